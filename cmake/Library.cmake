@@ -1,0 +1,10 @@
+# Builds library/NAME into the binary as the NUL-terminated array SYMBOL.
+function(embed_library_file name symbol)
+  set(input ${PROJECT_SOURCE_DIR}/library/${name})
+  set(output ${PROJECT_BINARY_DIR}/library/${symbol}.c)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${input})
+  file(READ ${input} bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  file(CONFIGURE OUTPUT ${output} CONTENT "const char ${symbol}[] = {${bytes}0};\n")
+  target_sources(engine PRIVATE ${output})
+endfunction()

@@ -1,0 +1,28 @@
+// Facts about control flow and calls. Each is computed on first use and kept in the program's
+// arena.
+#pragma once
+
+#include "ir/ir.h"
+
+// Stores the instructions that can follow `pc` and returns how many there are.
+int flow_successors(const Function *function, int pc, int successors[2]);
+
+// Every cycle of instructions passes a loop head. The head of each Loop that can repeat is one.
+bool flow_is_loop_head(const Program *program, const Function *function, int pc);
+
+// Whether several instructions lead to `pc`.
+bool flow_is_join(const Program *program, const Function *function, int pc);
+
+// For each register, whether its value before `pc` may still be read.
+const bool *flow_live_registers(const Program *program, const Function *function, int pc);
+
+// What a function can come to use: itself, the functions and globals that it names, and those that
+// their code and initializers name in turn. Both are indexes, in increasing order.
+typedef struct {
+  Ints functions, globals;
+} Reach;
+
+const Reach *flow_reach(const Program *program, const Function *function);
+
+// Whether a call of the function may, through direct calls or pointers, lead to another.
+bool flow_is_recursive(const Program *program, const Function *function);

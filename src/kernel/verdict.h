@@ -1,0 +1,32 @@
+// What is known of one function. Only the kernel sets a verdict other than unknown.
+#pragma once
+
+#include "ir/ir.h"
+#include "ir/property.h"
+
+typedef enum { VERDICT_UNKNOWN, VERDICT_PROVED, VERDICT_REFUTED } Verdict;
+
+// A violation in a refuted function, or what stands in the way of an unknown one.
+typedef struct {
+  Property property;
+  Position position;
+  const char *message;
+  const char *detail; // such as "freed at line 20"; may be NULL
+  const char *input;  // such as "x is a list of one cell"; may be NULL
+} Finding;
+
+typedef struct {
+  Position position;
+  Verdict verdict;
+  const char *reason; // why a proved loop ends, such as "n - i falls"; may be NULL
+} LoopVerdict;
+
+typedef struct {
+  const Function *function;
+  Verdict verdict;
+  const char *precondition, *postcondition; // NULL unless a contract was checked
+  Strings predicates;                       // definitions of those that the contract names
+  const char *recursion;                    // why its recursion ends; may be NULL
+  VEC(LoopVerdict) loops;
+  VEC(Finding) findings;
+} Judgement;
