@@ -26,3 +26,15 @@ const Reach *flow_reach(const Program *program, const Function *function);
 
 // Whether a call of the function may, through direct calls or pointers, lead to another.
 bool flow_is_recursive(const Program *program, const Function *function);
+
+// The operands of an instruction: a, b and c, which may be OPERAND_NONE, and then its arguments.
+static inline int flow_operand_count(const Instruction *instruction) {
+  return 3 + instruction->arguments.count;
+}
+static inline const Operand *flow_operand(const Instruction *instruction, int index) {
+  if (index >= 3) return &instruction->arguments.items[index - 3];
+  return index == 0 ? &instruction->a : index == 1 ? &instruction->b : &instruction->c;
+}
+
+// The register that the instruction sets or forgets, or NO_REGISTER.
+int flow_result(const Instruction *instruction);
