@@ -31,5 +31,11 @@ target_link_libraries(engine PUBLIC PkgConfig::DEPS m)
 
 include(cmake/Library.cmake)
 
-enable_testing()
-add_subdirectory(tests)
+add_executable(surefoot EXCLUDE_FROM_ALL src/cli/main.c src/cli/options.c)
+target_link_libraries(surefoot PRIVATE engine)
+
+option(SUREFOOT_TESTS "Build the tests" ON)
+if(SUREFOOT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,176 @@
+#include "cli/options.h"
+
+#include <glib.h>
+#include <math.h>
+
+enum { DEFAULT_TIMEOUT = 60, MOST_JOBS = 512 };
+
+// The options as typed. Values are checked afterwards, so that --format holds for their errors.
+typedef struct {
+  char **properties, **entries, **functions;
+  char *format, *timeout, *jobs;
+  gboolean each, math_integers, malloc_never_fails, parse_only, help, version;
+} Typed;
+
+static void typed_clear(Typed *typed) {
+  g_strfreev(typed->properties);
+  g_strfreev(typed->entries);
+  g_strfreev(typed->functions);
+  g_free(typed->format);
+  g_free(typed->timeout);
+  g_free(typed->jobs);
+}
+
+static const char *property_names(Arena *arena) {
+  const char *names = property_name(0);
+  for (Property property = 1; property < PROPERTY_COUNT; property++)
+    names = arena_format(arena, "%s, %s", names, property_name(property));
+  return names;
+}
+
+static GOptionContext *context_new(Arena *arena, Typed *typed) {
+  // GLib converts strings from the locale's encoding, but takes file names as they are.
+  const GOptionArg flag = G_OPTION_ARG_NONE, one = G_OPTION_ARG_FILENAME,
+                   many = G_OPTION_ARG_FILENAME_ARRAY;
+  const GOptionEntry table[] = {
+      {"property", 0, 0, many, &typed->properties, "Check only these, separated by commas", "LIST"},
+      {"entry", 0, 0, many, &typed->entries, "Judge the whole program, starting at NAME", "NAME"},
+      {"function", 0, 0, many, &typed->functions, "Judge only this function", "NAME"},
+      {"each", 0, 0, flag, &typed->each, "Treat every file as a program of its own", NULL},
+      {"math-integers", 0, 0, flag, &typed->math_integers,
+       "Make int and wider signed types unbounded", NULL},
+      {"malloc-never-fails", 0, 0, flag, &typed->malloc_never_fails,
+       "Assume that allocation succeeds", NULL},
+      {"parse-only", 0, 0, flag, &typed->parse_only, "Stop after type checking", NULL},
+      {"format", 0, 0, one, &typed->format, "Report as text (the default) or json", "FORMAT"},
+      {"timeout", 0, 0, one, &typed->timeout,
+       arena_format(arena, "Give up on a function after this long (default: %d)", DEFAULT_TIMEOUT),
+       "SECONDS"},
+      {"jobs", 'j', 0, one, &typed->jobs, "Use up to N processes (default: one a core)", "N"},
+      {"help", 'h', 0, flag, &typed->help, "Show this help", NULL},
+      {"version", 0, 0, flag, &typed->version, "Show the version", NULL},
+      G_OPTION_ENTRY_NULL};
+  g_set_prgname("surefoot check");
+  GOptionContext *context = g_option_context_new("FILE... [-- COMPILER FLAGS]");
+  g_option_context_add_main_entries(context, table, NULL);
+  g_option_context_set_help_enabled(context, FALSE);
+  g_option_context_set_ignore_unknown_options(context, TRUE);
+  g_option_context_set_summary(
+      context, "Proves the functions in C files (.c or .i) memory safe and terminating, or shows\n"
+               "an input on which they fail.");
+  g_option_context_set_description(
+      context, arena_format(arena,
+                            "Properties (all by default):\n  %s\n\n"
+                            "Exit status:\n"
+                            "  0 all proved, 1 something refuted, 2 bad usage or input,\n"
+                            "  3 nothing refuted but something unknown",
+                            property_names(arena)));
+  return context;
+}
+
+// Returns the words before "--", for GLib, which does not understand -j4.
+static GStrv split_words(Arena *arena, char *const *words, Strings *compiler_flags) {
+  g_autoptr(GStrvBuilder) own = g_strv_builder_new();
+  for (; *words && strcmp(*words, "--") != 0; words++) {
+    bool has_joined_jobs = g_str_has_prefix(*words, "-j") && (*words)[2];
+    g_strv_builder_add(own,
+                       has_joined_jobs ? arena_format(arena, "--jobs=%s", *words + 2) : *words);
+  }
+  if (*words)
+    while (*++words) vec_push(arena, compiler_flags, *words);
+  return g_strv_builder_end(own);
+}
+
+static void copy_strings(Arena *arena, Strings *copies, char *const *strings) {
+  for (; strings && *strings; strings++) vec_push(arena, copies, arena_string(arena, *strings));
+}
+
+// The functions named read_* return what is wrong, or NULL.
+
+static const char *read_format(Arena *arena, const char *name, Format *format) {
+  if (!name || strcmp(name, "text") == 0) *format = FORMAT_TEXT;
+  else if (strcmp(name, "json") == 0) *format = FORMAT_JSON;
+  else return arena_format(arena, "unknown format '%s'; the formats are text, json", name);
+  return NULL;
+}
+
+static const char *read_properties(Arena *arena, char **lists, Properties *properties) {
+  *properties = lists ? 0 : PROPERTIES_ALL;
+  if (!lists) return NULL;
+  g_autofree char *list = g_strjoinv(",", lists);
+  g_auto(GStrv) names = g_strsplit(list, ",", -1);
+  for (char **name = names; *name; name++) {
+    g_strstrip(*name);
+    Property property = 0;
+    while (property < PROPERTY_COUNT && strcmp(*name, property_name(property)) != 0) property++;
+    if (property == PROPERTY_COUNT)
+      return arena_format(arena, "unknown property '%s'; the properties are %s", *name,
+                          property_names(arena));
+    *properties |= 1U << property;
+  }
+  return *properties ? NULL : "--property needs at least one property";
+}
+
+static const char *read_timeout(Arena *arena, const char *text, double *seconds) {
+  *seconds = DEFAULT_TIMEOUT;
+  if (!text) return NULL;
+  char *end;
+  *seconds = g_ascii_strtod(text, &end);
+  if (!*end && *seconds > 0 && isfinite(*seconds)) return NULL;
+  return arena_format(arena, "--timeout needs a number of seconds above 0, not '%s'", text);
+}
+
+static const char *read_jobs(Arena *arena, const char *text, int *jobs) {
+  gint64 count = MIN(g_get_num_processors(), MOST_JOBS);
+  if (text && !g_ascii_string_to_signed(text, 10, 1, MOST_JOBS, &count, NULL))
+    return arena_format(arena, "-j needs a whole number from 1 to %d, not '%s'", MOST_JOBS, text);
+  *jobs = (int)count;
+  return NULL;
+}
+
+static const char *read_operands(Arena *arena, char *const *operands, Strings *files) {
+  for (char *const *word = operands; *word; word++)
+    if (**word == '-')
+      return arena_format(arena, "unknown option '%s'; compiler flags go after '--'", *word);
+  if (!operands[0]) return "expected a command, as in 'surefoot check FILE...'";
+  if (strcmp(operands[0], "check") != 0)
+    return arena_format(arena, "unknown command '%s'; expected 'check'", operands[0]);
+  copy_strings(arena, files, operands + 1);
+  return files->count ? NULL : "expected a file to check";
+}
+
+static const char *read_check(Arena *arena, const Typed *typed, char *const *operands,
+                              CheckOptions *check) {
+  if (typed->entries && typed->functions) return "--entry and --function cannot be used together";
+  check->names_are_entries = typed->entries != NULL;
+  copy_strings(arena, &check->names, typed->entries ? typed->entries : typed->functions);
+  check->each = typed->each;
+  check->question = (Question){.math_integers = typed->math_integers,
+                               .malloc_never_fails = typed->malloc_never_fails,
+                               .parse_only = typed->parse_only};
+  const char *error = read_properties(arena, typed->properties, &check->question.properties);
+  if (!error) error = read_timeout(arena, typed->timeout, &check->timeout);
+  if (!error) error = read_jobs(arena, typed->jobs, &check->jobs);
+  return error ? error : read_operands(arena, operands, &check->files);
+}
+
+Options options_parse(Arena *arena, char *const *words) {
+  Options options = {0};
+  Typed typed = {0};
+  g_autoptr(GOptionContext) context = context_new(arena, &typed);
+  g_auto(GStrv) rest = split_words(arena, words, &options.check.compiler_flags);
+  g_autoptr(GError) error = NULL;
+  if (!g_option_context_parse_strv(context, &rest, &error)) {
+    options.error = arena_string(arena, error->message);
+  } else if (typed.help) {
+    g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
+    options.reply = arena_string(arena, help);
+  } else if (typed.version) {
+    options.reply = "surefoot " SUREFOOT_VERSION "\n";
+  } else {
+    options.error = read_format(arena, typed.format, &options.format);
+    if (!options.error) options.error = read_check(arena, &typed, rest + 1, &options.check);
+  }
+  typed_clear(&typed);
+  return options;
+}

@@ -1,0 +1,171 @@
+#include "driver/check.h"
+
+#include "driver/analyze.h"
+#include "driver/workers.h"
+#include "front/c/front.h"
+#include "report/record.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { WORKER_MEGABYTES = 4096 };
+
+typedef struct {
+  const Function *function;
+  int file_rank; // its file's place on the command line
+} Target;
+
+// The check of one program. Its records go to `report`, or if that is NULL to the array `records`.
+typedef struct {
+  const CheckOptions *options;
+  const Program *program;
+  VEC(Target) targets;
+  Report *report;
+  json_t *records;
+} Check;
+
+static Program *load(Arena *arena, const CheckOptions *options, Diagnostics *errors) {
+  Strings files = options->files;
+  vec_each (file, &files)
+    if (!g_str_has_suffix(*file, ".c") && !g_str_has_suffix(*file, ".i"))
+      vec_push(arena, errors,
+               (Diagnostic){{.file = *file}, "expected a C file, whose name ends in .c or .i"});
+  if (errors->count) return NULL;
+  FrontOptions front = {.files = files,
+                        .compiler_flags = options->compiler_flags,
+                        .math_integers = options->question.math_integers,
+                        .malloc_never_fails = options->question.malloc_never_fails};
+  return front_c_load(arena, &front, errors);
+}
+
+// The count of the strings if `text` is not among them.
+static int index_of(const Strings *strings, const char *text) {
+  int index = 0;
+  while (index < strings->count && g_strcmp0(strings->items[index], text) != 0) index++;
+  return index;
+}
+
+static bool is_target(const CheckOptions *options, const Function *function) {
+  const Strings *names = &options->names;
+  if (names->count == 0) return function->is_listed;
+  return function->code.count > 0 && !function->is_model &&
+         index_of(names, function->name) < names->count;
+}
+
+static int compare_targets(const void *left, const void *right) {
+  const Target *a = left, *b = right;
+  Position p = a->function->position, q = b->function->position;
+  if (a->file_rank != b->file_rank) return a->file_rank - b->file_rank;
+  int file_order = g_strcmp0(p.file, q.file);
+  if (file_order) return file_order;
+  if (p.line != q.line) return p.line - q.line;
+  return p.column != q.column ? p.column - q.column : a->function->index - b->function->index;
+}
+
+static void choose_targets(Arena *arena, Check *check, Diagnostics *errors) {
+  const CheckOptions *options = check->options;
+  for (int i = 0; i < check->program->functions.count; i++) {
+    const Function *function = check->program->functions.items[i];
+    if (is_target(options, function))
+      vec_push(arena, &check->targets,
+               (Target){function, index_of(&options->files, function->position.file)});
+  }
+  if (check->targets.count)
+    qsort(check->targets.items, (size_t)check->targets.count, sizeof(Target), compare_targets);
+
+  Position place = {.file = options->files.count == 1 ? options->files.items[0] : NULL};
+  Strings names = options->names;
+  vec_each (name, &names) {
+    bool is_found = false;
+    vec_each (target, &check->targets) is_found |= strcmp(target->function->name, *name) == 0;
+    if (is_found) continue;
+    const char *message = arena_format(arena, "no function named '%s' is defined", *name);
+    vec_push(arena, errors, (Diagnostic){place, message});
+  }
+}
+
+static json_t *judge_function(void *context, int task) {
+  const Check *check = context;
+  const Function *function = check->targets.items[task].function;
+  bool is_whole_program = check->options->names_are_entries || strcmp(function->name, "main") == 0;
+  Arena *arena = arena_new();
+  Judgement judgement = analyze_function(arena, check->program, function,
+                                         check->options->question.properties, is_whole_program);
+  json_t *record = record_of_judgement(&judgement);
+  arena_free(arena);
+  return record;
+}
+
+static json_t *fail_function(void *context, int task, const char *reason) {
+  const Check *check = context;
+  g_autofree char *message = g_strconcat("the analysis ", reason, NULL);
+  return record_of_failure(check->targets.items[task].function, message);
+}
+
+static void deliver_record(void *context, json_t *record) {
+  const Check *check = context;
+  if (check->report) report_add(check->report, record);
+  else json_array_append(check->records, record);
+}
+
+static void check_program(Check check) {
+  const CheckOptions *options = check.options;
+  Arena *arena = arena_new();
+  Diagnostics errors = {0};
+  check.program = load(arena, options, &errors);
+  if (check.program) choose_targets(arena, &check, &errors);
+  vec_each (error, &errors) {
+    json_t *record = record_of_error(*error);
+    deliver_record(&check, record);
+    json_decref(record);
+  }
+  if (errors.count == 0 && !options->question.parse_only) {
+    Tasks tasks = {check.targets.count, &check, judge_function, fail_function, deliver_record};
+    workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, WORKER_MEGABYTES});
+  }
+  arena_free(arena);
+}
+
+// Under --each, files are tasks too: they are parsed side by side, and a worker for a file has
+// workers of its own for the functions.
+typedef struct {
+  const CheckOptions *options;
+  Report *report;
+  int delivered;
+} Batch;
+
+static json_t *check_file(void *context, int task) {
+  const Batch *batch = context;
+  CheckOptions options = *batch->options;
+  options.jobs = MAX(options.jobs / options.files.count, 1);
+  options.files = (Strings){.items = &options.files.items[task], .count = 1};
+  json_t *records = json_array();
+  check_program((Check){.options = &options, .records = records});
+  return records;
+}
+
+static json_t *fail_file(void *context, int task, const char *reason) {
+  const Batch *batch = context;
+  g_autofree char *message = g_strconcat("reading the program ", reason, NULL);
+  Diagnostic error = {{.file = batch->options->files.items[task]}, message};
+  return json_pack("[o]", record_of_error(error));
+}
+
+static void deliver_file(void *context, json_t *records) {
+  Batch *batch = context;
+  size_t index;
+  const json_t *record;
+  json_array_foreach (records, index, record) report_add(batch->report, record);
+  report_end_program(batch->report, batch->options->files.items[batch->delivered++]);
+}
+
+void check_run(const CheckOptions *options, Report *report) {
+  if (options->each) {
+    Batch batch = {.options = options, .report = report};
+    Tasks tasks = {options->files.count, &batch, check_file, fail_file, deliver_file};
+    workers_run(&tasks, (WorkerLimits){options->jobs, INFINITY, WORKER_MEGABYTES});
+  } else {
+    check_program((Check){.options = options, .report = report});
+  }
+}

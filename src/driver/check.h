@@ -1,0 +1,18 @@
+// The `check` command: loads programs, chooses their functions, and has workers judge them.
+#pragma once
+
+#include "base/vec.h"
+#include "report/report.h"
+
+typedef struct {
+  Strings files, compiler_flags;
+  Question question;
+  Strings names; // the functions to judge; if empty, all that the files define
+  bool names_are_entries;
+  bool each; // every file is a program of its own
+  int jobs;
+  double timeout; // seconds for each function
+} CheckOptions;
+
+// Adds a record to the report for each function, in source order, and for each error in the input.
+void check_run(const CheckOptions *options, Report *report);

@@ -1,0 +1,30 @@
+// The report of one run. Text is printed as records arrive; JSON is one document at the end.
+#pragma once
+
+#include "ir/property.h"
+#include "report/text.h"
+
+typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
+
+// The values are the exit statuses.
+typedef enum { STATUS_PROVED, STATUS_REFUTED, STATUS_ERROR, STATUS_UNKNOWN } Status;
+
+// What was asked, as far as the reader of a report must know it.
+typedef struct {
+  Properties properties;
+  bool math_integers, malloc_never_fails, parse_only;
+} Question;
+
+typedef struct Report Report;
+
+// In every format, errors also go to `errors` as text.
+Report *report_new(Format format, Question question, TextOutput out, TextOutput errors);
+
+// Adds a record (see record.h), which stays the caller's.
+void report_add(Report *report, const json_t *record);
+
+// Where each file is a program of its own: the records since the last call were those of `file`.
+void report_end_program(Report *report, const char *file);
+
+// Prints the rest and frees the report. An error outweighs a refutation, and that an unknown.
+Status report_finish(Report *report);
