@@ -3,7 +3,13 @@
 // Answers are sound and incomplete, and work is bounded, by a count of steps, for each call.
 #pragma once
 
+#include "arith/interval.h"
 #include "logic/term_map.h"
+
+// Whether a fact is one of those that are not ignored.
+static inline bool arith_is_numeric(Term fact) {
+  return !term_root(fact) && term_kind(fact) != TERM_CALLBACK;
+}
 
 // True only if no integers satisfy the facts.
 bool arith_contradictory(const Terms *facts);
@@ -11,11 +17,6 @@ bool arith_contradictory(const Terms *facts);
 // True only if the facts imply the goal. May ignore the facts that share no variable with the goal,
 // even through other facts, so callers keep their facts consistent.
 bool arith_entails(const Terms *facts, Term goal);
-
-typedef struct {
-  bool has_low, has_high;
-  Num low, high;
-} Interval;
 
 // Bounds that the facts imply for a sum.
 Interval arith_bounds(const Terms *facts, Term sum);
