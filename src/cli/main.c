@@ -24,21 +24,20 @@ static Status run(Arena *arena, char *const *words) {
   return report_finish(report);
 }
 
-static Status fail_to_write(void) {
-  fputs("surefoot: error: cannot write to standard output\n", stderr);
-  return STATUS_ERROR;
-}
-
 int main(int count, char **words) {
   (void)count;
-  // If it is closed, the next file to be opened would take its place.
-  if (fcntl(STDOUT_FILENO, F_GETFD) < 0) return fail_to_write();
+  // A worker's socket would take the place of a closed stream. Writes to these stand-ins fail.
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   // If the parent left it ignored, workers could not be waited for.
   signal(SIGCHLD, SIG_DFL);
   Arena *arena = arena_new();
   Status status = run(arena, words);
   arena_free(arena);
-  if (fflush(stdout) != 0 || ferror(stdout)) status = fail_to_write();
+  if (fflush(stdout) != 0 || ferror(stdout)) {
+    fputs("surefoot: error: cannot write to standard output\n", stderr);
+    status = STATUS_ERROR;
+  }
 #ifdef __SANITIZE_ADDRESS__
   return status; // LeakSanitizer runs at exit.
 #else

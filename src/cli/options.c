@@ -28,6 +28,14 @@ static const char *property_names(Arena *arena) {
   return names;
 }
 
+// When parsing fails GLib takes back what it stored, but not what a callback did.
+static gboolean keep_format(const char *option, const char *value, void *typed, GError **error) {
+  (void)option, (void)error;
+  g_free(((Typed *)typed)->format);
+  ((Typed *)typed)->format = g_strdup(value);
+  return TRUE;
+}
+
 static GOptionContext *context_new(Arena *arena, Typed *typed) {
   // GLib converts strings from the locale's encoding, but takes file names as they are.
   const GOptionArg flag = G_OPTION_ARG_NONE, one = G_OPTION_ARG_FILENAME,
@@ -42,7 +50,8 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
       {"malloc-never-fails", 0, 0, flag, &typed->malloc_never_fails,
        "Assume that allocation succeeds", NULL},
       {"parse-only", 0, 0, flag, &typed->parse_only, "Stop after type checking", NULL},
-      {"format", 0, 0, one, &typed->format, "Report as text (the default) or json", "FORMAT"},
+      {"format", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, keep_format,
+       "Report as text (the default) or json", "FORMAT"},
       {"timeout", 0, 0, one, &typed->timeout,
        arena_format(arena, "Give up on a function after this long (default: %d)", DEFAULT_TIMEOUT),
        "SECONDS"},
@@ -52,6 +61,7 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
       G_OPTION_ENTRY_NULL};
   g_set_prgname("surefoot check");
   GOptionContext *context = g_option_context_new("FILE... [-- COMPILER FLAGS]");
+  g_option_context_set_main_group(context, g_option_group_new(NULL, NULL, NULL, typed, NULL));
   g_option_context_add_main_entries(context, table, NULL);
   g_option_context_set_help_enabled(context, FALSE);
   g_option_context_set_ignore_unknown_options(context, TRUE);
@@ -160,16 +170,17 @@ Options options_parse(Arena *arena, char *const *words) {
   g_autoptr(GOptionContext) context = context_new(arena, &typed);
   g_auto(GStrv) rest = split_words(arena, words, &options.check.compiler_flags);
   g_autoptr(GError) error = NULL;
-  if (!g_option_context_parse_strv(context, &rest, &error)) {
+  g_option_context_parse_strv(context, &rest, &error);
+  options.error = read_format(arena, typed.format, &options.format);
+  if (error) {
     options.error = arena_string(arena, error->message);
   } else if (typed.help) {
     g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
     options.reply = arena_string(arena, help);
   } else if (typed.version) {
     options.reply = "surefoot " SUREFOOT_VERSION "\n";
-  } else {
-    options.error = read_format(arena, typed.format, &options.format);
-    if (!options.error) options.error = read_check(arena, &typed, rest + 1, &options.check);
+  } else if (!options.error) {
+    options.error = read_check(arena, &typed, rest + 1, &options.check);
   }
   typed_clear(&typed);
   return options;
