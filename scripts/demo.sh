@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the examples with the given surefoot: examples/*.c must be proved, examples/bugs/*.c refuted.
+# Usage: demo.sh SUREFOOT. Expects examples/*.c to be proved and examples/bugs/*.c refuted.
 set -euo pipefail
 surefoot=$1
 surprises=0
