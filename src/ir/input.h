@@ -33,7 +33,8 @@ typedef struct {
 
 // The values that one instruction chooses, in turn. The last one repeats for ever, and an
 // instruction with no entry chooses 0. Besides the choices that ir.h names, an IR_LOAD that finds
-// undefined bits not yet read chooses the value, and so fixes them.
+// undefined bits not yet read chooses the value, and so fixes them; IR_COPY fixes them at 0. A
+// value outside the range of its type is wrapped into it.
 typedef struct {
   const Instruction *site;
   VEC(Num) values;
@@ -41,7 +42,10 @@ typedef struct {
 
 typedef struct {
   const Function *function;
-  // A whole program has no caller: `at_exit` runs, and only globals outlive the return.
+  // A whole program has no caller: `at_exit` runs, and only globals outlive the return. Its
+  // arguments are numbers and it has no blocks, but for main's argv and envp. Each of those is an
+  // array whose cells point, in order, to strings of their own; or 0, which stands for argc empty
+  // strings and for an empty environment.
   bool is_whole_program;
   VEC(InputValue) arguments;
   VEC(InputBlock) blocks;

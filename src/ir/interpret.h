@@ -24,9 +24,11 @@ typedef struct {
   Num result;
 } Run;
 
-// Runs the input, one step of the budget for each instruction. Strings go in `arena`.
+// Runs the input, one step of the budget for each instruction and for each 16 bytes that one copies
+// or fills. Strings go in `arena`. An input that is not valid is RUN_DISCARDED.
 //
 // A block leaks when no variable in scope, live temporary or global reaches it. Unless the input is
-// a whole program, the caller is taken to hold the result and every block that it passed in.
+// a whole program, the caller is taken to hold the result and every block that it passed in. Leaks
+// are looked for when the run stops, so another violation that stops it first is the one reported.
 Run ir_interpret(Arena *arena, const Program *program, const Input *input, Properties properties,
                  Budget *budget);

@@ -1,0 +1,72 @@
+#include "ir/machine/intrinsic.h"
+
+#include "ir/machine/access.h"
+#include "ir/machine/choices.h"
+#include "ir/machine/operate.h"
+#include "ir/machine/walk.h"
+
+#include <assert.h>
+
+// With no prototype, the types of argument and result can be other than the function's own.
+static Value argument(Machine *machine, Scalar type) {
+  const Frame *frame = machine_frame(machine);
+  if (!frame->instruction->arguments.count)
+    machine_unmodelled(machine, "a library function is called with too few arguments");
+  const Operand *operand = &frame->instruction->arguments.items[0];
+  if (operand->type.kind == SCALAR_FLOAT)
+    machine_unmodelled(machine, "a library function is called with an argument of the wrong type");
+  Value scratch;
+  return operate_convert(
+      machine, operand->type, type,
+      operate_operand(machine, machine->registers + frame->first_register, operand, &scratch));
+}
+
+// A block that the addresses have no room for is refused, whatever the input chose.
+static Value allocate(Machine *machine, Scalar type) {
+  Scalar pointer_type = machine_pointer_type(machine);
+  Value size = argument(machine, (Scalar){SCALAR_UNSIGNED, pointer_type.bits});
+  bool never_fails = machine->program->malloc_never_fails;
+  if (type.kind != SCALAR_VOID && (type.bits != pointer_type.bits || type.kind == SCALAR_FLOAT))
+    machine_unmodelled(machine, "'malloc' is declared with a result that cannot hold a pointer");
+  if (num_sign(choices_next(machine, (Scalar){SCALAR_BOOL, 8}))) {
+    if (never_fails) machine_stop(machine, RUN_DISCARDED, "the input makes malloc fail");
+    return value_number(num(0));
+  }
+  walk_recycle_dead_blocks(machine);
+  Block *block = (never_fails ? block_new : block_try_new)(machine, BLOCK_HEAP, size.number);
+  if (!block) return value_number(num(0));
+  block->birth = machine_place(machine);
+  return operate_address(machine, block, num(0), type.kind == SCALAR_VOID ? pointer_type : type);
+}
+
+static Block *block_to_free(Machine *machine) {
+  Value pointer = argument(machine, machine_pointer_type(machine));
+  const Instruction *call = machine_frame(machine)->instruction;
+  return access_to_free(machine, &pointer, call->a.kind == OPERAND_FUNCTION ? call->text : NULL);
+}
+
+Value intrinsic_execute(Machine *machine, Intrinsic intrinsic, Scalar type) {
+  Value nothing = {.undefined = scalar_mask(type)};
+  switch (intrinsic) {
+  case INTRINSIC_MALLOC: return allocate(machine, type);
+  case INTRINSIC_FREE: {
+    Block *block = block_to_free(machine);
+    if (block) block_end(machine, block);
+    return nothing;
+  }
+  case INTRINSIC_BLOCK_SIZE: {
+    const Block *block = block_to_free(machine);
+    return value_number(num(block ? block->size : 0));
+  }
+  case INTRINSIC_NONDET:
+    return type.kind == SCALAR_VOID ? nothing : value_number(choices_next(machine, type));
+  case INTRINSIC_ASSUME:
+    if (num_is(argument(machine, (Scalar){SCALAR_UNBOUNDED, 64}).number, 0))
+      machine_stop(machine, RUN_DISCARDED, "an assumption does not hold");
+    return nothing;
+  case INTRINSIC_HALT: machine_stop(machine, RUN_ENDED, NULL);
+  default:
+    assert(intrinsic == INTRINSIC_FAIL);
+    machine_fault(machine, PROPERTY_ASSERTIONS, NULL, "an assertion fails");
+  }
+}
