@@ -14,7 +14,7 @@ static Budget budget_for(const Terms *facts) {
 
 static bool refute(Arena *arena, const Terms *facts) {
   Budget budget = budget_for(facts);
-  Problem problem = problem_new(arena, facts, TERM_NONE, &budget);
+  Problem problem = problem_new(arena, facts, &(Terms){0}, &budget);
   return problem_solve(&problem, NULL) == ANSWER_INFEASIBLE;
 }
 
@@ -96,9 +96,9 @@ Interval arith_bounds(const Terms *facts, Term sum) {
   Interval range = interval_shift(known.range, term_constant(sum));
   if (known.is_exact || interval_is_point(&range)) return range;
   Arena *arena = arena_new();
-  Terms slice = slice_around(arena, facts, &(Terms){&sum, 1, 1});
+  Terms wanted = {&sum, 1, 1}, slice = slice_around(arena, facts, &wanted);
   Budget budget = budget_for(&slice);
-  Problem problem = problem_new(arena, &slice, sum, &budget);
+  Problem problem = problem_new(arena, &slice, &wanted, &budget);
   Relaxation relaxation = relaxation_new(&problem);
   interval_meet(&range, relaxation_bounds(&relaxation, sum));
   arena_free(arena);
@@ -111,7 +111,7 @@ bool arith_model(Arena *arena, const Terms *facts, TermMap *model) {
   bool found = !terms_contain(facts, TERM_FALSE);
   for (int i = 0; i < slices.count && found; i++) {
     Budget budget = {MODEL_EFFORT * budget_for(&slices.items[i]).steps};
-    Problem problem = problem_new(scratch, &slices.items[i], TERM_NONE, &budget);
+    Problem problem = problem_new(scratch, &slices.items[i], &(Terms){0}, &budget);
     Num *values = arena_array(scratch, Num, problem.variables.count);
     found = problem_solve(&problem, values) == ANSWER_FEASIBLE;
     for (int j = 0; j < problem.variables.count && found; j++)

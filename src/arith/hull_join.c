@@ -54,13 +54,10 @@ static Terms facts_over(Arena *arena, const Terms *facts, const TermMap *variabl
 }
 
 static void side_open(Arena *arena, Side *side, const Terms *facts, const TermMap *is_variable,
-                      Term total) {
-  Terms numeric = {0};
-  for (int i = 0; i < facts->count; i++)
-    if (arith_is_numeric(facts->items[i])) vec_push(arena, &numeric, facts->items[i]);
+                      const Terms *variables) {
   side->facts = facts_over(arena, facts, is_variable);
   side->budget.steps = STEPS;
-  side->problem = problem_new(arena, &numeric, total, &side->budget);
+  side->problem = problem_new(arena, facts, variables, &side->budget);
   side->relaxation = relaxation_new(&side->problem);
   Slices slices = slice_all(arena, facts);
   for (int group = 0; group < slices.count; group++)
@@ -294,14 +291,10 @@ Terms hull_join(Arena *arena, const Terms *known, const Terms *added, const Term
                 const Terms *hints, int round) {
   Join join = {.arena = arena_new(), .round = round};
   TermMap is_variable = {0};
-  Monomial monomials[variables->count + 1];
-  for (int i = 0; i < variables->count; i++) {
+  for (int i = 0; i < variables->count; i++)
     term_map_set(join.arena, &is_variable, variables->items[i], TERM_TRUE);
-    monomials[i] = (Monomial){num(1), variables->items[i]};
-  }
-  Term total = term_make(TERM_SUM, num(0), monomials, variables->count);
-  side_open(join.arena, &join.sides[KNOWN], known, &is_variable, total);
-  side_open(join.arena, &join.sides[ADDED], added, &is_variable, total);
+  side_open(join.arena, &join.sides[KNOWN], known, &is_variable, variables);
+  side_open(join.arena, &join.sides[ADDED], added, &is_variable, variables);
   if (hints) join.hints = facts_over(join.arena, hints, &is_variable);
   if (join.sides[KNOWN].relaxation.answer == ANSWER_INFEASIBLE)
     join.result = arith_project(join.arena, added, variables);

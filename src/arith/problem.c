@@ -1,5 +1,7 @@
 #include "arith/problem.h"
 
+#include "arith/arith.h"
+
 #include <assert.h>
 
 // The position of the first variable that is not below `variable`.
@@ -82,24 +84,28 @@ void problem_add(Problem *problem, Constraint constraint) {
   if (normalize(problem, &constraint)) vec_push(problem->arena, &problem->constraints, constraint);
 }
 
-Problem problem_new(Arena *arena, const Terms *facts, Term extra, Budget *budget) {
+Problem problem_new(Arena *arena, const Terms *facts, const Terms *extra, Budget *budget) {
   Problem problem = {.arena = arena, .budget = budget};
-  int occurrences = term_node(extra)->count, relations = 0;
-  vec_each (fact, (Terms *)facts) {
-    occurrences += term_node(*fact)->count;
-    relations += term_node(*fact)->count > 1;
+  int occurrences = 0, relations = 0;
+  for (int i = 0; i < extra->count; i++) occurrences += term_node(extra->items[i])->count;
+  for (int i = 0; i < facts->count; i++) {
+    occurrences += term_node(facts->items[i])->count;
+    relations += term_node(facts->items[i])->count > 1;
   }
   problem.variables = (Terms){arena_array(arena, Term, occurrences), 0, occurrences};
-  vec_each (fact, (Terms *)facts) declare_variables(&problem.variables, term_node(*fact));
-  declare_variables(&problem.variables, term_node(extra));
+  for (int i = 0; i < extra->count; i++)
+    declare_variables(&problem.variables, term_node(extra->items[i]));
+  for (int i = 0; i < facts->count; i++)
+    if (arith_is_numeric(facts->items[i]))
+      declare_variables(&problem.variables, term_node(facts->items[i]));
   problem.bounds = arena_array(arena, Interval, problem.variables.count);
   problem.constraints.capacity = relations + 2;
   problem.constraints.items = arena_array(arena, Constraint, problem.constraints.capacity);
-  vec_each (fact, (Terms *)facts) {
-    const TermNode *node = term_node(*fact);
-    assert(node->kind != TERM_SUM && node->kind != TERM_CALLBACK && !node->root);
-    if (node->kind == TERM_TRUTH) problem.infeasible |= *fact == TERM_FALSE;
-    else
+  for (int i = 0; i < facts->count; i++) {
+    const TermNode *node = term_node(facts->items[i]);
+    assert(node->kind != TERM_SUM);
+    problem.infeasible |= facts->items[i] == TERM_FALSE;
+    if (node->kind != TERM_TRUTH && arith_is_numeric(facts->items[i]))
       problem_add(&problem, (Constraint){indexed_form(&problem, node), fact_range(node),
                                          node->kind == TERM_DISEQUATION});
   }

@@ -29,8 +29,8 @@ typedef struct {
   bool unsettled; // something has changed that allows more simplification
 } Problem;
 
-// The facts must be numeric. The problem also has the variables of `extra`, which may be TERM_NONE.
-Problem problem_new(Arena *arena, const Terms *facts, Term extra, Budget *budget);
+// Of the numeric facts. The problem also has the variables of the `extra` terms.
+Problem problem_new(Arena *arena, const Terms *facts, const Terms *extra, Budget *budget);
 
 // A problem that can change without changing the original.
 Problem problem_copy(const Problem *problem);

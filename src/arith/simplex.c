@@ -22,6 +22,7 @@ struct Simplex {
   int *basic, *nonbasic;
   int *support; // scratch: where the pivot row is not 0
   int width, row_count, row_limit;
+  int ray_column, ray_direction; // the last move that the objective called for
 };
 
 Simplex *simplex_new(Arena *arena, const Interval *bounds, int columns, int row_limit,
@@ -247,7 +248,9 @@ bool simplex_maximize(Simplex *simplex, Form form, Fraction *maximum) {
       *maximum = (Fraction){objective[VALUE], objective[DENOMINATOR]};
       return true;
     }
-    if (!advance(simplex, column, num_sign(objective[column]))) return false;
+    simplex->ray_column = column;
+    simplex->ray_direction = num_sign(objective[column]);
+    if (!advance(simplex, column, simplex->ray_direction)) return false;
   }
   return false;
 }
@@ -264,4 +267,13 @@ Fraction simplex_value(const Simplex *simplex, int variable) {
   const Variable *found = &simplex->variables[variable];
   if (!found->basic) return (Fraction){found->value, num(1)};
   return (Fraction){simplex->rows[found->place][VALUE], simplex->rows[found->place][DENOMINATOR]};
+}
+
+Fraction simplex_ray(const Simplex *simplex, int variable) {
+  const Variable *found = &simplex->variables[variable];
+  Num direction = num(simplex->ray_direction);
+  if (!found->basic)
+    return (Fraction){found->place == simplex->ray_column ? direction : num(0), num(1)};
+  const Num *row = simplex->rows[found->place];
+  return (Fraction){times(direction, row[simplex->ray_column]), row[DENOMINATOR]};
 }

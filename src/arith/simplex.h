@@ -38,3 +38,7 @@ bool simplex_maximize(Simplex *simplex, Form form, Fraction *maximum);
 void simplex_set_bounds(Simplex *simplex, int variable, Interval range);
 
 Fraction simplex_value(const Simplex *simplex, int variable);
+
+// After simplex_maximize has found a form unbounded: how a variable changes along a direction in
+// which the form grows for ever.
+Fraction simplex_ray(const Simplex *simplex, int variable);

@@ -5,7 +5,8 @@
 #include "kernel/ranking.h"
 #include "logic/term_print.h"
 
-// The best argument found, which may cover only some of the system's cycles. Never NULL.
+// The best argument found, which may cover only some of the system's cycles. Never NULL. A step of
+// the budget is a few hundred multiplications; simple loops take tens, hard ones a few thousand.
 const Ranking *termination_search(Arena *arena, const System *system, Budget *budget);
 
 // Why runs stop coming back to a location, as a phrase such as "n - i falls", "sll(x) gets shorter"

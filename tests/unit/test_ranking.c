@@ -1,0 +1,190 @@
+#include "ir/graph.h"
+#include "support/systems.h"
+#include "support/testing.h"
+#include "termination/search.h"
+
+// A claim about a case or an edge, over the variables of a location.
+typedef struct {
+  RankingRule rule;
+  int index, location;
+  const char *text;
+} Line;
+
+// Consecutive lines of one rule make one step, unless a line without text parts them.
+static bool accepts(const Linear *linear, const System *system, const Line *lines, size_t count) {
+  Ranking ranking = {0};
+  for (size_t i = 0; i < count; i++) {
+    if (!lines[i].text) continue;
+    if (i == 0 || lines[i].rule != lines[i - 1].rule || !lines[i - 1].text)
+      vec_push(linear->arena, &ranking.steps,
+               (RankingStep){.rule = lines[i].rule, .separated = lines[i].location});
+    Term term = linear_term(linear, lines[i].text);
+    vec_each (variable, &system->locations.items[lines[i].location].variables)
+      term = term_replace(term, linear->letters[term_node(*variable)->tag], *variable);
+    vec_push(linear->arena, &vec_last(&ranking.steps)->claims,
+             (RankingClaim){.index = lines[i].index, .term = term});
+  }
+  return ranking_check(system, &ranking, arena_array(linear->arena, bool, system->locations.count));
+}
+
+#define ACCEPTS(system, ...)                                                                       \
+  accepts(*state, &(system), (Line[]){__VA_ARGS__}, sizeof((Line[]){__VA_ARGS__}) / sizeof(Line))
+
+static void refuses_tampered_functions(void **state) {
+  System loop = system_parse(*state, "i, n;; i < n -> i + 1, n");
+  assert_true(ACCEPTS(loop, {RANKING_DESCENT, 1, 1, "n - i"}));
+  assert_false(ACCEPTS(loop, {RANKING_DESCENT, 1, 1, "i - n"}));
+  assert_false(ACCEPTS(loop, {RANKING_DESCENT, 1, 1, "-i"}));
+  assert_false(ACCEPTS(loop, {RANKING_DESCENT, 1, 1, "7"}));
+  assert_false(ACCEPTS(loop, {RANKING_DESCENT, 1, 1, "n >= i"}));
+  assert_false(ACCEPTS(loop, {RANKING_DESCENT, 2, 1, "n - i"}));
+  assert_false(ACCEPTS(loop, {RANKING_DESCENT, 1, 1, "n - i"}, {0}, {RANKING_DESCENT, -1, 1, "0"}));
+
+  // A variable that each step chooses anew is no measure.
+  System chosen = system_parse(*state, "i;; i < n -> i + 1");
+  assert_false(ACCEPTS(chosen, {RANKING_DESCENT, 1, 1, "n - i"}));
+
+  System seesaw = system_parse(*state, "x, y;; x > 0 -> x - 1, y + 1; y > 0 -> x + 1, y - 1");
+  assert_false(ACCEPTS(seesaw, {RANKING_DESCENT, 1, 1, "x"}, {0}, {RANKING_DESCENT, 1, 1, "y"}));
+
+  // A function must cover the whole component.
+  System detour = system_parse(*state, "x;; 1 > 2: x > 0 -> x - 1; 2 > 1: -> x + 1");
+  assert_false(ACCEPTS(detour, {RANKING_DESCENT, 1, 1, "x"}));
+  assert_false(ACCEPTS(detour, {RANKING_DESCENT, 1, 1, "x"}, {RANKING_DESCENT, 2, 2, "x"}));
+}
+
+static void refuses_tampered_invariants(void **state) {
+  const Line invariant = {RANKING_INVARIANT, 1, 1, "y >= 1"},
+             descent = {RANKING_DESCENT, 1, 1, "x"};
+  System holds = system_parse(*state, "x, y; y >= 1; x > 0 -> x - y, y + 1");
+  System not_at_entry = system_parse(*state, "x, y; y >= 0; x > 0 -> x - y, y");
+  System not_kept = system_parse(*state, "x, y; y >= 1; x > 0 -> x - y, y - 1");
+  assert_true(ACCEPTS(holds, invariant, descent));
+  assert_false(ACCEPTS(holds, descent));
+  assert_false(ACCEPTS(not_at_entry, invariant, descent));
+  assert_false(ACCEPTS(not_at_entry, {RANKING_INVARIANT, 0, 0, "y >= 1"}, invariant, descent));
+  assert_false(ACCEPTS(not_kept, invariant, descent));
+  assert_false(ACCEPTS(not_kept, {RANKING_INVARIANT, 1, 1, "0 == 1"}));
+}
+
+static void makes_cases_cover(void **state) {
+  const Line split = {RANKING_SPLIT_CASES, 1, 1, "x > 0"}, positive = {RANKING_DESCENT, 1, 1, "x"};
+  System inwards = system_parse(*state, "x;; x > 0 -> x - 1; x < 0 -> x + 1");
+  assert_true(ACCEPTS(inwards, split, positive, {0}, {RANKING_DESCENT, 2, 1, "-x"}));
+  assert_false(ACCEPTS(inwards, split, positive));
+
+  // Both halves of the start are starts.
+  System at_start = system_parse(*state, "x; 0 > 0: x != 0 -> x - 1");
+  assert_false(
+      ACCEPTS(at_start, {RANKING_SPLIT_CASES, 0, 0, "x >= 0"}, {RANKING_DESCENT, 0, 0, "x"}));
+  assert_false(
+      ACCEPTS(at_start, {RANKING_SPLIT_EDGES, 0, 0, "x >= 0"}, {RANKING_DESCENT, 0, 0, "x"}));
+
+  System chosen = system_parse(*state, "x;; a >= 0 -> x");
+  assert_false(ACCEPTS(chosen, {RANKING_SPLIT_CASES, 1, 1, "a < 0"}));
+  assert_false(ACCEPTS(chosen, {RANKING_SEPARATE, 1, 1, "0"}));
+  assert_false(ACCEPTS(chosen, {RANKING_SEPARATE, 1, 0, "0"}));
+}
+
+enum { RADIUS = 4, SIDE = 2 * RADIUS + 1, LOCATIONS = 3, STATES = LOCATIONS * SIDE * SIDE };
+
+static int state_number(int location, int64_t x, int64_t y) {
+  bool inside = labs(x) <= RADIUS && labs(y) <= RADIUS;
+  return inside ? (int)((location * SIDE + x + RADIUS) * SIDE + y + RADIUS) : -1;
+}
+
+// The variables of a location, and then the one that its transitions choose.
+static Terms scope_of(const Linear *linear, const System *system, int location) {
+  Terms scope = system->locations.items[location].variables;
+  vec_unshare(linear->arena, &scope);
+  vec_push(linear->arena, &scope, linear->letters[0]);
+  return scope;
+}
+
+// Finds the locations that some run within a small box visits for ever.
+static void find_endless_locations(const Linear *linear, const System *system, bool *endless) {
+  Graph steps = graph_new(linear->arena, STATES);
+  for (int i = 0; i < system->transitions.count; i++) {
+    const Transition *transition = &system->transitions.items[i];
+    Terms scope = scope_of(linear, system, transition->source);
+    int point[3] = {0};
+    do {
+      int next = state_number(transition->target,
+                              linear_value(transition->updates.items[0], &scope, point),
+                              linear_value(transition->updates.items[1], &scope, point));
+      if (next >= 0 && linear_all_hold(&transition->guard, &scope, point))
+        vec_push(linear->arena,
+                 &steps.successors[state_number(transition->source, point[0], point[1])], next);
+    } while (linear_next_point(point, 3, RADIUS));
+  }
+  const int *component = graph_cycles(linear->arena, &steps).component;
+  bool reached[STATES] = {0};
+  Ints pending = {0};
+  for (int i = 0; i < SIDE * SIDE; i++) vec_push(linear->arena, &pending, i);
+  while (pending.count) {
+    int state = pending.items[--pending.count];
+    if (reached[state]) continue;
+    reached[state] = true;
+    vec_each (next, &steps.successors[state]) {
+      endless[state / (SIDE * SIDE)] |= component[*next] == component[state];
+      vec_push(linear->arena, &pending, *next);
+    }
+  }
+}
+
+static void randomize_transition(const Linear *linear, const System *system,
+                                 Transition *transition) {
+  Terms scope = scope_of(linear, system, transition->source);
+  scope.count -= g_rand_int_range(linear->random, 0, 4) > 0;
+  transition->guard = transition->updates = (Terms){0};
+  for (int i = 0; i < 2; i++) {
+    vec_push(linear->arena, &transition->guard, linear_random_fact(linear, &scope, 1));
+    vec_push(linear->arena, &transition->updates,
+             g_rand_boolean(linear->random)
+                 ? linear_random_sum(linear, &scope, 1)
+                 : term_plus(scope.items[i], g_rand_int_range(linear->random, -1, 2)));
+  }
+}
+
+// Returns whether the argument shows that all runs end.
+static bool assert_sound(const Linear *linear, const System *system, const Ranking *ranking) {
+  bool endless[LOCATIONS] = {0}, bounded[LOCATIONS];
+  find_endless_locations(linear, system, endless);
+  bool proved = ranking_check(system, ranking, bounded);
+  for (int i = 0; i < LOCATIONS; i++) assert_false(endless[i] && bounded[i]);
+  return proved;
+}
+
+// Each argument is also tried on a changed system, and with a changed claim.
+static void agrees_with_exhaustive_runs(void **state) {
+  Linear *linear = *state;
+  int proved = 0, rounds = 400;
+  for (int round = 0; round < rounds; round++) {
+    System system = system_parse(linear, round % 2 ? "x, y;;;; 1 > 2:" : "x, y;;; 1 > 2:; 2 > 1:");
+    vec_each (transition, &system.transitions) randomize_transition(linear, &system, transition);
+    const Ranking *ranking = termination_search(linear->arena, &system, &(Budget){4000});
+    proved += assert_sound(linear, &system, ranking);
+    for (int i = 0; i < system.transitions.count; i++) {
+      Transition *changed = &system.transitions.items[i], original = *changed;
+      randomize_transition(linear, &system, changed);
+      assert_sound(linear, &system, ranking);
+      *changed = original;
+    }
+    if (!ranking->steps.count) continue;
+    RankingStep *step =
+        &ranking->steps.items[g_rand_int_range(linear->random, 0, ranking->steps.count)];
+    if (step->rule == RANKING_SEPARATE || round % 3 == 0) step->claims.items->index ^= 1;
+    else if (step->rule != RANKING_DESCENT)
+      step->claims.items->term = term_not(step->claims.items->term);
+    else step->claims.items->term = term_scale(num(-1), step->claims.items->term);
+    assert_sound(linear, &system, ranking);
+  }
+  assert_in_range(proved, rounds / 4, rounds * 3 / 4);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(refuses_tampered_functions), cmocka_unit_test(refuses_tampered_invariants),
+      cmocka_unit_test(makes_cases_cover), cmocka_unit_test(agrees_with_exhaustive_runs)};
+  return cmocka_run_group_tests(tests, linear_set_up, linear_tear_down);
+}
