@@ -30,6 +30,7 @@ target_compile_definitions(engine PUBLIC _GNU_SOURCE SUREFOOT_VERSION="${PROJECT
 target_link_libraries(engine PUBLIC PkgConfig::DEPS m)
 
 include(cmake/Library.cmake)
+include(cmake/Clang.cmake)
 
 add_executable(surefoot EXCLUDE_FROM_ALL src/cli/main.c src/cli/options.c)
 target_link_libraries(surefoot PRIVATE engine)

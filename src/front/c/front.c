@@ -1,0 +1,88 @@
+#include "front/c/library.h"
+#include "front/c/lower.h"
+
+#include <fnmatch.h>
+
+// The user's flags, without those that would have the parser write files.
+static Strings parser_flags(Linker *linker) {
+  const Strings *given = &linker->options->compiler_flags;
+  Strings flags = {0};
+  for (int i = 0; i < given->count; i++) {
+    const char *flag = given->items[i];
+    if (!strcmp(flag, "-fwrapv") || !strcmp(flag, "-fno-strict-overflow")) linker->wraps = true;
+    if (!strcmp(flag, "-fno-wrapv")) linker->wraps = false;
+    if (!fnmatch("-@(o|M[FTQJ])", flag, FNM_EXTMATCH)) i++;
+    else if (fnmatch("-@(M*|Wp,-M*|save-temps*)", flag, FNM_EXTMATCH) != 0)
+      vec_push(linker->arena, &flags, flag);
+  }
+  return flags;
+}
+
+// What gcc's preprocessor leaves of glibc's headers uses extensions that Clang lacks.
+static void allow_gcc_output(Arena *arena, const char *text, Strings *flags) {
+  static const char *const floats[][2] = {{"_Float32", "float"},
+                                          {"_Float64", "double"},
+                                          {"_Float32x", "double"},
+                                          {"_Float64x", "long double"},
+                                          {"_Float128", "__float128"}};
+  vec_unshare(arena, flags);
+  vec_push(arena, flags, "-Ulinux");
+  vec_push(arena, flags, "-Uunix");
+  vec_push(arena, flags, "-Ui386");
+  vec_push(arena, flags, "-D__malloc__(...)=__malloc__");
+  for (size_t i = 0; i < G_N_ELEMENTS(floats); i++)
+    if (strstr(text, floats[i][0]) && !strstr(text, arena_format(arena, " %s;", floats[i][0])))
+      vec_push(arena, flags, arena_format(arena, "-D%s=%s", floats[i][0], floats[i][1]));
+}
+
+static void add_file(Linker *linker, const char *path, Strings flags) {
+  g_autofree char *text = NULL;
+  g_autoptr(GError) error = NULL;
+  size_t length;
+  if (!g_file_get_contents(path, &text, &length, &error)) {
+    link_error(linker, (Position){.file = path}, "%s", error->message);
+    return;
+  }
+  if (g_str_has_suffix(path, ".i")) allow_gcc_output(linker->arena, text, &flags);
+  Unit *unit = unit_parse(&linker->clang, path, text, length, &flags);
+  if (!unit) return;
+  if (!linker->units.count) {
+    types_init(&linker->types, linker->arena, unit, linker->options->math_integers);
+    linker->program->pointer_bits = unit->pointer_bits;
+    if (fnmatch("@(x86_64|i?86|aarch64|arm64|riscv32|riscv64)-*", unit->target, FNM_EXTMATCH) != 0)
+      link_error(linker, (Position){.file = path}, "the target '%s' is not supported",
+                 unit->target);
+  }
+  link_add_unit(linker, unit);
+}
+
+static void lower_program(Linker *linker) {
+  vec_each (symbol, &linker->listed)
+    if (!(*symbol)->alias) link_use(linker, *symbol);
+  for (int i = 0; i < linker->pending.count && !linker->clang.errors->count; i++) {
+    const Symbol *symbol = linker->pending.items[i];
+    arena_reset(linker->scratch);
+    if (symbol->initializer) lower_global(linker, symbol);
+    else if (symbol->function && symbol->strength != STRENGTH_DECLARED &&
+             !symbol->function->intrinsic)
+      lower_function(linker, symbol);
+    if (i == linker->pending.count - 1) library_link_exit_handlers(linker);
+  }
+}
+
+Program *front_c_load(Arena *arena, const FrontOptions *options, Diagnostics *errors) {
+  Diagnostics found = {0};
+  Linker linker = {.options = options, .arena = arena, .program = arena_one(arena, Program)};
+  *linker.program = (Program){.arena = arena, .malloc_never_fails = options->malloc_never_fails};
+  if (clang_open(&linker.clang, arena, &found)) {
+    link_init(&linker);
+    Strings flags = parser_flags(&linker);
+    for (int i = 0; i < options->files.count; i++)
+      add_file(&linker, options->files.items[i], flags);
+    if (!found.count) lower_program(&linker);
+    link_dispose(&linker);
+    clang_close(&linker.clang);
+  }
+  vec_each (error, &found) vec_push(arena, errors, *error);
+  return found.count ? NULL : linker.program;
+}

@@ -1,0 +1,18 @@
+// The C library: functions that the engines implement, and the models in library/libc.c.
+#pragma once
+
+#include "front/c/link.h"
+
+// If the function's name is that of an intrinsic, makes it one, with the signature that ir.h gives.
+bool library_make_intrinsic(Linker *linker, Function *function);
+
+bool library_is_intrinsic(const char *name);
+
+// Whether a call does what no unknown function may: return twice, jump away, or start a thread.
+bool library_breaks_control_flow(const char *name);
+
+// Parses the models and adds them to the linker, if one has that name and that is not done yet.
+void library_load_for(Linker *linker, const char *name);
+
+// If `atexit` is in use, has `exit` and the end of `main` run the handlers.
+void library_link_exit_handlers(Linker *linker);

@@ -1,0 +1,184 @@
+#include "front/c/library.h"
+#include "front/c/reader.h"
+
+#include <fnmatch.h>
+
+static bool matches(const char *pattern, const char *name) {
+  return !fnmatch(pattern, name, FNM_EXTMATCH);
+}
+
+static Node *new_call(Reader *reader, Node *callee, Type *type) {
+  Node *node = node_new(reader, NODE_CALL, type, callee, NULL);
+  node->has_effects = true;
+  if (type_is_aggregate(reader->types, type))
+    node->variable = reader_add_variable(reader, reader->temporaries, NULL, type);
+  return node;
+}
+
+// Integers and pointers travel in the same registers, and floats in others.
+static bool abi_agrees(const Type *passed, const Type *expected) {
+  if (!type_is_scalar(passed) || !type_is_scalar(expected))
+    return !type_is_scalar(passed) && !type_is_scalar(expected) &&
+           passed->layout.size == expected->layout.size;
+  return type_is(passed, SCALAR_FLOAT) == type_is(expected, SCALAR_FLOAT);
+}
+
+static Node *mismatch(Reader *reader, const Symbol *callee, Type *type) {
+  return node_unmodelled(reader, type,
+                         arena_format(reader->arena,
+                                      "a call that does not match the definition of '%s'",
+                                      callee->name));
+}
+
+Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *arguments) {
+  Types *types = reader->types;
+  Node *address = node_address(reader, node_symbol(reader, callee, types->none), types->address);
+  const Function *function = callee->function;
+  if (address->kind == NODE_UNMODELLED) return node_unmodelled(reader, type, address->text);
+  if (!function) return mismatch(reader, callee, type);
+
+  Type *result = function->result ? (Type *)function->result : types->none;
+  if (!function->intrinsic && !function->result) result = type_target(callee->type);
+  // A function that returns nothing may have been declared implicitly, as returning int.
+  if (result == types->none && type_is_scalar(type)) result = type;
+  if (type != types->none && !abi_agrees(result, type)) return mismatch(reader, callee, type);
+
+  Node *call = new_call(reader, address, result);
+  int index = call->variable && !function->intrinsic ? 1 : 0;
+  for (int i = 0; i < arguments->count; i++) {
+    Node *argument = arguments->items[i];
+    if (index < function->parameter_count) {
+      const Register *parameter = &function->registers.items[index++];
+      Type *expected = (Type *)parameter->layout;
+      if (parameter->is_object_address) expected = type_target(expected);
+      if (!abi_agrees(argument->type, expected)) return mismatch(reader, callee, type);
+      if (type_is_scalar(expected) &&
+          !scalar_equal(expected->layout.scalar, argument->type->layout.scalar))
+        argument = node_convert(reader, argument, expected);
+    }
+    node_append(reader, call, argument);
+  }
+  if (index < function->parameter_count) return mismatch(reader, callee, type);
+  return type_is_scalar(type) || type == types->none ? node_convert(reader, call, type) : call;
+}
+
+// NULL unless the arguments are as many as `types`, and all scalars.
+static Node *new_builtin(Reader *reader, Builtin builtin, Type *type, const Nodes *arguments,
+                         int count, Type *const *types) {
+  if (arguments->count != count) return NULL;
+  Node *node = node_new(reader, NODE_BUILTIN, type, NULL, NULL);
+  node->builtin = builtin;
+  node->has_effects = true;
+  for (int i = 0; i < count; i++) {
+    Node *argument = arguments->items[i];
+    if (!type_is_scalar(argument->type)) return NULL;
+    bool is_pointer = type_is(argument->type, SCALAR_POINTER);
+    bool keeps_type = !types[i] || (is_pointer && types[i] == reader->types->address);
+    node_append(reader, node, keeps_type ? argument : node_convert(reader, argument, types[i]));
+  }
+  return node;
+}
+
+// The functions that are a few instructions, and so gain from the constants at their call.
+static Node *read_inline(Reader *reader, const char *name, Type *type, const Nodes *arguments) {
+  Type *address = reader->types->address, *size = reader->types->size;
+  if (matches("mem@(cpy|move)", name))
+    return new_builtin(reader, BUILTIN_COPY, address, arguments, 3,
+                       (Type *[]){address, address, size});
+  if (!strcmp(name, "memset"))
+    return new_builtin(reader, BUILTIN_FILL, address, arguments, 3,
+                       (Type *[]){address, reader->types->byte, size});
+  if (!strcmp(name, "alloca"))
+    return new_builtin(reader, BUILTIN_ALLOCATE, address, arguments, 1, (Type *[]){size});
+  return read_print(reader, name, type, arguments);
+}
+
+// The built-in functions that do not evaluate their arguments.
+static Node *read_compile_time(Reader *reader, const char *name, Statement call, Type *type) {
+  Num bits;
+  if (matches("__builtin_@(inf|huge_val|nan)?(f|l)", name) &&
+      unit_evaluate(reader->unit, call, &bits))
+    return node_convert(reader, node_constant(reader, reader->types->real, bits), type);
+  if (!matches("__builtin_@(constant_p|classify_type)", name)) return NULL;
+  return node_constant(
+      reader, type, unit_evaluate(reader->unit, call, &bits) ? num_wrap(bits, 32, true) : num(0));
+}
+
+// `name` has lost its prefix.
+static Node *read_builtin(Reader *reader, const char *name, Type *type, const Nodes *arguments) {
+  Linker *linker = reader->linker;
+  if (matches("@(expect|expect_with_probability|assume_aligned)", name)) {
+    Node *value = arguments->items[0];
+    for (int i = 1; i < arguments->count; i++)
+      if (arguments->items[i]->has_effects)
+        value = node_sequence(reader, arguments->items[i], value);
+    return value;
+  }
+  if (!strcmp(name, "prefetch")) return node_convert(reader, arguments->items[0], type);
+  if (matches("?(s|u)@(add|sub|mul)?(l|ll)_overflow", name)) {
+    Node *node = new_builtin(reader, BUILTIN_OVERFLOW, type, arguments, 3, (Type *[3]){0});
+    if (node)
+      node->opcode = strstr(name, "add") ? IR_ADD : strstr(name, "mul") ? IR_MULTIPLY : IR_SUBTRACT;
+    return node;
+  }
+  Symbol *model = link_find_model(linker, arena_format(reader->arena, "__model_%s", name));
+  return model ? read_direct_call(reader, model, type, arguments) : NULL;
+}
+
+// A call of a function that the user has not defined; NULL if it is an ordinary call.
+static Node *read_library_call(Reader *reader, const Syntax *callee, const Symbol *symbol,
+                               Type *type, const Nodes *arguments) {
+  Linker *linker = reader->linker;
+  const char *name = symbol->name;
+  bool is_builtin = g_str_has_prefix(name, "__builtin_");
+  const char *plain = is_builtin ? name + strlen("__builtin_") : name;
+  if (!strcmp(name, "__model_unmodelled"))
+    return node_unmodelled(reader, type, tree_string(reader->arena, linker, arguments->items[0]));
+  Node *node = read_inline(reader, plain, type, arguments);
+  if (!node && is_builtin) node = read_builtin(reader, plain, type, arguments);
+  if (node) return node;
+  if (is_builtin && !library_is_intrinsic(name)) {
+    Symbol *target = library_is_intrinsic(plain)
+                         ? link_declare(linker, reader->unit, plain, callee->declaration)
+                         : link_find_model(linker, plain);
+    if (target && (target->strength != STRENGTH_DECLARED || library_is_intrinsic(plain)))
+      return read_direct_call(reader, target, type, arguments);
+  } else if (!library_breaks_control_flow(name) && !matches("__@(sync|atomic)_*", name))
+    return NULL;
+  return node_unmodelled(reader, type, name);
+}
+
+Node *read_call(Reader *reader, Statement call, const Syntax *syntax) {
+  Type *type = reader_type(reader, syntax->type);
+  Statement target = syntax->parts[0];
+  Syntax callee = read_unwrapped(&target);
+  if (callee.kind == SYNTAX_DECAY) {
+    target = callee.parts[0];
+    callee = read_unwrapped(&target);
+  }
+  Symbol *symbol = NULL;
+  Node *pointer = NULL;
+  if (callee.kind == SYNTAX_NAME) {
+    symbol = link_resolve(reader->linker, reader->unit, callee.declaration);
+    reader_locate(reader, target, &callee);
+    Node *constant = read_compile_time(reader, symbol->name, call, type);
+    if (constant) return constant;
+  } else {
+    pointer = read_expression(reader, syntax->parts[0]);
+  }
+
+  Position position = pointer ? pointer->position : reader->position;
+  Nodes arguments = {0};
+  for (int i = 0; i < syntax->count; i++)
+    vec_push(reader->arena, &arguments,
+             read_expression(reader, ((const Statement *)syntax->items)[i]));
+  reader->position = position;
+  if (pointer) {
+    Node *node = new_call(reader, pointer, type);
+    vec_each (argument, &arguments) node_append(reader, node, *argument);
+    return node;
+  }
+  Node *node =
+      link_is_defined(symbol) ? NULL : read_library_call(reader, &callee, symbol, type, &arguments);
+  return node ? node : read_direct_call(reader, symbol, type, &arguments);
+}

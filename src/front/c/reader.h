@@ -1,0 +1,110 @@
+// What the files that read Clang's tree into ours share.
+#pragma once
+
+#include "front/c/tree.h"
+
+enum { NESTING_LIMIT = 2000 };
+
+typedef struct {
+  Linker *linker;
+  Types *types;
+  const Unit *unit;
+  Arena *arena;
+  Function *function;
+  Position position; // for new nodes
+  GHashTable *known; // Variables and Labels by declaration, and Variables by array bound
+  Scope *scope;
+  Scope *temporaries; // the scope of the current full expression
+  Label *break_label, *continue_label;
+  Node *switch_node;
+  int gotos, labels; // how many have been read
+  int depth;
+  bool is_static; // reading a global's initializer
+  bool is_too_deep;
+} Reader;
+
+// reader.c: nodes, variables and scopes.
+
+void reader_init(Reader *reader, Linker *linker, const Symbol *symbol, Function *function);
+void reader_dispose(Reader *reader);
+
+// Goes one level deeper; false, with an error, past the limit. The caller lowers `depth` again.
+bool reader_descend(Reader *reader);
+void reader_locate(Reader *reader, Statement statement, const Syntax *syntax);
+Type *reader_type(Reader *reader, QualifiedType type);
+
+Node *node_new(Reader *reader, NodeKind kind, Type *type, Node *first, Node *second);
+void node_set_part(Node *node, int index, Node *part);
+void node_append(Reader *reader, Node *node, Node *item);
+Node *node_constant(Reader *reader, Type *type, Num value);
+Node *node_unmodelled(Reader *reader, Type *type, const char *what);
+Node *node_convert(Reader *reader, Node *value, Type *type);
+Node *node_arithmetic(Reader *reader, Opcode opcode, const char *text, Node *left, Node *right);
+Node *node_sequence(Reader *reader, Node *first, Node *second);
+Node *node_variable(Reader *reader, Variable *variable);
+Node *node_load(Reader *reader, Node *place);
+Node *node_address(Reader *reader, Node *place, Type *type);
+Node *node_assign(Reader *reader, Node *place, Node *value);
+Node *node_symbol(Reader *reader, Symbol *symbol, Type *type);
+
+// Notes that the node assigns to the place.
+void node_mark_written(Node *node, const Node *place);
+
+// A variable that lives as long as `scope`, if that is not NULL.
+Variable *reader_add_variable(Reader *reader, Scope *scope, const char *name, Type *type);
+
+// Adds to the block the saving of a scalar value, and returns the node that reads it back.
+Node *reader_save(Reader *reader, Node *block, Node *value);
+
+Scope *reader_push_scope(Reader *reader, bool is_block);
+
+// A block node with a new scope, which is current until the block is closed.
+Node *reader_open_block(Reader *reader);
+Node *reader_close_block(Reader *reader, Node *block);
+
+// read_expression.c
+
+Node *read_expression(Reader *reader, Statement expression);
+
+// An expression that is part of no other, and so ends the lives of its temporary objects.
+Node *read_full_expression(Reader *reader, Statement expression);
+
+// Reads through parentheses and the like.
+Syntax read_unwrapped(Statement *statement);
+
+// read_operator.c
+
+Node *read_unary(Reader *reader, const Syntax *syntax, Node *operand);
+Node *read_binary(Reader *reader, const Syntax *syntax, Node *left, Node *right);
+
+// A pointer plus or minus an index, in either order.
+Node *read_offset(Reader *reader, Node *left, Node *right, int sign);
+
+// read_object.c: sizes, strings and initializers.
+
+// Adds to the block the evaluation of the type's array bounds that have not been met before.
+void read_bounds(Reader *reader, Node *block, const Type *type);
+Node *read_size(Reader *reader, const Type *type);
+Node *read_string(Reader *reader, const Syntax *syntax);
+void read_initializer(Reader *reader, Node *declaration, Type *type, Statement initializer);
+Node *read_compound_literal(Reader *reader, const Syntax *syntax);
+
+// A copy of the value at the start of a new object of that type, until the full expression ends.
+Node *read_temporary(Reader *reader, Type *type, Node *value);
+
+// read_call.c
+
+Node *read_call(Reader *reader, Statement call, const Syntax *syntax);
+
+// A direct call, with the arguments and the result converted to and from the function's own types.
+Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *arguments);
+
+// read_format.c
+
+// The call, if `name` is that of a printing function and the arguments allow a model; else NULL.
+Node *read_print(Reader *reader, const char *name, Type *type, const Nodes *arguments);
+
+// read_statement.c
+
+// A NODE_BLOCK for a compound statement.
+Node *read_block(Reader *reader, const Syntax *syntax, Type *type);
