@@ -10,3 +10,6 @@ foreach(source ${unit_tests})
   target_link_libraries(${name} PRIVATE engine PkgConfig::CMOCKA)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+add_subdirectory(tools)
+add_subdirectory(csmith)

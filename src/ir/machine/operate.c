@@ -80,14 +80,16 @@ Value operate_arithmetic(Machine *machine, const Instruction *instruction, const
   return result;
 }
 
+static bool has_identity(const Value *pointer) {
+  return pointer->block ? !pointer->is_cast : num_is(pointer->number, 0);
+}
+
 // Pointers into different blocks are never equal, even if one block died and the other took its
-// address. Their order, and a comparison with a number, go by address and so reveal it.
+// address. Their order, and a comparison with what is or was a number, go by address and reveal it.
 static bool pointers_relate(Machine *machine, Relation relation, const Value *a, const Value *b) {
-  const Block *left = block_of_pointer(machine, a), *right = block_of_pointer(machine, b);
-  if (left != right) {
+  if (a->block != b->block) {
     bool is_equality = relation == RELATION_EQ || relation == RELATION_NE;
-    if (is_equality && (left || num_is(a->number, 0)) && (right || num_is(b->number, 0)))
-      return relation == RELATION_NE;
+    if (is_equality && has_identity(a) && has_identity(b)) return relation == RELATION_NE;
     block_expose(machine, a->block);
     block_expose(machine, b->block);
   }
