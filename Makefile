@@ -13,9 +13,11 @@ BUILD_PACKAGES = cmake pkg-config gcc g++ make libclang-19-dev llvm-19-dev libgl
 TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev csmith libcsmith-dev gcc-multilib python3
 LINT_PACKAGES = $(TEST_PACKAGES) clang-format clang-tidy
 
+# Requiring the standard puts -std in the compile commands, where clang-tidy needs it.
 # A build folder keeps the generator that made it. One that no longer configures starts afresh.
 CMAKE = cmake -S . -B '$(BUILD)' --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
-        -DSUREFOOT_SANITIZE=OFF -DSUREFOOT_TESTS=$(1) $(CMAKE_FLAGS)
+        -DCMAKE_CXX_STANDARD_REQUIRED=ON -DSUREFOOT_SANITIZE=OFF -DSUREFOOT_TESTS=$(1) \
+        $(CMAKE_FLAGS)
 CONFIGURE = $(CMAKE) || $(CMAKE) --fresh
 COMPILE = MAKEFLAGS=--no-print-directory cmake --build '$(BUILD)' -j $(JOBS)
 
