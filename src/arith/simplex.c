@@ -6,6 +6,7 @@
 #include <assert.h>
 
 enum { DENOMINATOR, VALUE, FIRST_COLUMN };
+enum { WIDE_COST = 16, LARGE_COST = 256 };
 
 typedef struct {
   Interval bounds;
@@ -105,6 +106,13 @@ int simplex_add_row(Simplex *simplex, Form form, Interval range) {
   return variable;
 }
 
+// The steps that rewriting a row took. Numbers beyond the inline ones are slow and stay in memory.
+static int64_t row_cost(const Num *row, int support, int width) {
+  int64_t entries = num_is(row[DENOMINATOR], 1) ? support : support + width;
+  if (!num_is_inline(row[DENOMINATOR]) || !num_is_inline(row[VALUE])) return LARGE_COST * entries;
+  return num_fits_int64(row[DENOMINATOR]) ? entries : WIDE_COST * entries;
+}
+
 // Makes the basic variable of a row nonbasic at `target`, in exchange for that of `column`, and
 // rewrites the first `row_count` rows to match.
 static void pivot(Simplex *simplex, int pivot_row, int column, Num target, int row_count) {
@@ -132,7 +140,7 @@ static void pivot(Simplex *simplex, int pivot_row, int column, Num target, int r
       int i = simplex->support[s];
       row[i] = num_add(row[i], times(factor, solved[i]));
     }
-    steps += num_is(row[DENOMINATOR], 1) ? support : support + simplex->width;
+    steps += row_cost(row, support, simplex->width);
     reduce_row(row, simplex->width);
   }
   solved[VALUE] = num_add(solved[VALUE], times(solved[DENOMINATOR], entering->value));

@@ -2,6 +2,7 @@
 // refined in each known way, to greater and greater depths, until some way ranks all its pieces.
 #include "termination/search.h"
 
+#include "termination/counting.h"
 #include "termination/invariants.h"
 #include "termination/refine.h"
 #include "termination/synthesis.h"
@@ -11,7 +12,7 @@
 enum { PHASE_LIMIT = 4, PHASED_EDGE_LIMIT = 24 };
 
 // In the caller's steps, for one component at one level of effort.
-enum { RANKING_ALLOWANCE = 1000000, REFINING_ALLOWANCE = 50000, STEPS_PER_CALLER_STEP = 256 };
+enum { RANKING_ALLOWANCE = 200000, REFINING_ALLOWANCE = 50000, STEPS_PER_CALLER_STEP = 256 };
 
 // How hard to try.
 typedef struct {
@@ -64,8 +65,7 @@ static void mark_incidental_claims(const CaseGraph *graph, const Component *comp
   }
 }
 
-static bool descend(Prover *prover, const Component *component, bool with_ranges) {
-  const Term *functions = synthesize(prover, component, 1, with_ranges);
+static bool descend(Prover *prover, const Component *component, const Term *functions) {
   if (!functions) return false;
   RankingStep step = {.rule = RANKING_DESCENT};
   for (int i = 0; i < component->cases.count; i++)
@@ -80,6 +80,11 @@ static bool descend(Prover *prover, const Component *component, bool with_ranges
   }
   prover->ranking.steps.count--;
   return false;
+}
+
+static bool descend_linearly(Prover *prover, const Component *component, bool with_ranges) {
+  return descend(prover, component, counting_guess(prover, component, with_ranges)) ||
+         descend(prover, component, synthesize(prover, component, 1, with_ranges));
 }
 
 // The first function of a nested ranking always falls. While it is not negative it ranks the
@@ -131,9 +136,9 @@ static bool has_type_ranges(const CaseGraph *graph, const Component *component) 
 // Keeps the linear steps that it makes even if it fails.
 static bool prove_component(Prover *prover, const Component *component, Effort effort) {
   if (budget_exhausted(&prover->budget)) return false;
-  if (descend(prover, component, false) || refine_edges(prover, component) ||
+  if (descend_linearly(prover, component, false) || refine_edges(prover, component) ||
       (effort.with_ranges && has_type_ranges(&prover->graph, component) &&
-       descend(prover, component, true)))
+       descend_linearly(prover, component, true)))
     return prove_region(prover, &component->cases, effort, effort.refinements == 0);
   return prove_in_phases(prover, component, effort) ||
          (effort.refinements > 0 && prove_by_refining(prover, component, effort));

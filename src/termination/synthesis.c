@@ -10,7 +10,8 @@
 #include "arith/arith.h"
 #include "termination/relation.h"
 
-enum { NEW_ROWS_PER_ROUND = 16, MODEST_COEFFICIENT = 4, UNKNOWN_LIMIT = 4000 };
+enum { NEW_ROWS_PER_ROUND = 16, MODEST_COEFFICIENT = 4, COEFFICIENT_BITS = 28 };
+enum { UNKNOWN_LIMIT = 4000, ALTERNATIVE_LIMIT = 4 };
 
 // The unknowns of one function are a constant and then a coefficient for each variable.
 typedef struct {
@@ -187,7 +188,8 @@ static bool holds(const Synthesis *synthesis, int link, int condition) {
           num_sign(minimum.numerator) >= is_strict(synthesis, link, condition));
 }
 
-static void read_solution(Synthesis *synthesis) {
+// False if a coefficient is so large that it must be trading one type's range against another's.
+static bool read_solution(Synthesis *synthesis) {
   Fraction values[synthesis->unknown_count];
   for (int i = 0; i < synthesis->unknown_count; i++) {
     values[i] = simplex_value(synthesis->simplex, 2 * i);
@@ -196,6 +198,11 @@ static void read_solution(Synthesis *synthesis) {
     values[i].numerator = num_negate(values[i].numerator);
   }
   fractions_clear(values, synthesis->unknown_count, synthesis->solution);
+  for (int i = 0; i < synthesis->smallness.count; i++)
+    if (num_bit_length(synthesis->solution[synthesis->smallness.monomials[i].variable / 2]) >
+        COEFFICIENT_BITS)
+      return false;
+  return true;
 }
 
 static bool solve_for_link(Synthesis *synthesis, int chosen) {
@@ -207,9 +214,9 @@ static bool solve_for_link(Synthesis *synthesis, int chosen) {
   for (;;) {
     Fraction cost;
     if (simplex_check(synthesis->simplex) != ANSWER_FEASIBLE ||
-        !simplex_maximize(synthesis->simplex, synthesis->smallness, &cost))
+        !simplex_maximize(synthesis->simplex, synthesis->smallness, &cost) ||
+        !read_solution(synthesis))
       return false;
-    read_solution(synthesis);
     int added = 0;
     for (int i = 0; i < synthesis->link_count && added < NEW_ROWS_PER_ROUND; i++) {
       int link = (chosen + i) % synthesis->link_count;
@@ -220,6 +227,7 @@ static bool solve_for_link(Synthesis *synthesis, int chosen) {
         add_row(synthesis, link, condition);
         added++;
       }
+      if (added && link == chosen) break;
     }
     if (!added) return true;
   }
@@ -261,8 +269,11 @@ static Term *first_functions(const Synthesis *synthesis, Arena *arena, Num *size
 static Term *choose_functions(Synthesis *synthesis, Arena *arena) {
   Term *best = NULL;
   Num best_size = num(0);
-  for (int link = 0; link < synthesis->link_count && !budget_exhausted(synthesis->budget); link++) {
+  int found = 0;
+  for (int link = 0; link < synthesis->link_count && found < ALTERNATIVE_LIMIT; link++) {
+    if (budget_exhausted(synthesis->budget)) break;
     if (!solve_for_link(synthesis, link)) continue;
+    found++;
     Num size;
     Term *functions = first_functions(synthesis, arena, &size);
     if (synthesis->phases > 1 || num_compare(size, num(MODEST_COEFFICIENT)) <= 0) return functions;
