@@ -30,9 +30,10 @@ target_compile_definitions(engine PUBLIC _GNU_SOURCE SUREFOOT_VERSION="${PROJECT
 target_link_libraries(engine PUBLIC PkgConfig::DEPS m)
 
 include(cmake/Library.cmake)
+embed_library_file(predicates.txt library_predicates)
 include(cmake/Clang.cmake)
 
-add_executable(surefoot EXCLUDE_FROM_ALL src/cli/main.c src/cli/options.c)
+add_executable(surefoot src/cli/main.c src/cli/options.c)
 target_link_libraries(surefoot PRIVATE engine)
 
 option(SUREFOOT_TESTS "Build the tests" ON)

@@ -50,5 +50,5 @@ void *vec_grow(Arena *arena, const void *items, int count, int *capacity, size_t
 
 // `item` points at each item in turn. The body must not add or remove items.
 #define vec_each(item, vec)                                                                        \
-  for (__typeof__(&(vec)->items[0]) item = (vec)->items;                                           \
+  for (__typeof__((vec)->items[0]) *item = (vec)->items;                                           \
        (item) && (item) < (vec)->items + (vec)->count; (item)++)

@@ -1,0 +1,29 @@
+// Whether a fault is the function's own, or one that a precondition could rule out. It is its own
+// if some branch on the way to it leads only to faults: an honest precondition must leave that
+// branch reachable. The second and third times that a branch is taken count as branches too, since
+// it may not bound a structure's size either.
+#pragma once
+
+#include "explore/explore.h"
+
+// The sides of branches that a walk took in the function under test, and the allocations that it
+// made.
+typedef struct Decision {
+  int edge; // twice the branch's place plus its side
+  const struct Decision *earlier;
+} Decision;
+
+typedef struct {
+  Arena *arena;
+  const Task *task;
+  bool *is_survivable;   // by edge and time
+  uint64_t *allocations; // likewise: those that succeeded on every walk that survived
+  uint8_t *times;        // scratch, by edge
+} Blame;
+
+Blame blame_new(Arena *arena, const Task *task);
+
+// Notes a walk that met no fault of its own making.
+void blame_add_survivor(Blame *blame, const State *state, const Decision *decisions);
+
+bool blame_falls_on_function(Blame *blame, const State *fault, const Decision *decisions);

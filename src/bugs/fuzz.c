@@ -1,0 +1,104 @@
+#include "bugs/fuzz.h"
+
+#include "bugs/witness.h"
+#include "ir/evaluate.h"
+#include "ir/flow.h"
+#include "ir/interpret.h"
+
+enum { SHORT_RUN_STEPS = 4000, MOST_LONG_RUNS = 60, MOST_CONSTANTS = 64, COST_OF_A_RUN = 300 };
+
+typedef struct {
+  const Task *task;
+  GRand *random;
+  VEC(const Instruction *) sites;
+  VEC(Num) constants;
+} Fuzzer;
+
+static Intrinsic called_intrinsic(const Program *program, const Instruction *instruction) {
+  bool is_direct = instruction->opcode == IR_CALL && instruction->a.kind == OPERAND_FUNCTION;
+  return is_direct ? program->functions.items[instruction->a.index]->intrinsic : INTRINSIC_NONE;
+}
+
+static void survey(Arena *arena, Fuzzer *fuzzer, const Instruction *instruction) {
+  const Program *program = fuzzer->task->machine->program;
+  Intrinsic intrinsic = called_intrinsic(program, instruction);
+  if (instruction->opcode == IR_UNDEFINED || instruction->opcode == IR_LOAD ||
+      intrinsic == INTRINSIC_NONDET ||
+      (intrinsic == INTRINSIC_MALLOC && !program->malloc_never_fails))
+    vec_push(arena, &fuzzer->sites, instruction);
+  for (int side = 0; side < 2 && instruction->opcode == IR_BRANCH; side++) {
+    const Operand *operand = side ? &instruction->b : &instruction->a;
+    if (operand->kind == OPERAND_CONSTANT && fuzzer->constants.count < MOST_CONSTANTS &&
+        num_sign(operand->value))
+      vec_push(arena, &fuzzer->constants, operand->value);
+  }
+}
+
+static int between(Fuzzer *fuzzer, int low, int high) {
+  return g_rand_int_range(fuzzer->random, low, high + 1);
+}
+
+static Num random_number(Fuzzer *fuzzer, int scale) {
+  int kind = between(fuzzer, 0, 15);
+  if (kind < 3 && fuzzer->constants.count)
+    return num_add(fuzzer->constants.items[between(fuzzer, 0, fuzzer->constants.count - 1)],
+                   num(between(fuzzer, -1, 1)));
+  if (kind == 3 && scale > 10)
+    return num_subtract(num_power_of_two((8 << between(fuzzer, 0, 2)) - between(fuzzer, 0, 1)),
+                        num(between(fuzzer, 0, 2)));
+  return num(kind < 7 ? between(fuzzer, 0, 1) : between(fuzzer, -scale, scale));
+}
+
+static Input random_input(Arena *arena, Fuzzer *fuzzer) {
+  static const int scales[] = {2, 3, 6, 12, 40, 300};
+  const Task *task = fuzzer->task;
+  Input input = {task->function, true, .blocks = {0}};
+  int scale = scales[between(fuzzer, 0, G_N_ELEMENTS(scales) - 1)];
+  int longest = between(fuzzer, 0, 1) ? 1 : 1 << between(fuzzer, 1, 5);
+  vec_each (site, &fuzzer->sites) {
+    Choices choices = {*site, {0}};
+    bool is_malloc = called_intrinsic(task->machine->program, *site) == INTRINSIC_MALLOC;
+    for (int left = between(fuzzer, 1, longest); left > 0; left--)
+      vec_push(arena, &choices.values,
+               is_malloc ? num(between(fuzzer, 0, 7) == 0) : random_number(fuzzer, scale));
+    vec_push(arena, &input.choices, choices);
+  }
+  for (int i = 0; i < task->function->parameter_count; i++) {
+    Scalar type = task->function->registers.items[i].layout->scalar;
+    Num number = type.kind == SCALAR_POINTER ? num(0) : ir_wrap(type, random_number(fuzzer, scale));
+    vec_push(arena, &input.arguments, (InputValue){number, INPUT_NUMBER, 0});
+  }
+  witness_add_command_line(arena, task->machine->program, &input);
+  return input;
+}
+
+void bugs_fuzz(Arena *arena, const Task *task, int64_t steps, BugSearch *result) {
+  const Program *program = task->machine->program;
+  g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)steps);
+  Fuzzer fuzzer = {task, random, .sites = {0}};
+  vec_each (index, &flow_reach(program, task->function)->functions)
+    vec_each (instruction, &program->functions.items[*index]->code)
+      survey(arena, &fuzzer, instruction);
+  Arena *scratch = arena_new();
+  int kept = 0;
+  for (int64_t left = steps; left > 0 && !result->is_refuted;) {
+    arena_reset(scratch);
+    // The input is made again, in the lasting arena, if it proves worth keeping.
+    uint32_t seed = g_rand_int(random);
+    g_rand_set_seed(random, seed);
+    Input input = random_input(scratch, &fuzzer);
+    int64_t allowed = left == steps ? steps / 2 : SHORT_RUN_STEPS << (seed % 64 ? 0 : 6);
+    Budget budget = {allowed};
+    Run run = ir_interpret(scratch, program, &input, task->properties, &budget);
+    left -= allowed - budget.steps + COST_OF_A_RUN + 4 * fuzzer.sites.count;
+    bool is_long =
+        (run.end == RUN_UNFINISHED || run.end == RUN_UNMODELLED) && kept < MOST_LONG_RUNS;
+    if (run.end != RUN_VIOLATED && !is_long) continue;
+    g_rand_set_seed(random, seed);
+    input = random_input(arena, &fuzzer);
+    if (run.end == RUN_VIOLATED) bugs_try_input(arena, task, &input, allowed, result);
+    else vec_push(arena, &result->long_runs, input);
+    kept++;
+  }
+  arena_free(scratch);
+}

@@ -1,0 +1,248 @@
+#include "bugs/search.h"
+
+#include "bugs/blame.h"
+#include "bugs/witness.h"
+#include "heap/reach.h"
+#include "ir/flow.h"
+#include "kernel/judge.h"
+
+enum { MOST_REPLAYS = 60, MOST_LONG_RUNS = 40, MOST_SUSPECTS = 2000, RANDOM_RUN_STEPS = 3000 };
+
+// A walk's notes.
+typedef struct {
+  const Decision *decisions;
+  int branch;             // the place of the branch that the walk has just come from, or -1
+  int rounds;             // loop heads and recursive calls passed
+  uint64_t earlier_state; // a hash of the state when `rounds` was last a power of two
+} Notes;
+
+typedef struct {
+  Arena *arena, *scratch;
+  const Task *task;
+  bool has_inputs;
+  Blame blame;
+  VEC(Walk) suspects;
+  int replays;
+  int64_t replay_steps;
+  bool met_obstacle;
+  BugSearch result;
+} Hunter;
+
+bool bugs_try_input(Arena *arena, const Task *task, const Input *input, int64_t steps,
+                    BugSearch *result) {
+  Judgement judgement = judge_input(arena, task, input, &(Budget){steps});
+  if (judgement.verdict != VERDICT_REFUTED) return false;
+  result->is_refuted = true;
+  result->judgement = judgement;
+  result->input = *input;
+  return true;
+}
+
+static Notes *edit_notes(Hunter *hunter, Walk *walk) {
+  const Notes *old = walk->notes ? walk->notes : &(Notes){.branch = -1};
+  Notes *notes = arena_copy(hunter->scratch, old, sizeof *old);
+  walk->notes = notes;
+  return notes;
+}
+
+static void note_decision(Hunter *hunter, Walk *walk) {
+  const Notes *old = walk->notes;
+  const Frame *frame = walk->state->frames.count ? state_frame(walk->state) : NULL;
+  if (!frame || frame->function != hunter->task->function) return;
+  if (old && old->branch >= 0 && old->branch != frame->pc) {
+    Decision decision = {2 * old->branch +
+                             (frame->function->code.items[old->branch].targets[0] != frame->pc),
+                         old->decisions};
+    Notes *notes = edit_notes(hunter, walk);
+    notes->decisions = arena_copy(hunter->scratch, &decision, sizeof decision);
+    notes->branch = -1;
+  }
+  if (frame_instruction(frame)->opcode == IR_BRANCH) edit_notes(hunter, walk)->branch = frame->pc;
+}
+
+static void hash_term(void *hash, Term *term) {
+  *(uint64_t *)hash = (*(uint64_t *)hash ^ *term) * 0x100000001B3U;
+}
+
+// Of the innermost frame and of memory, which is all that matters to whether the frame returns.
+static uint64_t hash_state(const Hunter *hunter, const State *state) {
+  const Frame *frame = state_frame(state);
+  uint64_t hash = 1 + (uint64_t)frame->pc * 65599 + (uint64_t)frame->function->index;
+  const bool *live =
+      flow_live_registers(hunter->task->machine->program, frame->function, frame->pc);
+  for (int i = 0; i < frame->function->registers.count; i++)
+    if (live[i]) hash_term(&hash, &state_register(state, i)->term);
+  vec_each (chunk, &state->heap.chunks) chunk_visit(chunk, hash_term, &hash);
+  return hash;
+}
+
+// Brent's cycle detection, on symbolic states. The interpreter has the last word.
+static bool repeats_state(Hunter *hunter, Walk *walk) {
+  const Program *program = hunter->task->machine->program;
+  const Frame *frame = state_frame(walk->state);
+  if (!walk->state->has_moved || !properties_have(hunter->task->properties, PROPERTY_TERMINATION) ||
+      !(flow_is_loop_head(program, frame->function, frame->pc) ||
+        (frame->pc == 0 && flow_is_recursive(program, frame->function))))
+    return false;
+  Notes *notes = edit_notes(hunter, walk);
+  if (++notes->rounds > 64 && state_weight(walk->state) > 16) return false;
+  uint64_t hash = hash_state(hunter, walk->state);
+  // A function's own fault must not depend on what a callback or a device answers.
+  if (!hunter->task->is_whole_program) hash += (uintptr_t)walk->state->trail;
+  if (hash == notes->earlier_state) return true;
+  if ((notes->rounds & (notes->rounds - 1)) == 0) notes->earlier_state = hash;
+  return false;
+}
+
+// A callback that is handed memory may well be meant to fill, keep or free it.
+static bool hands_memory_to_callback(const Hunter *hunter, const State *state) {
+  const Instruction *instruction = frame_instruction(state_frame(state));
+  if (instruction->opcode != IR_CALL || instruction->a.kind != OPERAND_REGISTER) return false;
+  Term target = state_operand(hunter->task->machine, state, &instruction->a).term;
+  if (!target || !term_root(target) || term_is_rigid(term_root(target))) return false;
+  vec_each (operand, &instruction->arguments) {
+    Term argument = state_operand(hunter->task->machine, state, operand).term;
+    if (argument && term_root(argument) && heap_chunk_at(&state->heap, term_root(argument)))
+      return true;
+  }
+  return false;
+}
+
+static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
+  (void)explorer;
+  Hunter *hunter = context;
+  State *state = walk->state;
+  if (hunter->has_inputs) note_decision(hunter, walk);
+  if (repeats_state(hunter, walk)) {
+    state->status = STATE_FAULTED;
+    state->obstacle = (Obstacle){.property = PROPERTY_TERMINATION};
+    return false;
+  }
+  state->has_moved = false;
+  return !hands_memory_to_callback(hunter, state);
+}
+
+static bool leaks(Hunter *hunter, Walk *walk) {
+  if (!properties_have(hunter->task->properties, PROPERTY_LEAKS)) return false;
+  State *state = walk->state;
+  state_forget_temporaries(hunter->scratch, hunter->task->machine, state);
+  Terms roots =
+      state_roots(hunter->scratch, state,
+                  hunter->task->is_whole_program ? 0 : hunter->task->function->parameter_count);
+  for (const Supply *supply = walk->supplies; supply; supply = supply->earlier)
+    vec_push(hunter->scratch, &roots, supply->root);
+  return heap_may_leak(hunter->scratch, &state->heap, &roots);
+}
+
+static bool touches_supply(const Hunter *hunter, const Walk *walk, const Operand *operand) {
+  Term pointer = state_operand(hunter->task->machine, walk->state, operand).term;
+  return pointer && walk_supply(walk, term_root(pointer));
+}
+
+// The size of a block of the input is for the precondition to ask for.
+static bool overruns_input(const Hunter *hunter, const Walk *walk) {
+  const State *state = walk->state;
+  if (state->obstacle.need != NEED_FACT || state->obstacle.property != PROPERTY_MEMORY)
+    return false;
+  const Instruction *instruction = frame_instruction(state_frame(state));
+  return touches_supply(hunter, walk, &instruction->a) ||
+         (instruction->opcode == IR_COPY && touches_supply(hunter, walk, &instruction->b)) ||
+         (instruction->arguments.count &&
+          touches_supply(hunter, walk, instruction->arguments.items));
+}
+
+static bool is_suspect(Hunter *hunter, Walk *walk) {
+  State *state = walk->state;
+  if (state->status == STATE_FAULTED) return !overruns_input(hunter, walk);
+  if (state->status == STATE_STUCK && state->obstacle.property == PROPERTY_MEMORY) {
+    // Either a block that has ended and been forgotten, or an input that the walk could not trace.
+    Term root = state->obstacle.pointer ? term_root(state->obstacle.pointer) : TERM_NONE;
+    for (const Trail *entry = state->trail; entry && hunter->has_inputs; entry = entry->earlier)
+      if (entry->value == root) return false;
+    return root || !hunter->has_inputs;
+  }
+  if (!leaks(hunter, walk)) return false;
+  state->obstacle = (Obstacle){.property = PROPERTY_LEAKS};
+  return true;
+}
+
+static bool replay(Hunter *hunter, const Explorer *explorer, const Walk *walk) {
+  Input input;
+  if (hunter->replays++ >= MOST_REPLAYS ||
+      !witness_of_walk(hunter->arena, explorer, walk, &input) ||
+      !bugs_try_input(hunter->arena, hunter->task, &input, hunter->replay_steps, &hunter->result))
+    return false;
+  // A replay that strays from the walk may meet a fault that is the input's.
+  if (hunter->has_inputs &&
+      hunter->result.judgement.findings.items[0].property != walk->state->obstacle.property)
+    hunter->result.is_refuted = false;
+  return hunter->result.is_refuted;
+}
+
+static const Decision *decisions_of(const Walk *walk) {
+  return walk->notes ? ((const Notes *)walk->notes)->decisions : NULL;
+}
+
+static void keep_long_run(Hunter *hunter, const Explorer *explorer, const Walk *walk) {
+  Input input;
+  if (hunter->task->is_whole_program &&
+      properties_have(hunter->task->properties, PROPERTY_TERMINATION) &&
+      hunter->result.long_runs.count < MOST_LONG_RUNS &&
+      witness_of_walk(hunter->arena, explorer, walk, &input))
+    vec_push(hunter->arena, &hunter->result.long_runs, input);
+}
+
+static bool observe_end(void *context, Explorer *explorer, Walk *walk) {
+  Hunter *hunter = context;
+  Status status = walk->state->status;
+  bool suspect = is_suspect(hunter, walk);
+  hunter->met_obstacle |= suspect || (status != STATE_RETURNED && status != STATE_HALTED);
+  if (status == STATE_RUNNING) keep_long_run(hunter, explorer, walk);
+  if (!hunter->has_inputs) return !suspect || !replay(hunter, explorer, walk);
+  note_decision(hunter, walk);
+  if (!suspect) blame_add_survivor(&hunter->blame, walk->state, decisions_of(walk));
+  else if (hunter->suspects.count < MOST_SUSPECTS)
+    vec_push(hunter->scratch, &hunter->suspects, *walk);
+  return true;
+}
+
+static bool has_inputs(const Task *task) {
+  if (task->is_whole_program) return false;
+  const Program *program = task->machine->program;
+  vec_each (global, &flow_reach(program, task->function)->globals)
+    if (!program->globals.items[*global].is_constant) return true;
+  return task->function->parameter_count > 0;
+}
+
+static void run_at_random(Hunter *hunter, Observer observer, int64_t steps) {
+  Budget budget = {steps};
+  g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)steps);
+  for (int run = 0; !budget_exhausted(&budget) && !hunter->result.is_refuted; run++) {
+    arena_reset(hunter->scratch);
+    Explorer explorer;
+    explorer_init(&explorer, hunter->scratch, hunter->task, observer, &budget);
+    explorer_run_one(&explorer, random, run % 8 == 7 ? (int)(steps / 4) : RANDOM_RUN_STEPS);
+    budget_spend(&budget, 20);
+  }
+}
+
+BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps) {
+  Hunter hunter = {arena, arena_new(), task, has_inputs(task), .replay_steps = 10 * steps};
+  Observer observer = {observe_step, observe_end, &hunter};
+  hunter.blame = blame_new(hunter.scratch, task);
+  Explorer explorer;
+  Budget budget = {steps};
+  explorer_init(&explorer, hunter.scratch, task, observer, &budget);
+  bool is_complete = explorer_run_all(&explorer);
+  hunter.result.is_exhaustive = is_complete && !hunter.met_obstacle;
+  vec_each (walk, &hunter.suspects)
+    if (blame_falls_on_function(&hunter.blame, walk->state, decisions_of(walk)) &&
+        replay(&hunter, &explorer, walk))
+      break;
+  if (!is_complete && !hunter.has_inputs) {
+    hunter.replays = 0;
+    run_at_random(&hunter, observer, steps / 2);
+  }
+  arena_free(hunter.scratch);
+  return hunter.result;
+}

@@ -1,0 +1,21 @@
+// The search for inputs that break a function, by symbolic execution of single paths.
+#pragma once
+
+#include "explore/explore.h"
+#include "kernel/verdict.h"
+
+typedef VEC(Input) Inputs;
+
+typedef struct {
+  bool is_refuted;
+  Judgement judgement; // the kernel's, if refuted
+  Input input;
+  bool is_exhaustive; // every path was followed to its end, and none met an obstacle
+  Inputs long_runs;   // of a whole program: inputs of some walks that did not end
+} BugSearch;
+
+BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps);
+
+// Has the kernel replay the input, and keeps the result if it is a refutation.
+bool bugs_try_input(Arena *arena, const Task *task, const Input *input, int64_t steps,
+                    BugSearch *result);

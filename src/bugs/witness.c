@@ -1,0 +1,173 @@
+#include "bugs/witness.h"
+
+#include "arith/arith.h"
+#include "exec/start.h"
+#include "ir/evaluate.h"
+
+enum { LONGEST_COMMAND_LINE = 20000, SPARE_BLOCK_SIZE = 256 };
+
+typedef struct {
+  Arena *arena;
+  const Machine *machine;
+  const Walk *walk;
+  Input *input;
+  TermMap model, bindings, blocks; // `blocks` maps a root to one more than its block's index
+  TermMap starts;                  // from a root to the offset of the root in its block
+} Builder;
+
+static Term lookup_binding(void *context, Term variable) {
+  Term value = term_map_get(&((Builder *)context)->bindings, variable);
+  return value ? term_rewrite(value, lookup_binding, context) : TERM_NONE;
+}
+
+static Term lookup_number(void *context, Term variable) {
+  Term value =
+      term_root(variable) ? TERM_NONE : term_map_get(&((Builder *)context)->model, variable);
+  return value ? value : TERM_ZERO;
+}
+
+// The value of a sum's integer part.
+static Num evaluate(Builder *builder, Term term) {
+  return term_constant(term_rewrite(term, lookup_number, builder));
+}
+
+static int add_block(Builder *builder, Term root, int global, int64_t size) {
+  vec_push(builder->arena, &builder->input->blocks, (InputBlock){global, size, {0}});
+  term_map_set(builder->arena, &builder->blocks, root, (Term)builder->input->blocks.count);
+  return builder->input->blocks.count - 1;
+}
+
+static bool has_fact_about(const Builder *builder, Term root, TermKind kind) {
+  vec_each (fact, &builder->walk->state->heap.facts)
+    if (term_kind(*fact) == kind && term_mentions(*fact, root)) return true;
+  return false;
+}
+
+static Num offset_in_block(Builder *builder, Term pointer) {
+  Term start = term_map_get(&builder->starts, term_root(pointer));
+  return evaluate(builder, start ? term_subtract(pointer, start) : pointer);
+}
+
+static InputValue input_value(Builder *builder, Term term, Scalar type) {
+  term = term_rewrite(term, lookup_binding, builder);
+  Term root = term_root(term);
+  const Global *global = root ? machine_global_at(builder->machine, root) : NULL;
+  const Function *function = root ? machine_function_at(builder->machine, root) : NULL;
+  Num offset = offset_in_block(builder, term);
+  if (global)
+    return (InputValue){offset, INPUT_GLOBAL,
+                        (int)(global - builder->machine->program->globals.items)};
+  if (function) return (InputValue){offset, INPUT_FUNCTION, function->index};
+  if (root && has_fact_about(builder, root, TERM_CALLBACK))
+    return (InputValue){offset, INPUT_CALLBACK, (int)root};
+  int block = root ? (int)term_map_get(&builder->blocks, root) - 1 : -1;
+  if (block < 0 && root && has_fact_about(builder, root, TERM_DISEQUATION)) {
+    if (builder->input->is_whole_program)
+      return (InputValue){num(16 * (int64_t)root), INPUT_NUMBER, 0};
+    block = add_block(builder, root, -1, SPARE_BLOCK_SIZE);
+  }
+  if (block >= 0) return (InputValue){offset, INPUT_BLOCK, block};
+  return (InputValue){ir_wrap(type, offset), INPUT_NUMBER, 0};
+}
+
+static void add_cell(Builder *builder, const Trail *read) {
+  Term root = term_root(read->address);
+  const Global *global = machine_global_at(builder->machine, root);
+  int block = (int)term_map_get(&builder->blocks, root) - 1;
+  if (block < 0 && global && !global->is_constant && !global->is_external &&
+      !builder->input->is_whole_program)
+    block = add_block(builder, root, (int)(global - builder->machine->program->globals.items),
+                      global->size);
+  if (block < 0) return;
+  const Instruction *site = read->site;
+  InputCell cell = {num_int64(offset_in_block(builder, read->address)), site->shift, site->type,
+                    input_value(builder, read->value, site->type)};
+  InputBlock *holder = &builder->input->blocks.items[block];
+  int64_t first = 8 * cell.offset + cell.shift;
+  vec_each (earlier, &holder->cells) {
+    int64_t other = 8 * earlier->offset + earlier->shift;
+    if (first < other + earlier->type.bits && other < first + cell.type.bits) return;
+  }
+  vec_push(builder->arena, &holder->cells, cell);
+}
+
+Choices *witness_choices(Arena *arena, Input *input, const Instruction *site) {
+  vec_each (choices, &input->choices)
+    if (choices->site == site) return choices;
+  vec_push(arena, &input->choices, (Choices){site, {0}});
+  return vec_last(&input->choices);
+}
+
+static void follow_trail(Builder *builder) {
+  VEC(const Trail *) newest_first = {0};
+  for (const Trail *entry = builder->walk->state->trail; entry; entry = entry->earlier)
+    vec_push(builder->arena, &newest_first, entry);
+  for (int i = newest_first.count - 1; i >= 0; i--) {
+    const Trail *entry = newest_first.items[i];
+    if (entry->address) {
+      add_cell(builder, entry);
+      continue;
+    }
+    InputValue value = input_value(builder, entry->value, (Scalar){SCALAR_UNBOUNDED, 64});
+    Choices *choices = witness_choices(builder->arena, builder->input, entry->site);
+    vec_push(builder->arena, &choices->values, value.kind == INPUT_NUMBER ? value.number : num(16));
+  }
+}
+
+void witness_add_command_line(Arena *arena, const Program *program, Input *input) {
+  if (!input->is_whole_program || !function_takes_command_line(input->function)) return;
+  Num *argc = &input->arguments.items[0].number;
+  if (num_sign(*argc) < 0 || num_compare(*argc, num(LONGEST_COMMAND_LINE)) > 0) *argc = num(1);
+  int64_t count = num_int64(*argc), width = program->pointer_bits / 8;
+  InputBlock word = {-1, 2, {0}};
+  vec_push(arena, &word.cells,
+           (InputCell){0, 0, {SCALAR_UNSIGNED, 8}, {num('a'), INPUT_NUMBER, 0}});
+  for (int i = 1; i < input->arguments.count; i++, count = 0) {
+    InputBlock words = {-1, (count + 1) * width, {0}};
+    for (int j = 0; j < count; j++) {
+      vec_push(arena, &words.cells,
+               (InputCell){j * width,
+                           0,
+                           {SCALAR_POINTER, program->pointer_bits},
+                           {num(0), INPUT_BLOCK, input->blocks.count}});
+      vec_push(arena, &input->blocks, word);
+    }
+    input->arguments.items[i] = (InputValue){num(0), INPUT_BLOCK, input->blocks.count};
+    vec_push(arena, &input->blocks, words);
+  }
+}
+
+// Programs are written for a command line that has the program's name, so try that first.
+static bool find_model(Builder *builder, const Explorer *explorer) {
+  Terms facts = builder->walk->state->heap.facts;
+  if (explorer->task->is_whole_program && function_takes_command_line(explorer->task->function)) {
+    Terms named = facts;
+    vec_unshare(builder->arena, &named);
+    vec_push(builder->arena, &named, term_lt(TERM_ZERO, explorer->arguments.items[0]));
+    if (arith_model(builder->arena, &named, &builder->model)) return true;
+    builder->model = (TermMap){0};
+  }
+  return arith_model(builder->arena, &facts, &builder->model);
+}
+
+bool witness_of_walk(Arena *arena, const Explorer *explorer, const Walk *walk, Input *input) {
+  const Task *task = explorer->task;
+  *input = (Input){task->function, task->is_whole_program, .blocks = {0}};
+  Builder builder = {arena, task->machine, walk, input, .model = {0}};
+  if (!find_model(&builder, explorer)) return false;
+  for (const Binding *binding = walk->state->heap.bindings; binding; binding = binding->earlier)
+    term_map_set(arena, &builder.bindings, binding->variable, binding->value);
+  for (const Supply *supply = walk->supplies; supply; supply = supply->earlier) {
+    if (term_map_get(&builder.blocks, supply->root)) continue;
+    add_block(&builder, supply->root, -1, num_int64(evaluate(&builder, supply->size)));
+    term_map_set(arena, &builder.starts, supply->root, supply->address);
+  }
+  for (int i = 0; i < explorer->arguments.count; i++) {
+    InputValue value = input_value(&builder, explorer->arguments.items[i],
+                                   task->function->registers.items[i].layout->scalar);
+    vec_push(arena, &input->arguments, value);
+  }
+  follow_trail(&builder);
+  witness_add_command_line(arena, task->machine->program, input);
+  return true;
+}

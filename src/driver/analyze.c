@@ -1,0 +1,129 @@
+#include "driver/analyze.h"
+
+#include "bugs/fuzz.h"
+#include "driver/diverge.h"
+#include "kernel/honesty.h"
+#include "kernel/judge.h"
+#include "report/describe.h"
+#include "shape/search.h"
+#include "termination/search.h"
+
+enum {
+  QUICK_BUG_STEPS = 4000,
+  DEEP_BUG_STEPS = 400000,
+  QUICK_FUZZ_STEPS = 300000,
+  DEEP_FUZZ_STEPS = 20000000,
+  EXHAUSTIVE_STEPS = 3000000,
+  RANKING_STEPS = 1000000,
+};
+
+// The work on one function. `best` is the verdict so far: the first unknown, until one is not.
+typedef struct {
+  Arena *arena;
+  Task task;
+  ShapeSearch *shapes;
+  const Checked *dead_edges;
+  bool sought_dead_edges, has_safety;
+  Judgement best;
+} Job;
+
+static bool is_decided(const Job *job) { return job->best.verdict != VERDICT_UNKNOWN; }
+
+static bool wants_termination(const Job *job) {
+  return properties_have(job->task.properties, PROPERTY_TERMINATION);
+}
+
+// The reasons at all the locations that a loop head, or the function's entry, has in the proof.
+static const char *explain(const Job *job, const Checked *safety, const Ranking *ranking,
+                           const Loop *loop) {
+  Strings reasons = {0};
+  const char *text = NULL;
+  for (int location = 0; location < checked_system(safety)->locations.count; location++) {
+    const State *state = checked_state(safety, location);
+    const Frame *frame = state_frame(state);
+    if (frame->function != job->task.function ||
+        (loop ? state->has_moved || frame->pc != loop->head : !state->has_moved))
+      continue;
+    const char *reason =
+        termination_explain(job->arena, checked_system(safety), ranking, location,
+                            describe_variable, &(Spot){job->arena, safety, location});
+    vec_each (known, &reasons)
+      if (reason && strcmp(*known, reason) == 0) reason = NULL;
+    if (!reason) continue;
+    vec_push(job->arena, &reasons, reason);
+    text = text ? arena_format(job->arena, "%s; or %s", text, reason) : reason;
+  }
+  return text;
+}
+
+static void take_proof(Job *job, const Checked *safety) {
+  if (!safety) return;
+  if (!job->task.is_whole_program && !job->sought_dead_edges &&
+      honesty_excluded_branch(safety, NULL)) {
+    job->sought_dead_edges = true;
+    job->dead_edges = shape_search_dead_edges(job->shapes);
+  }
+  const Ranking *ranking =
+      wants_termination(job)
+          ? termination_search(job->arena, checked_system(safety), &(Budget){RANKING_STEPS})
+          : NULL;
+  Judgement judgement = judge_proof(job->arena, safety, ranking, job->dead_edges);
+  if (judgement.verdict == VERDICT_UNKNOWN && job->has_safety) return;
+  if (judgement.verdict == VERDICT_PROVED) describe_contract(job->arena, safety, &judgement);
+  for (int i = 0; ranking && i < judgement.loops.count; i++)
+    if (judgement.loops.items[i].verdict == VERDICT_PROVED)
+      judgement.loops.items[i].reason =
+          explain(job, safety, ranking, &job->task.function->loops.items[i]);
+  if (ranking && judgement.verdict == VERDICT_PROVED)
+    judgement.recursion = explain(job, safety, ranking, NULL);
+  job->best = judgement;
+  job->has_safety = true;
+}
+
+static void take_refutation(Job *job, Judgement judgement, const Input *input) {
+  if (judgement.verdict != VERDICT_REFUTED) return;
+  job->best = judgement;
+  job->best.findings.items[0].input = describe_input(job->arena, job->task.machine->program, input);
+}
+
+static void hunt(Job *job, BugSearch *bugs, int64_t fuzz_steps) {
+  if (!bugs->is_refuted && job->task.is_whole_program)
+    bugs_fuzz(job->arena, &job->task, fuzz_steps, bugs);
+  if (bugs->is_refuted) take_refutation(job, bugs->judgement, &bugs->input);
+  if (is_decided(job) || !wants_termination(job) || !job->task.is_whole_program) return;
+  const Checked *divergence = diverge_search(job->arena, job->shapes, bugs->long_runs.items,
+                                             bugs->long_runs.count, &(Budget){fuzz_steps / 10});
+  if (divergence)
+    take_refutation(job, judge_divergence(job->arena, divergence, &(Budget){QUICK_FUZZ_STEPS / 10}),
+                    checked_claim(divergence)->script);
+}
+
+static void run_searches(Job *job) {
+  BugSearch bugs = bugs_search(job->arena, &job->task, QUICK_BUG_STEPS);
+  if (bugs.is_refuted) take_refutation(job, bugs.judgement, &bugs.input);
+  if (!is_decided(job) && bugs.is_exhaustive && job->task.is_whole_program)
+    take_proof(job, shape_search_exhaustive(job->shapes, 4 * QUICK_BUG_STEPS));
+  if (!is_decided(job)) take_proof(job, shape_search_next(job->shapes, true));
+  if (!is_decided(job)) hunt(job, &bugs, QUICK_FUZZ_STEPS);
+  for (const Checked *safety; !is_decided(job) && (safety = shape_search_next(job->shapes, false));)
+    take_proof(job, safety);
+  if (is_decided(job)) return;
+  bugs = bugs_search(job->arena, &job->task,
+                     job->task.is_whole_program ? DEEP_BUG_STEPS : DEEP_BUG_STEPS / 10);
+  hunt(job, &bugs, DEEP_FUZZ_STEPS);
+  if (!is_decided(job) && job->task.is_whole_program)
+    take_proof(job, shape_search_exhaustive(job->shapes, EXHAUSTIVE_STEPS));
+}
+
+Judgement analyze_function(Arena *arena, const Program *program, const Function *function,
+                           Properties properties, bool is_whole_program) {
+  Job *job = arena_one(arena, Job);
+  *job = (Job){
+      arena, {machine_new(arena, program), function, properties, is_whole_program}, .shapes = NULL};
+  job->shapes = shape_search_new(arena, &job->task);
+  run_searches(job);
+  if (is_decided(job) || job->has_safety) return job->best;
+  Finding none = {PROPERTY_MEMORY, function->position, "no precondition was found", NULL, NULL};
+  const Finding *obstacle = shape_search_obstacle(job->shapes);
+  return judge_unknown(arena, &job->task, obstacle ? obstacle : &none);
+}

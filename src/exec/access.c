@@ -1,0 +1,190 @@
+// Loads, stores and operations on runs of bytes.
+#include "exec/transfer.h"
+
+#include "arith/arith.h"
+#include "heap/contents.h"
+#include "heap/facts.h"
+
+enum { MOST_CELLS_TO_TELL_APART = 12 };
+
+typedef struct {
+  Chunk *chunk; // NULL if a permissive executor has no memory there
+  Term offset;
+} Place;
+
+static const Layout *pointee(const Transfer *t, const Operand *operand) {
+  if (operand->kind != OPERAND_REGISTER) return NULL;
+  return state_frame(t->state)->function->registers.items[operand->index].layout->target;
+}
+
+// Several borrowed chunks can share a root.
+static Chunk *find_chunk(const Transfer *t, Term address) {
+  Term root = term_root(address);
+  const Global *global = machine_global_at(t->machine, root);
+  if (global && global->is_constant)
+    return (Chunk *)machine_initial_chunk(t->machine,
+                                          (int)(global - t->machine->program->globals.items));
+  Chunk *first = heap_chunk_at(t->heap, root);
+  if (!first || first->storage != STORAGE_BORROWED) return first;
+  for (Chunk *other = first + 1; other <= vec_last(&t->heap->chunks); other++)
+    if (term_root(other->address) == root &&
+        heap_implies(t->heap, term_le(other->address, address)) &&
+        heap_implies(t->heap, term_lt(address, term_add(other->address, other->size))))
+      return other;
+  return first;
+}
+
+static bool check_bounds(const Transfer *t, const Place *place, Term length) {
+  const Chunk *chunk = place->chunk;
+  const Global *global = machine_global_at(t->machine, term_root(chunk->address));
+  bool is_whole = chunk->storage != STORAGE_BORROWED && !(global && global->is_external);
+  const char *reason = "the access through %s may be out of bounds";
+  return transfer_require(t, term_le(TERM_ZERO, place->offset), PROPERTY_MEMORY, reason,
+                          is_whole) &&
+         transfer_require(t, term_le(term_add(place->offset, length), chunk->size), PROPERTY_MEMORY,
+                          reason, is_whole);
+}
+
+static bool locate(const Transfer *t, const Operand *operand, Value pointer, int64_t offset,
+                   Term length, bool writes, Place *place) {
+  if (pointer.undefined && properties_have(t->executor->watched, PROPERTY_MEMORY))
+    return transfer_fault(t, PROPERTY_MEMORY, "%s may be uninitialised");
+  Term address = term_plus(pointer.term, offset), root = term_root(address);
+  if (pointer_is_near_null(pointer.term))
+    return transfer_fault(t, PROPERTY_MEMORY, "%s may be null");
+  if (!transfer_expose(t, address)) return false;
+  Chunk *chunk = root ? find_chunk(t, address) : NULL;
+  *place = (Place){chunk, chunk ? term_subtract(address, chunk->address) : TERM_NONE};
+  if (!chunk && t->executor->is_permissive)
+    return !root || heap_assume(t->arena, t->heap, term_ne(root, TERM_ZERO));
+  if (!chunk)
+    return transfer_stuck(t, (Obstacle){PROPERTY_MEMORY, "%s is not known to point to live memory",
+                                        .need = NEED_MEMORY, .pointer = pointer.term,
+                                        .layout = pointee(t, operand)});
+  if (chunk->storage == STORAGE_ENDED)
+    return transfer_fault(t, PROPERTY_MEMORY, "%s may point to memory that is no longer live");
+  if (writes && chunk->storage == STORAGE_CONSTANT)
+    return transfer_fault(t, PROPERTY_MEMORY, "%s may point to a constant");
+  const Layout *layout = pointee(t, operand);
+  if (layout && pointer.term == chunk->address && chunk->storage == STORAGE_HEAP &&
+      (!chunk->layout ||
+       (layout->size > chunk->layout->size && term_int(layout->size) == chunk->size)))
+    chunk->layout = layout;
+  return check_bounds(t, place, length);
+}
+
+// Terminators and pointers are worth a case split on whether an access at a variable offset hits
+// them.
+static void tell_cells_apart(const Transfer *t, const Chunk *chunk, const Cell *accessed) {
+  const Terms *facts = &t->heap->facts;
+  Terms offsets = {0};
+  vec_each (cell, &chunk->cells) {
+    Term value = cell->value.term;
+    if (!value || (value != TERM_ZERO && !term_root(value)) ||
+        cell->type.bits != accessed->type.bits ||
+        (term_is_constant(cell->offset) && term_is_constant(accessed->offset)) ||
+        cells_apart(facts, cell, accessed))
+      continue;
+    if (offsets.count == MOST_CELLS_TO_TELL_APART) return;
+    vec_push(t->arena, &offsets, cell->offset);
+  }
+  if (offsets.count > 1 && accessed->type.kind != SCALAR_POINTER && !transfer_can_split(t)) return;
+  vec_each (offset, &offsets)
+    if (!transfer_decide(t, term_lt(accessed->offset, *offset)))
+      transfer_decide(t, term_le(accessed->offset, *offset));
+}
+
+static bool locate_cell(const Transfer *t, Value pointer, bool writes, Place *place, Cell *cell) {
+  const Instruction *instruction = t->instruction;
+  Term length = term_int(scalar_bytes(instruction->type, instruction->shift));
+  if (!locate(t, &instruction->a, pointer, instruction->offset, length, writes, place))
+    return false;
+  *cell = (Cell){place->offset, .type = instruction->type, .shift = instruction->shift};
+  if (place->chunk) tell_cells_apart(t, place->chunk, cell);
+  return true;
+}
+
+// What a table of constants can give at a variable index lies between its least and greatest
+// entries.
+static void bound_by_table(const Transfer *t, const Chunk *table, const Cell *read) {
+  int width = scalar_bytes(read->type, 0);
+  if (!table->zeroed || read->shift || read->type.kind == SCALAR_FLOAT ||
+      term_root(read->value.term))
+    return;
+  const TermNode *offset = term_node(read->offset);
+  for (int i = 0; i < offset->count; i++)
+    if (num_sign(num_remainder(offset->monomials[i].coefficient, num(width)))) return;
+  if (num_sign(num_remainder(offset->constant, num(width)))) return;
+  Num low = num(0), high = num(0);
+  vec_each (cell, &table->cells) {
+    Term value = cell->value.term;
+    if (!scalar_equal(cell->type, read->type) || cell->shift || !term_is_constant(value) ||
+        num_int64(term_constant(cell->offset)) % width)
+      return;
+    if (num_compare(term_constant(value), low) < 0) low = term_constant(value);
+    if (num_compare(term_constant(value), high) > 0) high = term_constant(value);
+  }
+  vec_push(t->arena, &t->heap->facts, term_le(term_number(low), read->value.term));
+  vec_push(t->arena, &t->heap->facts, term_le(read->value.term, term_number(high)));
+}
+
+void transfer_load(const Transfer *t, Value pointer) {
+  Place place;
+  Cell cell;
+  if (!locate_cell(t, pointer, false, &place, &cell)) return;
+  if (!place.chunk || t->instruction->is_volatile) {
+    transfer_finish(t, (Value){transfer_choose(t, cell.type), false});
+    return;
+  }
+  budget_spend(t->executor->budget,
+               place.chunk->cells.count / (term_is_constant(cell.offset) ? 32 : 1));
+  cell.value = chunk_peek(&t->heap->facts, place.chunk, &cell);
+  if (!cell.value.term) {
+    cell.value.term = transfer_fresh(t, cell.type);
+    transfer_record(t, cell.value.term,
+                    cell.value.undefined ? TERM_NONE : term_add(place.chunk->address, cell.offset));
+    if (place.chunk->storage == STORAGE_CONSTANT) bound_by_table(t, place.chunk, &cell);
+    else chunk_remember(t->arena, &t->heap->facts, place.chunk, &cell);
+  } else if (term_root(cell.value.term) && cell.type.kind != SCALAR_POINTER) {
+    cell.value.term = transfer_as_integer(t, cell.value.term, cell.type);
+  }
+  transfer_finish(t, cell.value);
+}
+
+void transfer_store(const Transfer *t, Value pointer, Value value) {
+  Place place;
+  Cell cell;
+  if (!locate_cell(t, pointer, true, &place, &cell)) return;
+  cell.value = value;
+  if (place.chunk) {
+    budget_spend(t->executor->budget,
+                 place.chunk->cells.count / (term_is_constant(cell.offset) ? 32 : 1));
+    chunk_store(t->arena, &t->heap->facts, place.chunk, &cell);
+  }
+  transfer_finish(t, (Value){0});
+}
+
+void transfer_bytes(const Transfer *t, Value target, Value source, Value length) {
+  const Instruction *instruction = t->instruction;
+  const Terms *facts = &t->heap->facts;
+  if (term_root(length.term)) length.term = transfer_fresh(t, instruction->c.type);
+  Place to, from = {0};
+  bool copies = instruction->opcode == IR_COPY;
+  if (!transfer_decide(t, term_ne(length.term, TERM_ZERO))) {
+    transfer_finish(t, (Value){0});
+    return;
+  }
+  if ((copies && !locate(t, &instruction->b, source, 0, length.term, false, &from)) ||
+      !locate(t, &instruction->a, target, 0, length.term, true, &to))
+    return;
+  if (to.chunk && from.chunk) {
+    budget_spend(t->executor->budget, from.chunk->cells.count * (1 + to.chunk->cells.count / 32));
+    chunk_move(t->arena, facts, to.chunk, to.offset, from.chunk, from.offset, length.term);
+  } else if (to.chunk) {
+    Bytes bytes = !copies && source.undefined           ? BYTES_UNDEFINED
+                  : !copies && source.term == TERM_ZERO ? BYTES_ZERO
+                                                        : BYTES_DEFINED;
+    chunk_fill(t->arena, facts, to.chunk, to.offset, term_add(to.offset, length.term), bytes);
+  }
+  transfer_finish(t, (Value){0});
+}

@@ -1,0 +1,156 @@
+// Calls and returns.
+#include "exec/transfer.h"
+
+#include "heap/facts.h"
+#include "ir/flow.h"
+
+static Scalar result_type(const Transfer *t) {
+  return state_frame(t->state)->function->registers.items[t->instruction->result].layout->scalar;
+}
+
+// A value as the other side of a call through a cast pointer, or without a prototype, sees it. This
+// must not split cases, since a return cannot be tried again.
+static Value pass(const Transfer *t, Value value, Scalar from, Scalar to) {
+  if (scalar_equal(from, to)) return value;
+  if (to.bits > from.bits || from.kind == SCALAR_FLOAT || to.kind == SCALAR_FLOAT)
+    return (Value){transfer_fresh(t, to), true};
+  int splits = t->state->splits;
+  t->state->splits = INT32_MAX;
+  value.term = transfer_convert(t, value.term, from, to);
+  t->state->splits = splits;
+  return value;
+}
+
+static Value argument(const Transfer *t, int index, Scalar type) {
+  if (index >= t->instruction->arguments.count) return (Value){transfer_fresh(t, type), true};
+  const Operand *operand = &t->instruction->arguments.items[index];
+  return pass(t, transfer_operand(t, operand), operand->type, type);
+}
+
+static void finish_with_choice(const Transfer *t) {
+  bool has_result = t->instruction->result != NO_REGISTER;
+  transfer_finish(t, (Value){has_result ? transfer_choose(t, result_type(t)) : TERM_NONE, false});
+}
+
+static void assume(const Transfer *t, Value condition) {
+  if (!transfer_expose(t, condition.term)) return;
+  Term fact = term_ne(condition.term, TERM_ZERO);
+  // A scripted run claims to be a real one, which it is not if an assumption can fail.
+  if (t->executor->script && !heap_implies(t->heap, fact))
+    transfer_stuck(t, (Obstacle){PROPERTY_COUNT, .reason = "an assumption may fail"});
+  else if (heap_assume(t->arena, t->heap, fact)) transfer_finish(t, (Value){0});
+}
+
+static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
+  const Instruction *instruction = t->instruction;
+  bool takes_argument =
+      intrinsic != INTRINSIC_NONDET && intrinsic != INTRINSIC_HALT && intrinsic != INTRINSIC_FAIL;
+  if (takes_argument && instruction->arguments.count == 0) {
+    transfer_stuck(t, (Obstacle){PROPERTY_COUNT, .reason = "this call lacks its argument"});
+    return;
+  }
+  const Operand *operand = instruction->arguments.items;
+  Value first = takes_argument ? transfer_operand(t, operand) : (Value){0};
+  switch (intrinsic) {
+  case INTRINSIC_MALLOC:
+    first.term = transfer_convert(t, first.term, operand->type,
+                                  (Scalar){SCALAR_UNSIGNED, t->machine->program->pointer_bits});
+    transfer_malloc(t, first);
+    break;
+  case INTRINSIC_FREE: transfer_free(t, first, false); break;
+  case INTRINSIC_BLOCK_SIZE: transfer_free(t, first, true); break;
+  case INTRINSIC_NONDET: finish_with_choice(t); break;
+  case INTRINSIC_ASSUME: assume(t, first); break;
+  default:
+    if (intrinsic == INTRINSIC_FAIL) {
+      transfer_fault(t, PROPERTY_ASSERTIONS, "this assertion may fail");
+      if (properties_have(t->executor->watched, PROPERTY_ASSERTIONS)) break;
+    }
+    t->state->status = STATE_HALTED;
+    transfer_emit(t);
+  }
+}
+
+static void call_unknown(const Transfer *t, Value target, const Function *callee) {
+  if (t->executor->is_permissive || (heap_implies(t->heap, term_fact(TERM_CALLBACK, target.term)) &&
+                                     heap_implies(t->heap, term_ne(target.term, TERM_ZERO))))
+    finish_with_choice(t);
+  else if (callee)
+    transfer_stuck(t,
+                   (Obstacle){PROPERTY_COUNT, "this depends on %s(), which has no body or contract",
+                              .subject = callee->name});
+  else
+    transfer_stuck(t,
+                   (Obstacle){PROPERTY_COUNT, "the function that this pointer calls is not known",
+                              .need = NEED_CALLBACK, .pointer = target.term});
+}
+
+void transfer_call(const Transfer *t, Value target) {
+  if (target.term == TERM_ZERO ||
+      (target.undefined && properties_have(t->executor->watched, PROPERTY_MEMORY))) {
+    transfer_fault(t, PROPERTY_MEMORY, "this call may go through a null or uninitialised pointer");
+    return;
+  }
+  const Function *callee = machine_function_at(t->machine, target.term);
+  if (callee && callee->intrinsic) {
+    call_intrinsic(t, callee->intrinsic);
+    return;
+  }
+  if (!callee || callee->code.count == 0) {
+    call_unknown(t, target, callee);
+    return;
+  }
+  for (int i = 0; i < callee->parameter_count; i++) {
+    Value value = argument(t, i, callee->registers.items[i].layout->scalar);
+    vec_push(t->arena, &t->heap->slots, value);
+  }
+  State *state = t->state;
+  bool is_recursive = t->executor->uses_contracts && flow_is_recursive(t->machine->program, callee);
+  if (is_recursive && state->warm_up == 0) {
+    state->status = STATE_CALLING;
+    state->callee = callee;
+  } else {
+    state->warm_up -= is_recursive;
+    state_push_frame(t->arena, t->machine, state, callee);
+  }
+  state->has_moved = true;
+  transfer_emit(t);
+}
+
+static void finish_call(const Transfer *t, const Function *callee, Value result) {
+  if (t->instruction->result != NO_REGISTER)
+    result = result.term && callee->result ? pass(t, result, callee->result->scalar, result_type(t))
+                                           : (Value){transfer_fresh(t, result_type(t)), true};
+  transfer_finish(t, result);
+}
+
+void exec_finish_call(Executor *executor, State *state, const Function *callee) {
+  executor->successors.count = 0;
+  state->status = STATE_RUNNING;
+  Value result = state->heap.slots.items[--state->heap.slots.count];
+  finish_call(&(Transfer){executor, executor->arena, executor->machine, state, &state->heap,
+                          frame_instruction(state_frame(state))},
+              callee, result);
+}
+
+void transfer_return(const Transfer *t, Value result) {
+  if (!transfer_release_frame(t)) return;
+  State *state = t->state;
+  Frame frame = state->frames.items[--state->frames.count];
+  t->heap->slots.count = frame.base;
+  state->has_moved = true;
+  if (state->frames.count) {
+    Transfer caller = *t;
+    caller.instruction = frame_instruction(state_frame(state));
+    finish_call(&caller, frame.function, result);
+    return;
+  }
+  const Function *at_exit = t->machine->program->at_exit;
+  if (state->is_whole_program && at_exit && frame.function != at_exit) {
+    state_push_frame(t->arena, t->machine, state, at_exit);
+  } else {
+    state->status = STATE_RETURNED;
+    vec_push(t->arena, &t->heap->slots, state->is_whole_program ? (Value){0} : result);
+  }
+  transfer_emit(t);
+}

@@ -1,0 +1,66 @@
+// Comparisons and branches.
+#include "exec/transfer.h"
+
+#include "heap/facts.h"
+#include "ir/evaluate.h"
+
+static Term relation_fact(Relation relation, Term a, Term b) {
+  switch (relation) {
+  case RELATION_EQ: return term_eq(a, b);
+  case RELATION_NE: return term_ne(a, b);
+  case RELATION_LT: return term_lt(a, b);
+  default: return term_le(a, b);
+  }
+}
+
+// The fact that holds exactly when the comparison does, or TERM_NONE if there is none.
+static Term comparison_fact(const Transfer *t, Term a, Term b) {
+  Relation relation = t->instruction->relation;
+  Scalar type = t->instruction->a.type;
+  if (term_is_constant(a) && term_is_constant(b))
+    return ir_relation_holds(relation, type, term_constant(a), term_constant(b)) ? TERM_TRUE
+                                                                                 : TERM_FALSE;
+  if (type.kind == SCALAR_FLOAT) return TERM_NONE;
+  bool is_ordering = relation == RELATION_LT || relation == RELATION_LE;
+  bool as_pointers = type.kind == SCALAR_POINTER;
+  if (term_root(a) == term_root(b)) {
+    // As integers, addresses outside a block may wrap around.
+    bool may_wrap =
+        term_root(a) && !as_pointers && is_ordering &&
+        (scalar_is_signed(type) || !heap_holds_byte(t->heap, a) || !heap_holds_byte(t->heap, b));
+    return may_wrap ? TERM_NONE : relation_fact(relation, a, b);
+  }
+  if (is_ordering) return TERM_NONE;
+  if (as_pointers || a == TERM_ZERO || b == TERM_ZERO) return relation_fact(relation, a, b);
+  if (!heap_holds_byte(t->heap, a) || !heap_holds_byte(t->heap, b)) return TERM_NONE;
+  return relation == RELATION_NE ? TERM_TRUE : TERM_FALSE;
+}
+
+static void conclude(const Transfer *t, bool holds, bool undefined) {
+  if (t->instruction->opcode == IR_BRANCH) transfer_jump(t, t->instruction->targets[!holds]);
+  else transfer_finish(t, (Value){term_int(holds), undefined});
+}
+
+void transfer_comparison(const Transfer *t, Value a, Value b) {
+  if (term_root(a.term) != term_root(b.term) &&
+      (!transfer_expose(t, a.term) || !transfer_expose(t, b.term)))
+    return;
+  bool undefined = a.undefined || b.undefined;
+  if (undefined && t->instruction->opcode == IR_BRANCH)
+    transfer_may_fault(t, PROPERTY_INITIALIZATION,
+                       "this branch may depend on an uninitialised value");
+
+  Term fact = comparison_fact(t, a.term, b.term);
+  bool holds = fact && heap_implies(t->heap, fact);
+  if (holds || (fact && heap_implies(t->heap, term_not(fact)))) {
+    conclude(t, holds, undefined);
+    return;
+  }
+  Transfer sides[] = {transfer_fork(t), *t};
+  for (int side = 0; side < 2; side++) {
+    Term assumed = !fact ? TERM_TRUE : side ? fact : term_not(fact);
+    if (fact && !term_root(fact)) vec_push(t->arena, &sides[side].heap->facts, assumed);
+    else if (!heap_assume(t->arena, sides[side].heap, assumed)) continue;
+    conclude(&sides[side], side, undefined);
+  }
+}

@@ -1,0 +1,34 @@
+// The bytes of a chunk: reading, writing and forgetting them. Offsets count from the chunk's
+// address, and the caller has checked them against its size.
+#pragma once
+
+#include "logic/heap.h"
+
+typedef enum { BYTES_UNDEFINED, BYTES_DEFINED, BYTES_ZERO } Bytes;
+
+// What is known of the value at the place of `wanted`, at its type.
+Value chunk_peek(const Terms *facts, const Chunk *chunk, const Cell *wanted);
+
+// Records what a read found at a place, so that the next read there finds the same.
+void chunk_remember(Arena *arena, const Terms *facts, Chunk *chunk, const Cell *cell);
+
+void chunk_store(Arena *arena, const Terms *facts, Chunk *chunk, const Cell *cell);
+
+// Sets the bytes from `from` to before `to`.
+void chunk_fill(Arena *arena, const Terms *facts, Chunk *chunk, Term from, Term to, Bytes bytes);
+
+// As memmove does. The chunks may be the same.
+void chunk_move(Arena *arena, const Terms *facts, Chunk *target, Term target_offset,
+                const Chunk *source, Term source_offset, Term length);
+
+// Removes the cells that are marked, and keeps in the fill what it can of them.
+void chunk_forget(const Terms *facts, Chunk *chunk, const bool *marked);
+
+// Whether the two cells certainly take up the same bits.
+bool cells_coincide(const Terms *facts, const Cell *a, const Cell *b);
+
+// Whether the two cells certainly share no bit.
+bool cells_apart(const Terms *facts, const Cell *a, const Cell *b);
+
+// Whether the contents of `chunk` imply those of `wanted`.
+bool chunk_implies(const Heap *heap, const Chunk *chunk, const Chunk *wanted);

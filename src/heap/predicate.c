@@ -1,0 +1,111 @@
+#include "heap/predicate.h"
+
+#include "heap/reach.h"
+
+static void add_to_family(Arena *arena, Predicate *predicate, const Predicate *member) {
+  if (!member) return;
+  vec_each (known, &predicate->family)
+    if (*known == member) return;
+  vec_push(arena, &predicate->family, member);
+}
+
+static void find_family(Arena *arena, Predicate *predicate) {
+  memset(&predicate->family, 0, sizeof predicate->family);
+  predicate->is_recursive = predicate->owns_heap = false;
+  add_to_family(arena, predicate, predicate);
+  for (int i = 0; i < predicate->family.count; i++) {
+    const Predicate *member = predicate->family.items[i];
+    vec_each (rule, &member->rules) {
+      vec_each (chunk, &rule->chunks) predicate->owns_heap |= chunk->storage == STORAGE_HEAP;
+      vec_each (instance, &rule->instances) {
+        predicate->is_recursive |= instance->head.predicate == predicate;
+        add_to_family(arena, predicate, instance->head.predicate);
+        add_to_family(arena, predicate, instance->hole.predicate);
+      }
+    }
+  }
+}
+
+typedef struct {
+  Term variable;
+  int count;
+} Uses;
+
+static void count_use(void *context, Term *term) {
+  Uses *uses = context;
+  uses->count += term_mentions(*term, uses->variable);
+}
+
+static bool has_own_size(const Heap *rule, const Instance *instance) {
+  Uses uses = {instance->size, 0};
+  heap_visit((Heap *)rule, count_use, &uses);
+  return term_is_variable(instance->size) && !term_root(instance->size) && uses.count == 1;
+}
+
+static bool rule_is_well_formed(Arena *arena, const Predicate *predicate, const Heap *rule) {
+  if (rule->slots.count != predicate->arity) return false;
+  vec_each (slot, &rule->slots)
+    if (!slot->term) return false;
+  if (heap_is_empty(rule)) return true;
+  Term root = term_root(rule->slots.items[0].term);
+  if (!root || !heap_chunk_at(rule, root)) return false;
+  Reached reached = heap_reach(arena, rule, &(Terms){&root, 1, 1});
+  for (int i = 0; i < rule->chunks.count; i++) {
+    Storage storage = rule->chunks.items[i].storage;
+    if (!reached.chunks[i] || (storage != STORAGE_HEAP && storage != STORAGE_BORROWED))
+      return false;
+  }
+  for (int i = 0; i < rule->instances.count; i++) {
+    const Instance *instance = &rule->instances.items[i];
+    if (!reached.instances[i] || !has_own_size(rule, instance)) return false;
+    // A hole further down is found through this root, so it must be reached from the front.
+    if (instance->hole.predicate) continue;
+    Heap alone = {.chunks = rule->chunks};
+    vec_unshare(arena, &alone.chunks);
+    vec_push(arena, &alone.chunks, (Chunk){.address = instance->head.arguments[0]});
+    if (!heap_reach(arena, &alone, &(Terms){&root, 1, 1}).chunks[rule->chunks.count]) return false;
+  }
+  return true;
+}
+
+static bool stores_pointer(const Chunk *chunk, Term pointer) {
+  vec_each (cell, &chunk->cells)
+    if (cell->value.term == pointer && !cell->value.undefined) return true;
+  return false;
+}
+
+// Each node stores the argument, and is that argument of every call of the predicate below it.
+static bool is_back_link(const Predicate *predicate, int argument) {
+  vec_each (member, &predicate->family)
+    vec_each (rule, &(*member)->rules) {
+      if (heap_is_empty(rule)) continue;
+      Term root = term_root(rule->slots.items[0].term);
+      if (*member == predicate &&
+          !stores_pointer(heap_chunk_at(rule, root), rule->slots.items[argument].term))
+        return false;
+      vec_each (instance, &rule->instances)
+        if (instance->head.predicate == predicate &&
+            (*member != predicate || term_root(instance->head.arguments[argument]) != root))
+          return false;
+    }
+  return predicate->is_recursive;
+}
+
+bool predicate_finish(Arena *arena, const Predicate *predicate) {
+  find_family(arena, (Predicate *)predicate);
+  vec_each (entry, &predicate->family) {
+    Predicate *member = (Predicate *)*entry;
+    if (member->arity < 1 || member->arity > MAX_ARITY) return false;
+    if (member != predicate) find_family(arena, member);
+    member->back = 0;
+    member->can_be_empty = false;
+    vec_each (rule, &member->rules) member->can_be_empty |= heap_is_empty(rule);
+  }
+  vec_each (member, &predicate->family)
+    vec_each (rule, &(*member)->rules)
+      if (!rule_is_well_formed(arena, *member, rule)) return false;
+  vec_each (member, &predicate->family)
+    for (int argument = (*member)->arity - 1; argument > 0; argument--)
+      if (is_back_link(*member, argument)) ((Predicate *)*member)->back = argument;
+  return true;
+}

@@ -1,0 +1,9 @@
+// Well-formed predicates, and what follows from their definitions.
+#pragma once
+
+#include "logic/heap.h"
+
+// Sets the derived members of a predicate and of those it leads to, once all have their rules.
+// Returns whether they are well formed: a rule is empty, or has a chunk at its root from which the
+// rest of it is reached; its chunks are heap blocks or borrowed; and no fact speaks of a size.
+bool predicate_finish(Arena *arena, const Predicate *predicate);

@@ -1,0 +1,230 @@
+#include "kernel/honesty.h"
+
+#include "arith/arith.h"
+#include "exec/start.h"
+#include "heap/unfold.h"
+#include "ir/flow.h"
+
+// A bound this wide is an integer type's range; a size must be able to pass it.
+enum { NARROWEST_RANGE = (1 << 15) - 2, LONGEST_FAILING_PATH = 64 };
+
+bool code_only_fails(const Program *program, const Function *function, int pc) {
+  for (int steps = 0; steps < LONGEST_FAILING_PATH; steps++) {
+    const Instruction *instruction = &function->code.items[pc];
+    if (instruction->opcode == IR_CALL) {
+      if (instruction->a.kind != OPERAND_FUNCTION) return false;
+      function = program->functions.items[instruction->a.index];
+      if (function->intrinsic || function->code.count == 0)
+        return function->intrinsic == INTRINSIC_FAIL;
+      pc = 0;
+      continue;
+    }
+    int next[2];
+    if (flow_successors(function, pc, next) != 1) return false;
+    pc = next[0];
+  }
+  return false;
+}
+
+static bool is_near(Num limit, int64_t capacity) {
+  return capacity > 1 && num_compare(num_abs(num_subtract(limit, num(capacity))), num(1)) <= 0;
+}
+
+static bool layout_has_capacity(const Layout *layout, Num limit, int depth) {
+  if (!layout) return false;
+  if (layout->kind == LAYOUT_ARRAY && layout->target->size &&
+      is_near(limit, layout->size / layout->target->size))
+    return true;
+  if (layout->kind == LAYOUT_SCALAR && layout->scalar.bits == 8 &&
+      is_near(limit, num_int64(scalar_max(layout->scalar))))
+    return true;
+  vec_each (field, &layout->fields)
+    if (layout_has_capacity(field->layout, limit, depth)) return true;
+  bool is_pointer = layout->kind == LAYOUT_SCALAR;
+  return depth >= is_pointer && layout_has_capacity(layout->target, limit, depth - is_pointer);
+}
+
+static bool function_has_capacity(const Program *program, const Function *function, Num limit) {
+  vec_each (each, &function->registers)
+    if (layout_has_capacity(each->layout, limit, 1)) return true;
+  for (int pc = 0; pc < function->code.count; pc++) {
+    const Instruction *instruction = &function->code.items[pc];
+    bool is_shift = instruction->opcode == IR_SHIFT_LEFT || instruction->opcode == IR_SHIFT_RIGHT;
+    if ((is_shift && is_near(limit, instruction->type.bits - 1)) ||
+        layout_has_capacity(instruction->layout, limit, 0))
+      return true;
+    bool is_asserted = instruction->opcode == IR_BRANCH &&
+                       (code_only_fails(program, function, instruction->targets[0]) ||
+                        code_only_fails(program, function, instruction->targets[1]));
+    for (int side = 0; is_asserted && side < 2; side++) {
+      const Operand *operand = side ? &instruction->b : &instruction->a;
+      if (operand->kind == OPERAND_CONSTANT &&
+          num_compare(num_abs(num_subtract(limit, num_abs(operand->value))), num(1)) <= 0)
+        return true;
+    }
+  }
+  return false;
+}
+
+static bool is_capacity(const Task *task, Num limit) {
+  const Program *program = task->machine->program;
+  const Reach *reach = flow_reach(program, task->function);
+  vec_each (index, &reach->globals)
+    if (layout_has_capacity(program->globals.items[*index].layout, limit, 0)) return true;
+  vec_each (index, &reach->functions)
+    if (function_has_capacity(program, program->functions.items[*index], limit)) return true;
+  return false;
+}
+
+// With a constant that is not positive, any multiple of a solution is one too, so nothing is
+// bounded, unless the only solutions are those near 0.
+bool honesty_allows_fact(const Task *task, Term fact) {
+  const TermNode *node = term_node(fact);
+  if (node->kind == TERM_CALLBACK || node->kind == TERM_DISEQUATION) return true;
+  if (node->kind != TERM_NONNEGATIVE || node->root) return false;
+  bool has_room_to_grow = false;
+  Num largest = num(1);
+  for (int i = 0; i < node->count; i++) {
+    Num coefficient = node->monomials[i].coefficient;
+    has_room_to_grow |= num_sign(coefficient) > 0;
+    if (num_compare(num_abs(coefficient), largest) > 0) largest = num_abs(coefficient);
+  }
+  if (has_room_to_grow && num_sign(node->constant) <= 0) return true;
+  Num limit = num_quotient(num_abs(node->constant), largest);
+  return num_compare(limit, num(NARROWEST_RANGE)) >= 0 || is_capacity(task, limit);
+}
+
+static bool is_terminator(const Chunk *chunk, const Cell *cell) {
+  return cell->value.term == TERM_ZERO && !term_is_constant(chunk->size) &&
+         term_plus(cell->offset, scalar_bytes(cell->type, 0)) == chunk->size;
+}
+
+// Whether the cells fix nothing: each holds a variable that is neither a slot nor held by another.
+static bool cells_are_open(Arena *arena, const Heap *heap) {
+  Terms taken = {0};
+  vec_each (chunk, &heap->chunks)
+    vec_each (cell, &chunk->cells) {
+      Term value = cell->value.term;
+      if (!value || is_terminator(chunk, cell)) continue;
+      if (!term_is_variable(value) || term_is_rigid(value) || terms_contain(&taken, value))
+        return false;
+      vec_push(arena, &taken, value);
+    }
+  // A chunk that a cycle of chunks leads back to would close a ring of a fixed length.
+  vec_each (chunk, &heap->chunks) {
+    if (chunk->zeroed && chunk->filled != TERM_ZERO) return false;
+    vec_each (cell, &chunk->cells) {
+      const Chunk *target =
+          cell->value.term ? heap_chunk_at(heap, term_root(cell->value.term)) : NULL;
+      if (target && target <= chunk) return false;
+    }
+  }
+  return true;
+}
+
+static bool call_is_open(const Call *call) {
+  return term_root(call->arguments[0]) && !term_is_rigid(term_root(call->arguments[0]));
+}
+
+// Whether the rule, with instances that have models, has one. `known` lists predicates that do.
+static bool rule_has_model(Arena *arena, const Heap *rule, const bool *known,
+                           const Predicate *owner) {
+  vec_each (instance, &rule->instances)
+    for (int i = 0; i < owner->family.count; i++)
+      if (owner->family.items[i] == instance->head.predicate && !known[i] &&
+          instance->hole.predicate != instance->head.predicate)
+        return false;
+  return heap_conjoin(arena, &(Heap){0}, rule, NULL, 0);
+}
+
+// Every rule can be used, and only a recursive predicate fixes links, as it must to end.
+static bool predicate_is_open(Arena *arena, const Predicate *predicate, bool has_hole) {
+  bool *has_model = arena_array(arena, bool, predicate->family.count);
+  has_model[0] = has_hole;
+  for (int round = 0; round < predicate->family.count; round++)
+    for (int i = 0; i < predicate->family.count; i++)
+      vec_each (rule, &predicate->family.items[i]->rules)
+        has_model[i] = has_model[i] || rule_has_model(arena, rule, has_model, predicate);
+  vec_each (member, &predicate->family) {
+    bool allocates = false;
+    vec_each (rule, &(*member)->rules) {
+      allocates |= !heap_is_empty(rule);
+      if (!rule_has_model(arena, rule, has_model, predicate) ||
+          (!(*member)->is_recursive && !cells_are_open(arena, rule)))
+        return false;
+      vec_each (instance, &rule->instances)
+        if (!call_is_open(&instance->head)) return false;
+      vec_each (fact, &rule->facts)
+        if (term_kind(*fact) == TERM_EQUATION) return false;
+    }
+    if (!allocates) return false;
+  }
+  return true;
+}
+
+static bool chunk_is_possible(const Task *task, const Chunk *chunk) {
+  Term root = term_root(chunk->address);
+  const Global *global = machine_global_at(task->machine, root);
+  if (!global)
+    return root && !term_is_rigid(root) &&
+           (chunk->storage == STORAGE_HEAP || chunk->storage == STORAGE_BORROWED);
+  const Chunk *real =
+      machine_initial_chunk(task->machine, (int)(global - task->machine->program->globals.items));
+  return !global->is_constant && chunk->address == root && chunk->size == real->size &&
+         chunk->storage == real->storage;
+}
+
+static bool arguments_are_open(const Task *task, const Heap *pre) {
+  for (int i = 0; i < task->function->parameter_count; i++) {
+    Term argument = pre->slots.items[i].term;
+    if (!argument || !term_is_variable(argument) || term_is_rigid(argument)) return false;
+    for (int j = 0; j < i; j++)
+      if (pre->slots.items[j].term == argument) return false;
+  }
+  return true;
+}
+
+static bool sizes_are_open(Arena *arena, const Task *task, const Heap *pre) {
+  State *start = start_function(arena, task->machine, task->function, pre);
+  vec_each (instance, &pre->instances)
+    if (!term_is_variable(instance->size)) return false;
+  vec_each (instance, &pre->instances)
+    if (instance->head.predicate->is_recursive)
+      vec_push(arena, &start->heap.facts, term_le(term_int(NARROWEST_RANGE), instance->size));
+  return arith_model(arena, &start->heap.facts, &(TermMap){0});
+}
+
+const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *pre) {
+  vec_each (chunk, &pre->chunks)
+    if (!chunk_is_possible(task, chunk)) return "no input meets it";
+  if (!heap_conjoin(arena, &(Heap){0}, pre, NULL, 0)) return "no input meets it";
+  if (!arguments_are_open(task, pre) || !cells_are_open(arena, pre))
+    return "it fixes a part of the input";
+  vec_each (instance, &pre->instances) {
+    const Predicate *predicate = instance->head.predicate;
+    if (!call_is_open(&instance->head) || heap_chunk_at(pre, instance_root(instance)) ||
+        !predicate_is_open(arena, predicate, instance->hole.predicate == predicate))
+      return "it bounds the size of a structure";
+    for (const Instance *other = pre->instances.items; other < instance; other++)
+      if (instance_root(other) == instance_root(instance))
+        return "it bounds the size of a structure";
+  }
+  vec_each (fact, &pre->facts)
+    if (!honesty_allows_fact(task, *fact))
+      return "it bounds a number by a limit that is not in the code";
+  return sizes_are_open(arena, task, pre) ? NULL : "it bounds the size of a structure";
+}
+
+const Instruction *honesty_excluded_branch(const Checked *checked, const Checked *dead_edges) {
+  const Task *task = checked_task(checked);
+  const Function *function = task->function;
+  for (int pc = 0; pc < function->code.count; pc++) {
+    const Instruction *instruction = &function->code.items[pc];
+    for (int side = 0; side < 2 && instruction->opcode == IR_BRANCH; side++)
+      if (!checked_takes_edge(checked, pc, side) &&
+          (!dead_edges || checked_takes_edge(dead_edges, pc, side)) &&
+          !code_only_fails(task->machine->program, function, instruction->targets[side]))
+        return instruction;
+  }
+  return NULL;
+}

@@ -1,0 +1,18 @@
+// The rules that an inferred precondition must meet, so that a proof under it means something.
+#pragma once
+
+#include "kernel/check.h"
+
+// Why the precondition is not honest, or NULL. It must have a model and leave the size of every
+// structure open. A bound that it puts on a number must be a capacity or a range in the code.
+const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *pre);
+
+// Whether the fact bounds nothing, except by a capacity or a range.
+bool honesty_allows_fact(const Task *task, Term fact);
+
+// A branch that the proof's precondition rules out, other than to a failed assertion, or NULL. The
+// second proof, if given, is of CLAIM_DEAD_EDGES and excuses the branches that no input takes.
+const Instruction *honesty_excluded_branch(const Checked *checked, const Checked *dead_edges);
+
+// Whether the code from `pc` does nothing but fail an assertion.
+bool code_only_fails(const Program *program, const Function *function, int pc);

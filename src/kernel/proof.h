@@ -1,0 +1,64 @@
+// What the searches hand to the kernel: a program annotated with contracts and invariants.
+#pragma once
+
+#include "entail/derivation.h"
+#include "exec/paths.h"
+
+// What is asked of one function.
+typedef struct {
+  Machine *machine;
+  const Function *function;
+  Properties properties;
+  bool is_whole_program;
+} Task;
+
+// The slots of `pre` are the arguments and then any other values that `posts` need to name. The
+// slots of each postcondition are those again, and then the result.
+typedef struct {
+  const Function *function;
+  Heap pre;
+  Heaps posts;
+} Contract;
+
+// One case of what holds at a cut point, in a call that started in a contract's precondition.
+// Functions that are not recursive have no contracts, and are entered.
+typedef struct {
+  int contract;
+  Frames frames;
+  Heap heap;
+} Invariant;
+
+// The first contract is that of the task's function. A whole program starts as programs do,
+// whatever that precondition says. No two invariants or preconditions share a variable.
+typedef struct {
+  Cuts cuts;
+  VEC(Contract) contracts;
+  VEC(Invariant) invariants;
+  Heaps ensures; // the first contract's postcondition again, as it is shown
+} Proof;
+
+// How a proof is read.
+typedef struct {
+  enum {
+    CLAIM_SAFETY,     // no execution violates a property of the task
+    CLAIM_DEAD_EDGES, // whatever the input, the branches that the proof does not take are dead
+    CLAIM_DIVERGENCE, // the execution that `script` describes never ends
+  } kind;
+  const Input *script;
+  int warm_up; // the cut points that it passes on its way to the invariants
+} Claim;
+
+// An executor for the claim, with no arena yet.
+Paths proof_paths(const Task *task, const Claim *claim, Cuts cuts, Budget *budget);
+
+State *proof_start(Arena *arena, const Task *task, const Claim *claim, const Contract *contract,
+                   int index);
+State *proof_start_at(Arena *arena, const Task *task, const Claim *claim,
+                      const Invariant *invariant);
+
+Leftover proof_leftover(const Task *task, const Claim *claim);
+
+// Whether the state, in a call under that contract, is one that the claim rules out. If so, it is
+// marked as faulted or stuck.
+bool proof_is_obstacle(Arena *arena, const Task *task, const Claim *claim, const Contract *contract,
+                       State *state);

@@ -1,0 +1,28 @@
+// Symbolic heaps and predicates as text, in the notation of docs/contracts.md.
+#pragma once
+
+#include "logic/heap.h"
+#include "logic/term_print.h"
+
+// Names for the variables of one heap.
+typedef struct {
+  Arena *arena;
+  TermNamer *name_rigid;
+  void *context;
+  const bool *is_pointer; // by slot
+  TermMap indexes;
+  Strings names;
+  Strings taken; // by this heap or by the precondition that it goes with
+} Naming;
+
+// The heap, with each slot called by its name in `slot_names`, where that is not NULL.
+const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_names);
+
+// The name that heap_text gave to a variable, or NULL.
+const char *naming_find(const Naming *naming, Term variable);
+
+const char *predicate_text(Arena *arena, const Predicate *predicate, TermNamer *name_rigid,
+                           void *context);
+
+// The member at an offset, such as "next" or "link.prev" or "items[2]"; NULL if there is none.
+const char *layout_path(Arena *arena, const Layout *layout, int64_t offset, int shift);

@@ -1,0 +1,20 @@
+// What the kernel checked, in the source's own names.
+#pragma once
+
+#include "kernel/check.h"
+
+// Sets the judgement's precondition, postcondition and predicates.
+void describe_contract(Arena *arena, const Checked *checked, Judgement *judgement);
+
+// What a variable of a location of the checked system stands for there, such as "i", "p->count" or
+// "size(sll(x))". The context is a Spot.
+typedef struct {
+  Arena *arena;
+  const Checked *checked;
+  int location;
+} Spot;
+
+const char *describe_variable(void *spot, Term variable);
+
+// A sentence such as "x is a list of one cell and n is 3"; NULL if the input holds nothing.
+const char *describe_input(Arena *arena, const Program *program, const Input *input);

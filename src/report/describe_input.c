@@ -1,0 +1,145 @@
+#include "report/describe.h"
+
+#include "logic/heap_print.h"
+
+#include <glib.h>
+
+enum { MOST_SHOWN = 8, DEEPEST_SHOWN = 3 };
+
+typedef struct {
+  Arena *arena;
+  const Program *program;
+  const Input *input;
+} Describer;
+
+// How many blocks lie on a chain of one link each that ends in null or is not followed; 0 if the
+// blocks are no such chain.
+static int list_length(const Describer *d, int index, const Layout *layout) {
+  bool is_linked = false;
+  if (layout && layout->kind == LAYOUT_STRUCT)
+    vec_each (field, &layout->fields)
+      is_linked |= field->layout->kind == LAYOUT_SCALAR && field->layout->target == layout;
+  for (int length = 1; is_linked && length <= d->input->blocks.count; length++) {
+    const InputBlock *block = &d->input->blocks.items[index];
+    if (block->cells.count > 1 ||
+        (block->cells.count && block->cells.items[0].type.kind != SCALAR_POINTER))
+      return 0;
+    if (block->cells.count == 0 || block->cells.items[0].value.kind != INPUT_BLOCK) return length;
+    index = block->cells.items[0].value.index;
+  }
+  return 0;
+}
+
+static const char *value_text(const Describer *d, InputValue value, Scalar type,
+                              const Layout *target, int depth);
+
+static const Layout *target_at(const Layout *layout, int64_t offset) {
+  if (!layout || layout->kind == LAYOUT_SCALAR) return layout ? layout->target : NULL;
+  vec_each (field, &layout->fields)
+    if (offset >= field->offset && offset < field->offset + field->layout->size)
+      return target_at(field->layout, offset - field->offset);
+  return NULL;
+}
+
+static const char *block_text(const Describer *d, const InputBlock *block, const Layout *layout,
+                              int depth) {
+  g_autoptr(GString) text = g_string_new("{");
+  for (int i = 0; i < block->cells.count && i < MOST_SHOWN; i++) {
+    const InputCell *cell = &block->cells.items[i];
+    const char *path = layout_path(d->arena, layout, cell->offset, cell->shift);
+    if (i) g_string_append(text, ", ");
+    if (!path) g_string_append_printf(text, "byte %" G_GINT64_FORMAT ": ", cell->offset);
+    else if (*path) g_string_append_printf(text, "%s: ", path);
+    g_string_append(
+        text, value_text(d, cell->value, cell->type, target_at(layout, cell->offset), depth + 1));
+  }
+  g_string_append(text, block->cells.count > MOST_SHOWN ? ", ...}" : "}");
+  return arena_string(d->arena, text->str);
+}
+
+static const char *value_text(const Describer *d, InputValue value, Scalar type,
+                              const Layout *target, int depth) {
+  switch (value.kind) {
+  case INPUT_NUMBER:
+    if (type.kind == SCALAR_POINTER && num_is(value.number, 0)) return "NULL";
+    return arena_format(
+        d->arena,
+        type.kind == SCALAR_FLOAT && num_sign(value.number) ? "the float with bits %s" : "%s",
+        num_text(d->arena, value.number));
+  case INPUT_GLOBAL:
+    return arena_format(d->arena, "&%s", d->program->globals.items[value.index].name);
+  case INPUT_FUNCTION: return d->program->functions.items[value.index]->name;
+  case INPUT_CALLBACK: return "a callback";
+  default: break;
+  }
+  int length = depth == 0 ? list_length(d, value.index, target) : 0;
+  if (length)
+    return length == 1 ? "a list of one cell"
+                       : arena_format(d->arena, "a list of %d cells", length);
+  if (depth == DEEPEST_SHOWN) return "&{...}";
+  return arena_format(d->arena, "&%s",
+                      block_text(d, &d->input->blocks.items[value.index], target, depth));
+}
+
+static const char *choices_text(const Describer *d, const Choices *choices) {
+  const Instruction *site = choices->site;
+  const Function *callee = site->opcode == IR_CALL && site->a.kind == OPERAND_FUNCTION
+                               ? d->program->functions.items[site->a.index]
+                               : NULL;
+  bool is_malloc = callee && callee->intrinsic == INTRINSIC_MALLOC, fails = false;
+  g_autoptr(GString) values = g_string_new(NULL);
+  for (int i = 0; i < choices->values.count; i++) {
+    Num value = choices->values.items[i];
+    fails |= num_sign(value) != 0;
+    const char *word = !is_malloc        ? num_text(d->arena, value)
+                       : num_sign(value) ? "fails"
+                                         : "succeeds";
+    if (i <= MOST_SHOWN)
+      g_string_append_printf(values, "%s%s", i ? ", " : "", i < MOST_SHOWN ? word : "...");
+  }
+  int line = site->position.line;
+  if (is_malloc)
+    return fails ? arena_format(d->arena, "the allocation at line %d %s", line, values->str) : NULL;
+  if (site->opcode == IR_CALL)
+    return arena_format(d->arena, "%s at line %d returns %s",
+                        callee ? callee->name : "the callback", line, values->str);
+  return fails ? arena_format(d->arena, "the %s value at line %d is %s",
+                              site->is_volatile ? "volatile" : "uninitialised", line, values->str)
+               : NULL;
+}
+
+const char *describe_input(Arena *arena, const Program *program, const Input *input) {
+  Describer d = {arena, program, input};
+  Strings parts = {0};
+  for (int i = 0; i < input->arguments.count; i++) {
+    const Register *parameter = &input->function->registers.items[i];
+    InputValue value = input->arguments.items[i];
+    if (parameter->name && !(input->is_whole_program && value.kind == INPUT_BLOCK))
+      vec_push(arena, &parts,
+               arena_format(
+                   arena, "%s is %s", parameter->name,
+                   value_text(&d, value, parameter->layout->scalar, parameter->layout->target, 0)));
+  }
+  vec_each (block, &input->blocks) {
+    if (block->global < 0) continue;
+    const Global *global = &program->globals.items[block->global];
+    bool is_scalar = global->layout->kind == LAYOUT_SCALAR && block->cells.count == 1;
+    vec_push(arena, &parts,
+             arena_format(arena, "%s is %s", global->name,
+                          is_scalar ? value_text(&d, block->cells.items[0].value,
+                                                 global->layout->scalar, global->layout->target, 0)
+                                    : block_text(&d, block, global->layout, 0)));
+  }
+  vec_each (choices, &input->choices) {
+    const char *text = choices_text(&d, choices);
+    if (text) vec_push(arena, &parts, text);
+  }
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (int i = 0; i < parts.count && i <= MOST_SHOWN; i++)
+    g_string_append_printf(text, "%s%s",
+                           i == 0                ? ""
+                           : i < parts.count - 1 ? "; "
+                                                 : " and ",
+                           i < MOST_SHOWN ? parts.items[i] : "more");
+  return text->len ? arena_string(arena, text->str) : NULL;
+}

@@ -1,0 +1,322 @@
+#include "shape/analysis.h"
+
+#include "heap/reach.h"
+#include "kernel/check.h"
+#include "shape/footprint.h"
+
+enum { DEEPEST_CALL_SPLIT = 3, MOST_FAILURES_PER_NODE = 8 };
+
+typedef struct Context Context;
+
+// A contract's precondition, one of its postconditions, or an invariant.
+typedef struct {
+  Disjunct disjunct; // first, so that a pointer to it is a pointer to the node
+  Context *context;
+  Frames frames; // none in a precondition or a postcondition
+  bool is_queued;
+  States failures;
+} Node;
+
+typedef VEC(Node *) Nodes;
+
+// The calls of one function that start in one precondition.
+struct Context {
+  Contract contract;
+  Node *entry; // the precondition without its extra ghosts
+  Nodes exits, callers;
+  bool is_retired; // replaced by a weaker one
+  int index;
+};
+
+typedef struct {
+  Arena *arena, *scratch;
+  const Request *request;
+  Merger merger;
+  Paths paths;
+  VEC(Context *) contexts;
+  Nodes nodes, queue;
+  TermMap bucket_indexes; // from the hash of a place
+  VEC(Nodes) buckets;
+  Analysis result;
+  bool has_failed;
+} Analyser;
+
+static bool fail(Analyser *a, const State *state, const char *reason) {
+  State stopped = *state;
+  if (reason) stopped.obstacle = (Obstacle){PROPERTY_COUNT, .reason = reason};
+  if (!a->has_failed)
+    a->result.obstacle = finding_of_obstacle(a->arena, a->request->task, &stopped);
+  a->has_failed = true;
+  return false;
+}
+
+static void enqueue(Analyser *a, Node *node) {
+  if (!node->is_queued) vec_push(a->arena, &a->queue, node);
+  node->is_queued = true;
+}
+
+// Code order is close to topological order, so that joins see all their inputs before they are
+// left.
+static bool runs_before(const Node *x, const Node *y) {
+  if (x->context != y->context) return x->context->index > y->context->index;
+  for (int i = 0; i < x->frames.count && i < y->frames.count; i++)
+    if (x->frames.items[i].pc != y->frames.items[i].pc)
+      return x->frames.items[i].pc < y->frames.items[i].pc;
+  return x->frames.count < y->frames.count;
+}
+
+static Node *dequeue(Analyser *a) {
+  int first = 0;
+  for (int i = 1; i < a->queue.count; i++)
+    if (runs_before(a->queue.items[i], a->queue.items[first])) first = i;
+  Node *node = a->queue.items[first];
+  vec_remove(&a->queue, first);
+  node->is_queued = false;
+  return node;
+}
+
+static Node *new_node(Analyser *a, Context *context, const Disjunct *disjunct,
+                      const Frames *frames) {
+  Node *node = arena_one(a->arena, Node);
+  *node = (Node){*disjunct, context, *frames, false, {0}};
+  vec_unshare(a->arena, &node->frames);
+  vec_push(a->arena, &a->nodes, node);
+  return node;
+}
+
+static Context *new_context(Analyser *a, const Function *function, const Disjunct *core,
+                            const Heap *pre) {
+  Context *context = arena_one(a->arena, Context);
+  *context = (Context){{function, *pre, {0}}, .index = a->contexts.count};
+  context->entry = new_node(a, context, core, &(Frames){0});
+  vec_push(a->arena, &a->contexts, context);
+  enqueue(a, context->entry);
+  return context;
+}
+
+static Nodes *find_bucket(Analyser *a, const Context *context, const Frames *frames) {
+  uint32_t hash = (uint32_t)context->index;
+  vec_each (frame, frames)
+    hash = (hash * 8191 + (uint32_t)frame->function->index) * 131071 + (uint32_t)frame->pc;
+  for (hash |= 1U << 31;; hash = (hash + 1) | 1U << 31) {
+    Term index = term_map_get(&a->bucket_indexes, hash);
+    if (!index) break;
+    Nodes *bucket = &a->buckets.items[index - 1];
+    if (bucket->count && bucket->items[0]->context == context &&
+        frames_equal(&bucket->items[0]->frames, frames))
+      return bucket;
+  }
+  vec_push(a->arena, &a->buckets, (Nodes){0});
+  term_map_set(a->arena, &a->bucket_indexes, hash, (Term)a->buckets.count);
+  return vec_last(&a->buckets);
+}
+
+static void clear_dead_registers(Analyser *a, State *state, bool keeps_pointers) {
+  for (int index = 0; index < state->frames.count; index++) {
+    const Frame *frame = &state->frames.items[index];
+    const bool *live = state_live_registers(a->scratch, a->request->task->machine, state, index);
+    for (int i = 0; i < frame->function->registers.count; i++) {
+      Value *slot = &state->heap.slots.items[frame->base + i];
+      if (!live[i] && !(keeps_pointers && slot->term && term_root(slot->term))) *slot = (Value){0};
+    }
+  }
+}
+
+// A variable that is never read again is forgotten, unless it alone keeps a block from leaking.
+static void forget_dead_variables(Analyser *a, const Context *context, State *state) {
+  clear_dead_registers(a, state, true);
+  Heap kept = state->heap;
+  vec_unshare(a->scratch, &state->heap.slots);
+  clear_dead_registers(a, state, false);
+  if (a->merger.leftover == LEFTOVER_ANY) return;
+  Terms roots = state_roots(
+      a->scratch, state, state->is_whole_program ? 0 : context->contract.function->parameter_count);
+  if (heap_may_leak(a->scratch, &state->heap, &roots)) state->heap = kept;
+}
+
+// Returns the node that grew or was added, or NULL.
+static Node *merge_into(Analyser *a, Context *context, Nodes *nodes, State *state) {
+  Disjunct fresh;
+  int index = merge_state(&a->merger, (Disjunct **)nodes->items, nodes->count, state, &fresh);
+  if (index == MERGE_FAILED)
+    fail(a, state, "no invariant was found for the structure that is built here");
+  if (index == nodes->count)
+    vec_push(a->arena, nodes, new_node(a, context, &fresh, &state->frames));
+  return index < 0 ? NULL : nodes->items[index];
+}
+
+static void arrive_at_cut(Analyser *a, Context *context, State *state) {
+  forget_dead_variables(a, context, state);
+  Node *grown = merge_into(a, context, find_bucket(a, context, &state->frames), state);
+  if (grown) enqueue(a, grown);
+}
+
+static void arrive_at_return(Analyser *a, Context *context, State *state) {
+  if (context->index == 0 && a->request->posts) return;
+  if (merge_into(a, context, &context->exits, state))
+    vec_each (caller, &context->callers) enqueue(a, *caller);
+}
+
+static bool can_serve(const Analyser *a, const Context *context, const Function *callee) {
+  return context->contract.function == callee && !context->is_retired &&
+         !(context->index == 0 && a->request->task->is_whole_program);
+}
+
+static void resume_after(Analyser *a, Node *caller, Context *context, const State *state,
+                         const Attempt *match) {
+  bool is_known = false;
+  vec_each (known, &context->callers) is_known |= *known == caller;
+  if (!is_known) vec_push(a->arena, &context->callers, caller);
+  const Heap *pre = &context->contract.pre;
+  if (context->index == 0 && a->request->posts)
+    vec_each (post, a->request->posts)
+      paths_resume(&a->paths, state, &match->frame, pre, &match->derivation.substitution, post);
+  vec_each (exit, &context->exits)
+    paths_resume(&a->paths, state, &match->frame, pre, &match->derivation.substitution,
+                 &(*exit)->disjunct.heap);
+}
+
+// Uses the first context that fits, as the kernel will; otherwise gives a case split that may help.
+static bool call_known_context(Analyser *a, Node *caller, const State *state, Attempt *failure) {
+  *failure = (Attempt){0};
+  vec_each (entry, &a->contexts) {
+    if (!can_serve(a, *entry, state->callee)) continue;
+    Entailment entailment = {&state->heap, &(*entry)->contract.pre, state->callee->parameter_count,
+                             LEFTOVER_ANY};
+    Attempt attempt;
+    if (prover_prove(a->request->prover, a->scratch, &entailment, &attempt)) {
+      resume_after(a, caller, *entry, state, &attempt);
+      return true;
+    }
+    if (!failure->has_hint && (*entry)->index == 0) *failure = attempt;
+  }
+  return false;
+}
+
+static bool add_context(Analyser *a, const State *call) {
+  Nodes entries = {0};
+  vec_each (context, &a->contexts)
+    if (can_serve(a, *context, call->callee) && (*context)->index > 0)
+      vec_push(a->scratch, &entries, (*context)->entry);
+  State entry = {.heap = footprint_of_call(a->scratch, a->request->task->machine, call),
+                 .status = STATE_CALLING};
+  Disjunct core;
+  int index = merge_state(&a->merger, (Disjunct **)entries.items, entries.count, &entry, &core);
+  if (index < 0) return fail(a, call, "no contract was found for this recursive call");
+  if (index < entries.count) {
+    Context *old = entries.items[index]->context;
+    old->is_retired = true;
+    vec_each (caller, &old->callers) enqueue(a, *caller);
+    core = old->entry->disjunct;
+  }
+  Heap pre = footprint_with_ghosts(a->arena, &core.heap, false);
+  new_context(a, call->callee, &core, &pre);
+  return true;
+}
+
+static void arrive_at_call(Analyser *a, Node *caller, const State *state, int depth) {
+  Attempt failure;
+  if (call_known_context(a, caller, state, &failure)) return;
+  if (failure.has_hint && depth < DEEPEST_CALL_SPLIT) {
+    Heaps cases = {0};
+    heap_unfold(a->scratch, &state->heap, failure.hint, &cases);
+    vec_each (each, &cases) {
+      State refined = *state;
+      refined.heap = *each;
+      arrive_at_call(a, caller, &refined, depth + 1);
+    }
+  } else if (add_context(a, state) && !call_known_context(a, caller, state, &failure)) {
+    fail(a, state, "no contract was found for this recursive call");
+  }
+}
+
+static void meet_obstacle(Analyser *a, Node *node, const State *state) {
+  const Obstacle *obstacle = &state->obstacle;
+  bool may_be_excluded = !a->request->task->is_whole_program &&
+                         a->request->claim->kind == CLAIM_SAFETY &&
+                         (state->status == STATE_FAULTED || obstacle->need == NEED_FACT) &&
+                         obstacle->property != PROPERTY_LEAKS;
+  a->result.meets_unmodelled =
+      obstacle->property == PROPERTY_COUNT && obstacle->need == NEED_NOTHING;
+  if (!may_be_excluded) fail(a, state, NULL);
+  else if (node->failures.count < MOST_FAILURES_PER_NODE)
+    vec_push(a->arena, &node->failures, state_copy(a->arena, state));
+}
+
+static State *start_state(Analyser *a, const Node *node) {
+  const Request *request = a->request;
+  const Context *context = node->context;
+  if (node == context->entry)
+    return proof_start(a->scratch, request->task, request->claim, &context->contract,
+                       context->index);
+  return proof_start_at(a->scratch, request->task, request->claim,
+                        &(Invariant){context->index, node->frames, node->disjunct.heap});
+}
+
+static void explore(Analyser *a, Node *node) {
+  const Request *request = a->request;
+  Context *context = node->context;
+  arena_reset(a->scratch);
+  node->failures.count = 0;
+  paths_start(&a->paths, start_state(a, node));
+  for (State *state; !a->has_failed && !context->is_retired && (state = paths_next(&a->paths));) {
+    if (proof_is_obstacle(a->scratch, request->task, request->claim, &context->contract, state))
+      meet_obstacle(a, node, state);
+    else if (state->status == STATE_RUNNING) arrive_at_cut(a, context, state);
+    else if (state->status == STATE_CALLING) arrive_at_call(a, node, state, 0);
+    else if (state->status == STATE_RETURNED && !state->is_whole_program)
+      arrive_at_return(a, context, state);
+  }
+  if (budget_exhausted(request->budget))
+    fail(a, start_state(a, node), "the search for invariants ran out of steps here");
+}
+
+static void collect_failures(Analyser *a) {
+  bool is_complete = !a->has_failed;
+  vec_each (node, &a->nodes) {
+    if ((*node)->context->is_retired) continue;
+    vec_each (state, &(*node)->failures) {
+      fail(a, *state, NULL);
+      if (is_complete && (*node)->context->index == 0)
+        vec_push(a->arena, &a->result.failures, *state);
+    }
+  }
+}
+
+static Proof *write_proof(Analyser *a) {
+  Proof *proof = arena_one(a->arena, Proof);
+  proof->cuts = a->request->cuts;
+  vec_each (entry, &a->contexts) {
+    Context *context = *entry;
+    if (context->is_retired) continue;
+    if (context->index == 0 && a->request->posts) context->contract.posts = *a->request->posts;
+    vec_each (exit, &context->exits)
+      vec_push(a->arena, &context->contract.posts, (*exit)->disjunct.heap);
+    context->index = proof->contracts.count;
+    vec_push(a->arena, &proof->contracts, context->contract);
+  }
+  vec_each (node, &a->nodes)
+    if ((*node)->frames.count && !(*node)->context->is_retired)
+      vec_push(a->arena, &proof->invariants,
+               (Invariant){(*node)->context->index, (*node)->frames, (*node)->disjunct.heap});
+  return proof;
+}
+
+Analysis analysis_run(Arena *arena, const Request *request) {
+  const Task *task = request->task;
+  Analyser a = {arena, arena_new(), request,
+                .paths = proof_paths(task, request->claim, request->cuts, request->budget)};
+  a.paths.executor.arena = a.scratch;
+  a.merger =
+      merger_new(arena, (Folder){a.scratch, request->prover, request->predicates}, task->machine,
+                 request->precision, proof_leftover(task, request->claim), request->budget);
+  new_context(&a, task->function, &(Disjunct){request->pre, 0}, &request->pre);
+  while (a.queue.count && !a.has_failed) {
+    Node *node = dequeue(&a);
+    if (!node->context->is_retired) explore(&a, node);
+  }
+  collect_failures(&a);
+  if (!a.has_failed) a.result.proof = write_proof(&a);
+  arena_free(a.scratch);
+  return a.result;
+}

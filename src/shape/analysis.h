@@ -1,0 +1,30 @@
+// The search for invariants and for the contracts of recursive functions: symbolic execution to a
+// fixed point, with abstraction at cut points.
+#pragma once
+
+#include "kernel/proof.h"
+#include "kernel/verdict.h"
+#include "shape/merge.h"
+
+typedef struct {
+  const Task *task;
+  const Claim *claim;
+  Cuts cuts;
+  Precision precision;
+  const Predicates *predicates;
+  Heap pre;           // of a task that is not a whole program
+  const Heaps *posts; // if given, the task's postcondition is these and is not searched for
+  Prover *prover;
+  Budget *budget;
+} Request;
+
+typedef struct {
+  Proof *proof;          // without `ensures`; NULL if none was found
+  Finding obstacle;      // why not
+  bool meets_unmodelled; // and so no other search can do better
+  // States of the task's own call that a stronger precondition might rule out. Their first slots
+  // are those of the precondition.
+  States failures;
+} Analysis;
+
+Analysis analysis_run(Arena *arena, const Request *request);

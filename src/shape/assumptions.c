@@ -1,0 +1,254 @@
+#include "shape/assumptions.h"
+
+#include "explore/explore.h"
+#include "kernel/honesty.h"
+
+enum { GATHERING_STEPS = 12000, MOST_FORKS = 40, MOST_VISITS = 4 };
+
+// A walk's notes: the accesses that it has made through pointers of the input.
+typedef struct Visit {
+  const Instruction *site;
+  Unknown *unknown;
+  Term offset;
+  const struct Visit *earlier;
+} Visit;
+
+typedef struct {
+  Arena *arena, *scratch;
+  const Task *task;
+  Assumptions assumptions;
+  TermMap indexes; // from a root to one more than its unknown's index
+} Gatherer;
+
+static void use_layout(MemoryUse *use, const Layout *layout, int64_t offset) {
+  if (!layout || layout->size == 0) return;
+  if (!use->layout || layout->size > use->layout->size) {
+    use->layout = layout;
+    use->layout_offset = offset;
+  }
+  use->low = MIN(use->low, offset);
+  use->high = MAX(use->high, offset + layout->size);
+}
+
+static void add_read(Arena *arena, MemoryUse *use, Read read) {
+  int position = 0;
+  vec_each (known, &use->reads) {
+    if (known->offset == read.offset && known->shift == read.shift &&
+        known->type.bits == read.type.bits)
+      return;
+    position += known->offset < read.offset;
+  }
+  vec_push(arena, &use->reads, read);
+  memmove(use->reads.items + position + 1, use->reads.items + position,
+          sizeof read * (size_t)(use->reads.count - 1 - position));
+  use->reads.items[position] = read;
+}
+
+void memory_use_merge(Arena *arena, MemoryUse *use, const MemoryUse *added) {
+  use->is_accessed |= added->is_accessed;
+  use->is_freed |= added->is_freed;
+  use->is_array |= added->is_array;
+  use->is_read_in_bulk |= added->is_read_in_bulk;
+  if (added->terminator.bits) use->terminator = added->terminator;
+  use->low = MIN(use->low, added->low);
+  use->high = MAX(use->high, added->high);
+  use_layout(use, added->layout, added->layout_offset);
+  vec_each (read, &added->reads) add_read(arena, use, *read);
+}
+
+static Unknown *new_unknown(Gatherer *g, Unknown *parent, int64_t offset, const Layout *layout) {
+  Unknown *unknown = arena_one(g->arena, Unknown);
+  *unknown = (Unknown){g->assumptions.unknowns.count, parent, offset, .children = {0}};
+  use_layout(&unknown->memory, layout, 0);
+  vec_push(g->arena, &g->assumptions.unknowns, unknown);
+  if (parent) vec_push(g->arena, &parent->children, unknown);
+  return unknown;
+}
+
+static void name_root(Gatherer *g, Term root, const Unknown *unknown) {
+  term_map_set(g->scratch, &g->indexes, root, (Term)unknown->index + 1);
+}
+
+static Unknown *unknown_of(const Gatherer *g, Term pointer) {
+  Term index = pointer && term_root(pointer) ? term_map_get(&g->indexes, term_root(pointer)) : 0;
+  return index ? g->assumptions.unknowns.items[index - 1] : NULL;
+}
+
+static Term offset_of(Term pointer) {
+  return term_root(pointer) ? term_subtract(pointer, term_root(pointer)) : pointer;
+}
+
+static const Layout *register_target(const Frame *frame, int index) {
+  return frame->function->registers.items[index].layout->target;
+}
+
+// The newest entry of the trail may be a read of the input, by the instruction before this one.
+static void note_read(Gatherer *g, const State *state) {
+  const Trail *read = state->trail;
+  const Frame *frame = state_frame(state);
+  Unknown *holder =
+      read && frame_instruction(frame) == read->site + 1 ? unknown_of(g, read->address) : NULL;
+  if (!holder) return;
+  if (!term_is_constant(offset_of(read->address))) {
+    holder->memory.is_read_in_bulk = true;
+    return;
+  }
+  int64_t offset = num_int64(term_constant(read->address));
+  add_read(g->arena, &holder->memory, (Read){offset, read->site->type, read->site->shift});
+  if (!term_root(read->value)) return;
+  Unknown *child = NULL;
+  vec_each (known, &holder->children)
+    if ((*known)->offset == offset) child = *known;
+  name_root(g, read->value,
+            child ? child
+                  : new_unknown(g, holder, offset, register_target(frame, read->site->result)));
+}
+
+static bool is_ancestor(const Unknown *ancestor, const Unknown *unknown) {
+  do unknown = unknown->parent;
+  while (unknown && unknown != ancestor);
+  return unknown;
+}
+
+// Returns whether the walk can still teach anything here.
+static bool note_visit(Gatherer *g, Walk *walk, Visit visit) {
+  int visits = 0;
+  for (const Visit *earlier = walk->notes; earlier; earlier = earlier->earlier) {
+    if (earlier->site != visit.site) continue;
+    if (earlier->unknown == visit.unknown && earlier->offset == visit.offset) return true;
+    if (earlier->unknown == visit.unknown) visit.unknown->memory.is_array = true;
+    if (!is_ancestor(earlier->unknown, visit.unknown)) continue;
+    visits++;
+    bool is_known = false;
+    vec_each (repeat, &visit.unknown->repeats) is_known |= *repeat == earlier->unknown;
+    if (!is_known) vec_push(g->arena, &visit.unknown->repeats, earlier->unknown);
+  }
+  visit.earlier = walk->notes;
+  if (!visit.unknown->memory.is_array) walk->notes = arena_copy(g->scratch, &visit, sizeof visit);
+  return visits < MOST_VISITS;
+}
+
+static bool note_access(Gatherer *g, Walk *walk, const Operand *operand, int64_t offset,
+                        Term length) {
+  const Frame *frame = state_frame(walk->state);
+  Term pointer = state_operand(g->task->machine, walk->state, operand).term;
+  Unknown *unknown = unknown_of(g, pointer);
+  if (!unknown || !length) return true;
+  MemoryUse *use = &unknown->memory;
+  use->is_accessed = true;
+  Term base = offset_of(pointer);
+  if (!note_visit(g, walk, (Visit){frame_instruction(frame), unknown, base, NULL})) return false;
+  use->is_array |= !term_is_constant(base) || !term_is_constant(length);
+  if (use->is_array) return true;
+  int64_t start = num_int64(term_constant(base));
+  if (operand->kind == OPERAND_REGISTER)
+    use_layout(use, register_target(frame, operand->index), start);
+  use->low = MIN(use->low, start + offset);
+  use->high = MAX(use->high, start + offset + num_int64(term_constant(length)));
+  return true;
+}
+
+static void note_null_test(Gatherer *g, const State *state, Term tested) {
+  const Frame *frame = state_frame(state);
+  const Instruction *instruction = frame_instruction(frame);
+  for (const Trail *read = state->trail; read && !term_root(tested); read = read->earlier) {
+    Unknown *holder = read->value == tested ? unknown_of(g, read->address) : NULL;
+    if (holder) holder->memory.terminator = read->site->type;
+    if (read->value == tested) return;
+  }
+  Unknown *unknown = unknown_of(g, tested);
+  if (!unknown || heap_chunk_at(&state->heap, term_root(tested))) return;
+  if (instruction->opcode == IR_BRANCH &&
+      code_only_fails(g->task->machine->program, frame->function,
+                      instruction->targets[instruction->relation != RELATION_EQ])) {
+    unknown->pointer.is_asserted = true;
+  } else {
+    unknown->pointer.is_tested = true;
+    unknown->pointer.is_tested_here |= frame->function == g->task->function;
+  }
+}
+
+static void note_comparison(Gatherer *g, const State *state, Term a, Term b) {
+  if (!a || !b) return;
+  if (b == TERM_ZERO && !term_is_constant(a)) note_null_test(g, state, a);
+  Unknown *unknown = unknown_of(g, a), *other = unknown_of(g, b);
+  Term offset = term_subtract(offset_of(b), offset_of(a));
+  if (!unknown || !other || unknown == other || !term_is_constant(offset)) return;
+  vec_each (known, &unknown->comparisons)
+    if (known->other == other) return;
+  vec_push(g->arena, &unknown->comparisons, (Comparison){other, num_int64(term_constant(offset))});
+}
+
+static void note_call(Gatherer *g, const State *state, const Instruction *call) {
+  const Machine *machine = g->task->machine;
+  Term target = state_operand(machine, state, &call->a).term;
+  const Function *callee = target ? machine_function_at(machine, target) : NULL;
+  if (unknown_of(g, target)) unknown_of(g, target)->pointer.is_called = true;
+  if (!callee || call->arguments.count == 0 ||
+      (callee->intrinsic != INTRINSIC_FREE && callee->intrinsic != INTRINSIC_BLOCK_SIZE))
+    return;
+  Term pointer = state_operand(machine, state, call->arguments.items).term;
+  Unknown *freed = unknown_of(g, pointer);
+  if (!freed) return;
+  freed->memory.is_freed = freed->memory.is_accessed = true;
+  if (term_is_constant(offset_of(pointer)))
+    freed->memory.low = MIN(freed->memory.low, num_int64(term_constant(pointer)));
+}
+
+static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
+  (void)explorer;
+  Gatherer *g = context;
+  const State *state = walk->state;
+  const Instruction *instruction = frame_instruction(state_frame(state));
+  note_read(g, state);
+  Term a = state_operand(g->task->machine, state, &instruction->a).term;
+  Term b = state_operand(g->task->machine, state, &instruction->b).term;
+  Term length = state_operand(g->task->machine, state, &instruction->c).term;
+  switch (instruction->opcode) {
+  case IR_LOAD:
+  case IR_STORE:
+    return note_access(g, walk, &instruction->a, instruction->offset,
+                       term_int(scalar_bytes(instruction->type, instruction->shift)));
+  case IR_COPY:
+    if (unknown_of(g, b)) unknown_of(g, b)->memory.is_read_in_bulk = true;
+    return note_access(g, walk, &instruction->b, 0, length) &&
+           note_access(g, walk, &instruction->a, 0, length);
+  case IR_FILL: return note_access(g, walk, &instruction->a, 0, length);
+  case IR_COMPARE:
+  case IR_BRANCH:
+    if (instruction->relation == RELATION_EQ || instruction->relation == RELATION_NE) {
+      note_comparison(g, state, a, b);
+      note_comparison(g, state, b, a);
+    }
+    break;
+  case IR_CALL: note_call(g, state, instruction); break;
+  default: break;
+  }
+  return walk->forks < MOST_FORKS;
+}
+
+static bool observe_end(void *context, Explorer *explorer, Walk *walk) {
+  (void)context, (void)explorer, (void)walk;
+  return true;
+}
+
+Assumptions assumptions_gather(Arena *arena, const Task *task) {
+  Gatherer g = {arena, arena_new(), task, .indexes = {0}};
+  Task unwatched = *task;
+  unwatched.properties = 1U << PROPERTY_MEMORY;
+  Explorer explorer;
+  explorer_init(&explorer, g.scratch, &unwatched, (Observer){observe_step, observe_end, &g},
+                &(Budget){GATHERING_STEPS});
+  for (int i = 0; i < explorer.arguments.count; i++) {
+    const Unknown *unknown =
+        new_unknown(&g, NULL, 0, task->function->registers.items[i].layout->target);
+    if (term_root(explorer.arguments.items[i])) name_root(&g, explorer.arguments.items[i], unknown);
+  }
+  vec_each (chunk, &explorer.start.state->heap.chunks) {
+    name_root(&g, chunk->address, new_unknown(&g, NULL, 0, chunk->layout));
+    vec_push(arena, &g.assumptions.globals, chunk->address);
+  }
+  explorer_run_all(&explorer);
+  arena_free(g.scratch);
+  return g.assumptions;
+}

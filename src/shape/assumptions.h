@@ -1,0 +1,59 @@
+// The first step of second-order bi-abduction. Each pointer in the input satisfies a predicate that
+// is not yet known; running the function gathers what it assumes of these unknown predicates.
+#pragma once
+
+#include "kernel/proof.h"
+
+typedef struct Unknown Unknown;
+
+// The pointer was compared with the other one, moved by `offset` bytes.
+typedef struct {
+  Unknown *other;
+  int64_t offset;
+} Comparison;
+
+typedef struct {
+  int64_t offset;
+  Scalar type;
+  uint8_t shift;
+} Read;
+
+// What is assumed of a pointer itself.
+typedef struct {
+  bool is_tested;      // U(x) && x == NULL => emp
+  bool is_tested_here; // and not only in a callee
+  bool is_asserted;    // U(x) => x != NULL
+  bool is_called;
+} PointerUse;
+
+// What is assumed of the memory behind it: U(x) => x |-> {f: y, ...} * U_f(y) * ...
+typedef struct {
+  bool is_accessed, is_freed, is_array;
+  bool is_read_in_bulk; // at variable offsets, or by a copy
+  Scalar terminator;    // the type of array elements that are compared with 0, if any
+  int64_t low, high;    // the constant offsets that are used
+  const Layout *layout; // of what starts at `layout_offset`
+  int64_t layout_offset;
+  VEC(Read) reads; // of values that the function did not write first
+} MemoryUse;
+
+struct Unknown {
+  int index;
+  Unknown *parent; // NULL for an argument or a global
+  int64_t offset;  // of the pointer, from its parent
+  VEC(Unknown *) children;
+  PointerUse pointer;
+  MemoryUse memory;
+  VEC(Comparison) comparisons;
+  VEC(Unknown *) repeats; // ancestors that the same code has accessed: U(x) => U_ancestor(x)
+};
+
+typedef struct {
+  VEC(Unknown *) unknowns; // the arguments first, then the writable globals
+  Terms globals;           // the addresses of those
+} Assumptions;
+
+Assumptions assumptions_gather(Arena *arena, const Task *task);
+
+// Adds what `added` assumes to `use`.
+void memory_use_merge(Arena *arena, MemoryUse *use, const MemoryUse *added);

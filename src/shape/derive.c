@@ -1,0 +1,280 @@
+#include "shape/derive.h"
+
+#include "exec/start.h"
+#include "heap/predicate.h"
+#include "ir/flow.h"
+#include "shape/classes.h"
+#include "shape/library.h"
+
+enum { MOST_CHUNKS = 200 };
+
+typedef struct {
+  Arena *arena;
+  const Task *task;
+  Reading reading;
+  bool allocates;
+  Precondition *result;
+  int chunks;
+} Deriver;
+
+// The chunk that holds a reference, in the heap that is being built.
+typedef struct {
+  Heap *heap;
+  bool is_outermost;
+  Term owner;
+  const Chunk *chunk;
+  int64_t low;
+} Site;
+
+bool function_allocates(const Task *task) {
+  const Program *program = task->machine->program;
+  vec_each (index, &flow_reach(program, task->function)->functions)
+    if (program->functions.items[*index]->intrinsic == INTRINSIC_MALLOC) return true;
+  return false;
+}
+
+static bool is_nullable(Deriver *d, const Reference *reference, const Class *holder) {
+  const PointerUse *use = &reference->pointer;
+  const Class *target = reference->target;
+  if (use->is_asserted && !(holder && holder->is_recursive)) return false;
+  // free accepts null.
+  if (!use->is_tested)
+    return target->memory.is_freed && target->memory.reads.count == 0 && !target->is_recursive &&
+           !target->memory.is_array && holder;
+  if (use->is_tested_here || (holder && holder->is_recursive)) return true;
+  d->result->choices.ignores_tests_in_callees |= target->memory.is_accessed || use->is_called;
+  return !d->reading.ignores_tests_in_callees;
+}
+
+static bool is_string(Deriver *d, const MemoryUse *use) {
+  bool may_be = use->is_array && use->terminator.bits % 8 == 0 && use->terminator.bits &&
+                use->terminator.kind != SCALAR_FLOAT;
+  d->result->choices.has_strings |= may_be;
+  return may_be && d->reading.has_strings;
+}
+
+static Term field_value(const Site *site, int64_t offset) {
+  vec_each (cell, &site->chunk->cells)
+    if (cell->offset == term_int(offset - site->low) && cell->type.kind == SCALAR_POINTER)
+      return cell->value.term;
+  return TERM_NONE;
+}
+
+static bool needs_name(const Class *class, int64_t offset) {
+  vec_each (field, &class->fields)
+    if ((field->offset == offset && (field->target->memory.is_accessed ||
+                                     field->pointer.is_called || field->pointer.is_asserted)) ||
+        (field->end.kind == END_SIBLING && field->end.place == offset))
+      return true;
+  return false;
+}
+
+static void add_cells(Deriver *d, const Site *site, const Class *class, Chunk *chunk, int64_t low) {
+  const MemoryUse *use = &class->memory;
+  int64_t header = !use->is_array                                      ? INT64_MAX
+                   : use->layout && use->layout->kind == LAYOUT_STRUCT ? use->layout->size
+                                                                       : 0;
+  vec_each (read, &use->reads) {
+    if (read->offset >= header) continue;
+    bool is_pointer = read->type.kind == SCALAR_POINTER;
+    bool is_named = (site->is_outermost && !class->is_recursive) ||
+                    (is_pointer && needs_name(class, read->offset));
+    Term value = is_named ? term_fresh(is_pointer ? SORT_POINTER : SORT_INTEGER) : TERM_NONE;
+    vec_push(d->arena, &chunk->cells,
+             (Cell){term_int(read->offset - low), {value, false}, read->type, read->shift});
+  }
+}
+
+static Chunk new_chunk(Deriver *d, const Site *site, const Class *class, Term pointer) {
+  const MemoryUse *use = &class->memory;
+  bool is_heap = use->is_freed || (class->is_recursive && d->allocates);
+  Chunk chunk = {term_plus(pointer, use->low), term_int(use->high - use->low), TERM_ZERO,
+                 .storage = is_heap ? STORAGE_HEAP : STORAGE_BORROWED,
+                 .layout = use->layout_offset == use->low ? use->layout : NULL};
+  bool is_struct = use->layout && use->layout->kind == LAYOUT_STRUCT;
+  bool has_terminator = is_string(d, use);
+  if (use->is_array || (is_heap && !is_struct && !class->is_recursive)) {
+    int64_t element = has_terminator ? use->terminator.bits / 8 : 1;
+    int64_t least = has_terminator                ? element
+                    : !use->is_array || is_struct ? use->high - use->low
+                                                  : 0;
+    chunk.size = term_scale(num(element), term_fresh(SORT_INTEGER));
+    bool is_array_of_structs =
+        use->is_array && is_struct &&
+        (use->layout->fields.count == 0 || vec_last(&use->layout->fields)->layout->size);
+    if (!is_array_of_structs)
+      vec_push(d->arena, &site->heap->facts, term_le(term_int(least), chunk.size));
+    else vec_push(d->arena, &site->heap->facts, term_le(TERM_ZERO, chunk.size));
+    if (!is_array_of_structs) add_cells(d, site, class, &chunk, use->low);
+    if (has_terminator)
+      vec_push(d->arena, &chunk.cells,
+               (Cell){term_plus(chunk.size, -element), {TERM_ZERO, false}, use->terminator, 0});
+  } else {
+    add_cells(d, site, class, &chunk, use->low);
+  }
+  if (use->is_read_in_bulk || (use->is_array && use->reads.count)) chunk.filled = chunk.size;
+  return chunk;
+}
+
+static void add_reference(Deriver *d, const Site *site, const Class *holder,
+                          const Reference *reference, Term pointer);
+static const Predicate *class_predicate(Deriver *d, Class *class);
+
+static void add_instance(Deriver *d, Heap *heap, Class *class, Term pointer, Term end) {
+  const Predicate *predicate = class_predicate(d, class);
+  vec_push(d->arena, &heap->instances,
+           (Instance){
+               {predicate, {pointer}}, {end ? predicate : NULL, {end}}, term_fresh(SORT_INTEGER)});
+}
+
+// How a node treats its links to its own class.
+typedef struct {
+  Term ring_end;          // they lead back to here
+  const Reference *guard; // this one decides whether those that are never tested lead anywhere
+  bool guard_is_null;
+} Links;
+
+static void add_fields(Deriver *d, const Site *site, Class *class, Links links) {
+  vec_each (field, &class->fields) {
+    Term value = field_value(site, field->offset);
+    if (!value || value == TERM_ZERO) continue;
+    if (field->target != class) {
+      add_reference(d, site, class, field, value);
+    } else if (!links.guard_is_null || field->pointer.is_tested) {
+      add_instance(d, site->heap, class, value, links.ring_end);
+      if (links.guard && (field == links.guard || !field->pointer.is_tested))
+        vec_push(d->arena, &site->heap->facts, term_ne(value, TERM_ZERO));
+    }
+  }
+}
+
+static void add_node(Deriver *d, const Site *outer, Class *class, Term pointer, Links links) {
+  if (d->chunks++ > MOST_CHUNKS) return;
+  Chunk chunk = new_chunk(d, outer, class, pointer);
+  for (int i = chunk.cells.count - 1; i >= 0 && links.guard_is_null; i--)
+    vec_each (field, &class->fields) {
+      if (chunk.cells.items[i].offset != term_int(field->offset - class->memory.low)) continue;
+      if (field == links.guard) chunk.cells.items[i].value.term = TERM_ZERO;
+      else if (field->target == class && !field->pointer.is_tested) vec_remove(&chunk.cells, i);
+      break;
+    }
+  vec_push(d->arena, &outer->heap->chunks, chunk);
+  add_fields(d, &(Site){outer->heap, outer->is_outermost, pointer, &chunk, class->memory.low},
+             class, links);
+}
+
+// A link that is followed untested can only be followed when a sibling, which is tested, is not
+// null.
+static const Reference *find_guard(const Class *class) {
+  const Reference *tested = NULL, *untested = NULL;
+  vec_each (field, &class->fields)
+    if (field->target == class) *(field->pointer.is_tested ? &tested : &untested) = field;
+  return untested ? tested : NULL;
+}
+
+static void add_rule(Deriver *d, Class *class, Links links) {
+  Heap rule = {0};
+  Term root = term_fresh(SORT_POINTER);
+  vec_push(d->arena, &rule.slots, (Value){root, false});
+  add_node(d, &(Site){.heap = &rule}, class, root, links);
+  vec_push(d->arena, &class->predicate->rules, rule);
+}
+
+static const Predicate *class_predicate(Deriver *d, Class *class) {
+  if (class->predicate) return class->predicate;
+  Predicate *predicate = class->predicate = arena_one(d->arena, Predicate);
+  predicate->arity = 1;
+  vec_push(d->arena, &d->result->predicates, predicate);
+  const Reference *guard = find_guard(class);
+  Heap empty = {0};
+  vec_push(d->arena, &empty.slots, (Value){TERM_ZERO, false});
+  vec_push(d->arena, &predicate->rules, empty);
+  if (guard) add_rule(d, class, (Links){TERM_NONE, guard, true});
+  add_rule(d, class, (Links){TERM_NONE, guard, false});
+  return predicate;
+}
+
+static Term end_pointer(const Deriver *d, const Site *site, End end) {
+  Term pointer = TERM_NONE;
+  if (end.kind == END_OWNER) pointer = site->owner;
+  if (end.kind == END_SIBLING) pointer = field_value(site, end.place);
+  if (end.kind == END_ARGUMENT && site->is_outermost)
+    pointer = d->result->heap.slots.items[end.place].term;
+  return pointer ? term_plus(pointer, end.offset) : TERM_NONE;
+}
+
+static void add_reference(Deriver *d, const Site *site, const Class *holder,
+                          const Reference *reference, Term pointer) {
+  Class *class = reference->target;
+  bool nullable = is_nullable(d, reference, holder);
+  Term not_null = term_ne(pointer, TERM_ZERO), end = end_pointer(d, site, reference->end);
+  if (reference->pointer.is_called)
+    vec_push(d->arena, &site->heap->facts, term_fact(TERM_CALLBACK, pointer));
+  if (!class->memory.is_accessed) {
+    if (!nullable && (reference->pointer.is_called || reference->pointer.is_asserted))
+      vec_push(d->arena, &site->heap->facts, not_null);
+  } else if (end) {
+    add_instance(d, site->heap, class, pointer, end);
+  } else if (reference->end.kind == END_ITSELF || (!nullable && !class->is_recursive)) {
+    add_node(d, site, class, pointer,
+             (Links){class->is_recursive ? pointer : TERM_NONE, NULL, false});
+  } else {
+    add_instance(d, site->heap, class, pointer, TERM_NONE);
+    if (!nullable) vec_push(d->arena, &site->heap->facts, not_null);
+  }
+}
+
+static Term non_null_fact(const Instance *instance) {
+  return term_ne(instance->head.arguments[0], TERM_ZERO);
+}
+
+static bool allows_null(const Heap *heap, const Predicate *predicate) {
+  vec_each (instance, &heap->instances)
+    if (instance->head.predicate == predicate &&
+        !terms_contain(&heap->facts, non_null_fact(instance)))
+      return true;
+  return false;
+}
+
+static void drop_non_null_facts(Heap *heap, const Predicate *predicate) {
+  vec_each (instance, &heap->instances)
+    for (int i = heap->facts.count - 1; i >= 0 && instance->head.predicate == predicate; i--)
+      if (heap->facts.items[i] == non_null_fact(instance)) vec_remove(&heap->facts, i);
+}
+
+// A predicate that is never applied to null needs neither that rule nor the facts that say so.
+static void drop_unused_null_rule(Precondition *pre, Predicate *predicate) {
+  bool is_used = allows_null(&pre->heap, predicate);
+  vec_each (other, &pre->predicates)
+    vec_each (rule, &(*other)->rules) is_used |= allows_null(rule, predicate);
+  if (is_used) return;
+  vec_remove(&predicate->rules, 0);
+  drop_non_null_facts(&pre->heap, predicate);
+  vec_each (other, &pre->predicates)
+    vec_each (rule, &(*other)->rules) drop_non_null_facts(rule, predicate);
+}
+
+bool derive_precondition(Arena *arena, const Task *task, const Assumptions *assumptions,
+                         Reading reading, Precondition *result) {
+  *result = (Precondition){.heap = start_precondition(arena, task->machine, task->function)};
+  Deriver d = {arena, task, reading, function_allocates(task), result, 0};
+  int arguments = task->function->parameter_count;
+  References roots = classes_form(arena, assumptions, arguments);
+  Site top = {.heap = &result->heap, .is_outermost = true};
+  for (int i = arguments; i < roots.count; i++) {
+    Class *class = roots.items[i].target;
+    Chunk *global = heap_chunk_at(&result->heap, assumptions->globals.items[i - arguments]);
+    add_cells(&d, &top, class, global, 0);
+    Chunk described = *global;
+    add_fields(&d, &(Site){&result->heap, true, described.address, &described, 0}, class,
+               (Links){0});
+  }
+  for (int i = 0; i < arguments; i++)
+    if (term_root(result->heap.slots.items[i].term))
+      add_reference(&d, &top, NULL, &roots.items[i], result->heap.slots.items[i].term);
+  vec_each (predicate, &result->predicates) drop_unused_null_rule(result, (Predicate *)*predicate);
+  vec_each (predicate, &result->predicates)
+    if (!predicate_finish(arena, *predicate)) return false;
+  library_name_all(arena, &result->predicates);
+  return d.chunks <= MOST_CHUNKS;
+}

@@ -1,0 +1,121 @@
+#include "shape/ensures.h"
+
+#include "arith/arith.h"
+#include "heap/facts.h"
+#include "heap/reach.h"
+
+enum { LARGEST_TELLING_CONSTANT = 1 << 14 };
+
+static bool is_atom_root(const Heap *heap, Term root) {
+  vec_each (instance, &heap->instances)
+    if (instance_root(instance) == root) return true;
+  return heap_chunk_at(heap, root);
+}
+
+static bool entails(const Folder *folder, const Heap *left, const Heap *right, Leftover leftover) {
+  return prover_prove(folder->prover, folder->arena,
+                      &(Entailment){left, right, left->slots.count, leftover}, &(Attempt){0});
+}
+
+// Keeps the facts that speak only of values that are shown, and are not the bounds of a type.
+static void keep_telling_facts(Arena *arena, Heap *heap, bool has_structures) {
+  Terms shown = heap_shape_variables(arena, heap), numbers = {0}, facts = {0};
+  vec_each (variable, &shown)
+    if (!term_root(*variable)) vec_push(arena, &numbers, *variable);
+  Terms projected = arith_project(arena, &heap->facts, &numbers);
+  vec_each (fact, &projected)
+    if (num_compare(num_abs(term_constant(*fact)), num(LARGEST_TELLING_CONSTANT)) <= 0)
+      vec_push(arena, &facts, *fact);
+  Term result = vec_last(&heap->slots)->term;
+  if (!has_structures && result && term_root(result) &&
+      terms_contain(&heap->facts, term_ne(result, TERM_ZERO)))
+    vec_push(arena, &facts, term_ne(result, TERM_ZERO));
+  heap->facts = facts;
+}
+
+static void drop_cells_of_no_interest(Heap *heap, const Heap *pre) {
+  for (int i = heap->chunks.count - 1; i >= 0; i--) {
+    Chunk *chunk = &heap->chunks.items[i];
+    if (!term_is_constant(chunk->filled) && chunk->filled != chunk->size) chunk->filled = TERM_ZERO;
+    for (int j = chunk->cells.count - 1; j >= 0 && (chunk->filled == TERM_ZERO || !chunk->zeroed);
+         j--) {
+      const Cell *cell = &chunk->cells.items[j];
+      if (pre->instances.count && !cell->value.undefined && cell->type.kind != SCALAR_POINTER &&
+          cell->value.term && !term_root(cell->value.term))
+        chunk->cells.items[j].value.term = TERM_NONE;
+    }
+    if (chunk->storage == STORAGE_ENDED) vec_remove(&heap->chunks, i);
+  }
+}
+
+// Lengths, data and inner pointers are what would keep the cases of a structure apart.
+static Heap summarise(const Folder *folder, const Contract *contract, const Heap *post,
+                      Leftover leftover) {
+  Arena *arena = folder->arena;
+  Heap heap = heap_copy(arena, post);
+  int arguments = contract->function->parameter_count;
+  bool has_structures = contract->pre.instances.count || post->instances.count;
+  drop_cells_of_no_interest(&heap, &contract->pre);
+  if (has_structures) {
+    Terms pointers = {0};
+    if (vec_last(&heap.slots)->term) vec_push(arena, &pointers, vec_last(&heap.slots)->term);
+    for (int i = 0; i < arguments; i++) {
+      Term argument = heap.slots.items[i].term;
+      bool was_chunk = heap_chunk_at(&contract->pre, term_root(contract->pre.slots.items[i].term));
+      if (argument && !was_chunk) vec_push(arena, &pointers, argument);
+    }
+    fold_from(folder, &heap, &pointers);
+    fold_heap(folder, &heap, false);
+    vec_each (instance, &heap.instances) instance->size = term_fresh(SORT_INTEGER);
+    for (int i = 0; i < heap.slots.count; i++) {
+      Value *slot = &heap.slots.items[i];
+      bool is_result = i == heap.slots.count - 1;
+      if (slot->term && !is_result &&
+          (!term_root(contract->pre.slots.items[i].term) ||
+           (i >= arguments && !heap_chunk_at(&heap, term_root(slot->term)))))
+        *slot = (Value){0};
+      if (slot->term && is_result && contract->function->result->scalar.kind != SCALAR_POINTER)
+        slot->term = TERM_NONE;
+    }
+  }
+  keep_telling_facts(arena, &heap, has_structures);
+  return entails(folder, post, &heap, leftover) ? heap : *post;
+}
+
+// Tries the heap with an argument forgotten, where another case says something else of it.
+static Heap forget_dangling_arguments(Arena *arena, const Heap *heap) {
+  Heap weaker = heap_copy(arena, heap);
+  Terms used =
+      heap_shape_variables(arena, &(Heap){.chunks = heap->chunks, .instances = heap->instances});
+  for (int i = 0; i < weaker.slots.count; i++) {
+    Term root = weaker.slots.items[i].term ? term_root(weaker.slots.items[i].term) : TERM_NONE;
+    if (root && !term_is_rigid(root) && !is_atom_root(heap, root) && !terms_contain(&used, root))
+      weaker.slots.items[i] = (Value){0};
+  }
+  return weaker;
+}
+
+Heaps ensures_normalise(const Folder *folder, const Contract *contract, Leftover leftover) {
+  Arena *arena = folder->arena;
+  Heaps cases = {0};
+  vec_each (post, &contract->posts) {
+    Heap heap = summarise(folder, contract, post, leftover);
+    vec_push(arena, &cases,
+             contract->pre.instances.count && heap.facts.count == 0
+                 ? forget_dangling_arguments(arena, &heap)
+                 : heap);
+  }
+  // A case is only absorbed by one that accounts for all its memory.
+  for (int i = cases.count - 1; i >= 0; i--)
+    for (int j = 0; j < cases.count; j++) {
+      Attempt attempt;
+      Entailment entailment = {&cases.items[i], &cases.items[j], cases.items[i].slots.count,
+                               leftover};
+      if (i == j || !prover_prove(folder->prover, arena, &entailment, &attempt) ||
+          !heap_is_empty(&attempt.frame))
+        continue;
+      vec_remove(&cases, i);
+      break;
+    }
+  return cases;
+}

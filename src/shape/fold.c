@@ -1,0 +1,226 @@
+#include "shape/fold.h"
+
+#include "heap/contents.h"
+#include "heap/reach.h"
+
+enum { MOST_DATA_CELLS_IN_ARRAY = 12 };
+
+typedef struct {
+  const Folder *folder;
+  Arena *arena;
+  Heap *heap;
+  Terms named; // roots that must stay the root of an atom
+  bool keeps_sharing;
+} Folding;
+
+static bool is_foldable(const Chunk *chunk) {
+  return (chunk->storage == STORAGE_HEAP || chunk->storage == STORAGE_BORROWED) &&
+         !term_is_rigid(term_root(chunk->address));
+}
+
+static bool is_available(const Folding *folding, Term root, Term entry) {
+  return root == entry || !terms_contain(&folding->named, root);
+}
+
+static void split_heap(const Folding *folding, Term entry, Heap *available, Heap *kept) {
+  const Heap *heap = folding->heap;
+  *available = (Heap){.facts = heap->facts};
+  *kept = (Heap){.slots = heap->slots, .facts = heap->facts};
+  vec_each (chunk, &heap->chunks) {
+    Heap *side = is_foldable(chunk) && is_available(folding, term_root(chunk->address), entry)
+                     ? available
+                     : kept;
+    vec_push(folding->arena, &side->chunks, *chunk);
+  }
+  vec_each (instance, &heap->instances) {
+    Heap *side = is_available(folding, instance_root(instance), entry) ? available : kept;
+    vec_push(folding->arena, &side->instances, *instance);
+  }
+}
+
+static Call open_call(const Predicate *predicate) {
+  Call call = {.predicate = predicate};
+  for (int i = 0; predicate && i < predicate->arity; i++)
+    call.arguments[i] = term_fresh(SORT_POINTER);
+  return call;
+}
+
+static void substitute(void *map, Term *term) { *term = term_substitute(*term, map); }
+
+static bool has_atom_at(const Heap *heap, Term root) {
+  vec_each (instance, &heap->instances)
+    if (instance_root(instance) == root || instance_last(instance) == root) return true;
+  return heap_chunk_at(heap, root);
+}
+
+// Names the nodes that the fold would hide although something else still points to them.
+static bool hides_shared_node(Folding *folding, const Heap *available, Heap *rest,
+                              const Instance *made) {
+  bool hides = false;
+  Terms outside = heap_shape_variables(folding->arena, rest);
+  vec_each (root, &outside) {
+    if (!term_root(*root) || *root == instance_root(made) || *root == instance_last(made) ||
+        !has_atom_at(available, *root) || has_atom_at(rest, *root))
+      continue;
+    terms_add(folding->arena, &folding->named, *root);
+    vec_each (instance, &available->instances)
+      if (instance_last(instance) == *root && instance->hole.predicate)
+        terms_add(folding->arena, &folding->named, term_root(instance->hole.arguments[0]));
+    hides = true;
+  }
+  return hides;
+}
+
+static bool fold_into(Folding *folding, Term start, const Predicate *predicate,
+                      const Predicate *hole) {
+  Arena *arena = folding->arena;
+  Instance made = {open_call(predicate), open_call(hole), term_fresh(SORT_INTEGER)};
+  Heap pattern = {0};
+  vec_push(arena, &pattern.slots, (Value){made.head.arguments[0], false});
+  vec_push(arena, &pattern.instances, made);
+  for (int named = -1; named < folding->named.count;) {
+    named = folding->named.count;
+    Heap available, rest;
+    split_heap(folding, term_root(start), &available, &rest);
+    vec_push(arena, &available.slots, (Value){start, false});
+    Attempt attempt;
+    if (!prover_prove(folding->folder->prover, arena,
+                      &(Entailment){&available, &pattern, 1, LEFTOVER_ANY}, &attempt))
+      return false;
+    Instance result = made;
+    instance_visit(&result, substitute, &attempt.derivation.substitution);
+    int instances_used = available.instances.count - attempt.frame.instances.count;
+    bool closes_hole = !hole && attempt.derivation.steps.count > 0 && instances_used > 0;
+    if (attempt.frame.chunks.count == available.chunks.count && instances_used < 2 && !closes_hole)
+      return false;
+    vec_each (chunk, &attempt.frame.chunks) vec_push(arena, &rest.chunks, *chunk);
+    vec_each (instance, &attempt.frame.instances) vec_push(arena, &rest.instances, *instance);
+    if (folding->keeps_sharing && hides_shared_node(folding, &available, &rest, &result)) continue;
+    vec_push(arena, &rest.instances, result);
+    *folding->heap = rest;
+    return true;
+  }
+  return false;
+}
+
+static bool fold_as(Folding *folding, Term start, const Predicate *predicate, bool with_hole) {
+  if (!with_hole) return fold_into(folding, start, predicate, NULL);
+  vec_each (member, &predicate->family)
+    if ((*member)->is_recursive && fold_into(folding, start, predicate, *member)) return true;
+  return false;
+}
+
+// The argument with which the predicate would have this chunk at its root, or TERM_NONE.
+static Term root_argument(const Predicate *predicate, const Chunk *chunk) {
+  vec_each (rule, &predicate->rules) {
+    if (heap_is_empty(rule)) continue;
+    const Chunk *node = heap_chunk_at(rule, term_root(rule->slots.items[0].term));
+    bool sizes_differ = term_is_constant(node->size) && node->size != chunk->size;
+    bool layouts_differ = node->layout && chunk->layout && node->layout != chunk->layout &&
+                          node->layout->size == chunk->layout->size;
+    if (node->storage != chunk->storage || sizes_differ || layouts_differ) return TERM_NONE;
+    return term_add(chunk->address, term_subtract(rule->slots.items[0].term, node->address));
+  }
+  return TERM_NONE;
+}
+
+static bool fold_chunk(Folding *folding, const Chunk *chunk) {
+  for (int with_hole = 0; with_hole < 2; with_hole++)
+    vec_each (predicate, folding->folder->predicates) {
+      Term start = (*predicate)->is_recursive || !folding->keeps_sharing
+                       ? root_argument(*predicate, chunk)
+                       : TERM_NONE;
+      if (start && fold_as(folding, start, *predicate, with_hole)) return true;
+    }
+  return false;
+}
+
+static bool extend_segment(Folding *folding, const Instance *segment) {
+  if (!segment->hole.predicate) return false;
+  Term end = term_root(segment->hole.arguments[0]), start = segment->head.arguments[0];
+  if (end && (terms_contain(&folding->named, end) || !has_atom_at(folding->heap, end)))
+    return false;
+  return fold_as(folding, start, segment->head.predicate, false) ||
+         fold_as(folding, start, segment->head.predicate, true);
+}
+
+static bool fold_once(Folding *folding, bool lifts_named, Terms *failed) {
+  Heap *heap = folding->heap;
+  vec_each (instance, &heap->instances)
+    if (extend_segment(folding, instance)) return true;
+  vec_each (chunk, &heap->chunks) {
+    Term root = term_root(chunk->address);
+    if (!is_foldable(chunk) || terms_contain(failed, root) ||
+        (!lifts_named && terms_contain(&folding->named, root)))
+      continue;
+    if (fold_chunk(folding, chunk)) return true;
+    vec_push(folding->arena, failed, root);
+  }
+  return false;
+}
+
+static void add_root(Arena *arena, Terms *roots, Value value) {
+  if (value.term && term_root(value.term)) terms_add(arena, roots, term_root(value.term));
+}
+
+static Terms variable_roots(Arena *arena, const Heap *heap) {
+  Terms roots = {0};
+  vec_each (slot, &heap->slots) add_root(arena, &roots, *slot);
+  vec_each (chunk, &heap->chunks)
+    if (!is_foldable(chunk))
+      vec_each (cell, &chunk->cells) add_root(arena, &roots, cell->value);
+  return roots;
+}
+
+void fold_heap(const Folder *folder, Heap *heap, bool lifts_named) {
+  if (folder->predicates->count == 0) return;
+  Folding folding = {folder, folder->arena, heap, variable_roots(folder->arena, heap), true};
+  Terms failed = {0};
+  while (fold_once(&folding, lifts_named, &failed)) {
+  }
+}
+
+void fold_from(const Folder *folder, Heap *heap, const Terms *pointers) {
+  Folding folding = {folder, folder->arena, heap, {0}, false};
+  vec_each (pointer, pointers) {
+    Term root = term_root(*pointer);
+    if (!root || terms_contain(&folding.named, root)) continue;
+    const Chunk *chunk = heap_chunk_at(heap, root);
+    if (chunk && is_foldable(chunk)) fold_chunk(&folding, chunk);
+    else
+      vec_each (instance, &heap->instances)
+        if (instance_root(instance) == root && extend_segment(&folding, instance)) break;
+    if (has_atom_at(heap, root)) vec_push(folder->arena, &folding.named, root);
+  }
+}
+
+static void forget_array_data(Arena *arena, const Terms *facts, Chunk *chunk) {
+  bool is_struct = chunk->layout && chunk->layout->kind == LAYOUT_STRUCT &&
+                   term_int(chunk->layout->size) == chunk->size;
+  if (chunk->cells.count <= (is_struct ? 8 : 1) * MOST_DATA_CELLS_IN_ARRAY) return;
+  bool *marked = arena_array(arena, bool, chunk->cells.count);
+  int terminator = -1;
+  for (int i = 0; i < chunk->cells.count; i++) {
+    Term value = chunk->cells.items[i].value.term;
+    marked[i] = !value || !term_root(value);
+    if (value == TERM_ZERO) terminator = i;
+  }
+  if (terminator >= 0) marked[terminator] = false;
+  chunk_forget(facts, chunk, marked);
+}
+
+void fold_drop_garbage(Arena *arena, Heap *heap, Leftover leftover) {
+  Terms roots = variable_roots(arena, heap);
+  vec_each (chunk, &heap->chunks)
+    if (term_is_rigid(term_root(chunk->address))) vec_push(arena, &roots, chunk->address);
+  Reached reached = heap_reach(arena, heap, &roots);
+  for (int i = heap->chunks.count - 1; i >= 0; i--)
+    if (!reached.chunks[i] &&
+        (leftover == LEFTOVER_ANY || heap->chunks.items[i].storage != STORAGE_HEAP))
+      vec_remove(&heap->chunks, i);
+  for (int i = heap->instances.count - 1; i >= 0; i--)
+    if (!reached.instances[i] &&
+        (leftover == LEFTOVER_ANY || !heap->instances.items[i].head.predicate->owns_heap))
+      vec_remove(&heap->instances, i);
+  vec_each (chunk, &heap->chunks) forget_array_data(arena, &heap->facts, chunk);
+}

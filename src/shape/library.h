@@ -1,0 +1,12 @@
+// Names for inferred predicates, from library/predicates.txt where one there has the same
+// structure.
+#pragma once
+
+#include "shape/fold.h"
+
+// Names a finished predicate if the library has it. `order` then lists, for each argument of the
+// library's, which of this predicate's it is.
+bool library_find(Arena *arena, Predicate *predicate, int order[MAX_ARITY]);
+
+// Gives each predicate that has no name one that no other has.
+void library_name_all(Arena *arena, const Predicates *predicates);

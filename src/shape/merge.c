@@ -1,0 +1,165 @@
+#include "shape/merge.h"
+
+#include "arith/hull.h"
+
+enum {
+  MOST_JOINS = 60,
+  MOST_DISJUNCTS = 400,
+  MOST_OF_ONE_SHAPE = 24,
+  MOST_ATOMS_PER_SLOT = 4,
+  MOST_HINTS = 60
+};
+
+Merger merger_new(Arena *arena, Folder folder, Machine *machine, Precision precision,
+                  Leftover leftover, Budget *budget) {
+  return (Merger){arena,
+                  folder,
+                  machine,
+                  precision,
+                  leftover,
+                  budget,
+                  arena_array(arena, bool *, machine->program->functions.count)};
+}
+
+static bool gives_flag(const Instruction *instruction, const bool *flags) {
+  const Operand *a = &instruction->a;
+  switch (instruction->opcode) {
+  case IR_MOVE:
+  case IR_CONVERT:
+    return a->kind == OPERAND_CONSTANT || (a->kind == OPERAND_REGISTER && flags[a->index]);
+  case IR_COMPARE:
+  case IR_UNDEFINED:
+  case IR_FORGET: return true;
+  default: return false;
+  }
+}
+
+static const bool *find_flags(Merger *merger, const Function *function) {
+  bool **flags = &merger->flags[function->index];
+  if (*flags) return *flags;
+  *flags = arena_array(merger->arena, bool, function->registers.count);
+  for (int i = function->parameter_count; i < function->registers.count; i++) (*flags)[i] = true;
+  for (int pass = 0; pass < 3; pass++)
+    vec_each (instruction, &function->code)
+      if (instruction->result != NO_REGISTER && !gives_flag(instruction, *flags))
+        (*flags)[instruction->result] = false;
+  return *flags;
+}
+
+static bool constants_differ(Value a, Value b) {
+  return a.term && b.term && a.term != b.term && term_is_constant(a.term) &&
+         term_is_constant(b.term);
+}
+
+static bool flags_differ(Merger *merger, const Heap *known, const State *state) {
+  const Value *a = known->slots.items, *b = state->heap.slots.items;
+  if (state->status == STATE_RETURNED)
+    return constants_differ(a[known->slots.count - 1], b[known->slots.count - 1]);
+  vec_each (frame, &state->frames) {
+    const bool *flags = find_flags(merger, frame->function);
+    for (int i = 0; i < frame->function->registers.count; i++)
+      if (flags[i] && constants_differ(a[frame->base + i], b[frame->base + i])) return true;
+  }
+  return false;
+}
+
+static Term operand_term(const Heap *shape, const Frame *frame, const Operand *operand) {
+  if (operand->type.kind == SCALAR_FLOAT) return TERM_NONE;
+  if (operand->kind == OPERAND_CONSTANT) return term_number(operand->value);
+  return operand->kind == OPERAND_REGISTER ? shape->slots.items[frame->base + operand->index].term
+                                           : TERM_NONE;
+}
+
+// What the code compares is what its invariants are likely to compare.
+static Terms find_hints(Arena *arena, const Heap *shape, const State *state) {
+  Terms hints = {0};
+  if (state->frames.count == 0) return hints;
+  const Frame *frame = state_frame(state);
+  int length = frame->function->code.count;
+  for (int step = 0; step < length && hints.count < MOST_HINTS; step++) {
+    const Instruction *instruction = &frame->function->code.items[(frame->pc + step) % length];
+    if (instruction->opcode != IR_BRANCH) continue;
+    Term a = operand_term(shape, frame, &instruction->a),
+         b = operand_term(shape, frame, &instruction->b);
+    if (!a || !b || term_root(a) != term_root(b) || term_is_constant(term_subtract(a, b))) continue;
+    for (int slack = -1; slack <= 1; slack++) {
+      terms_add(arena, &hints, term_le(a, term_plus(b, slack)));
+      terms_add(arena, &hints, term_le(b, term_plus(a, slack)));
+    }
+  }
+  return hints;
+}
+
+static bool covers(Merger *merger, const Disjunct *disjunct, const Heap *heap) {
+  Entailment entailment = {heap, &disjunct->heap, heap->slots.count, merger->leftover};
+  return prover_prove(merger->folder.prover, merger->folder.arena, &entailment, &(Attempt){0});
+}
+
+static void charge_for_hull(Merger *merger, const Generalisation *common) {
+  int64_t count = common->variables.count;
+  budget_spend(merger->budget, 20 + 10 * count + count * count);
+}
+
+static void join(Merger *merger, Disjunct *disjunct, const Generalisation *common,
+                 const State *state) {
+  Arena *scratch = merger->folder.arena;
+  State known = {.heap = disjunct->heap, .frames = state->frames};
+  vec_unshare(scratch, &known.heap.facts);
+  state_assume_types(scratch, &known);
+  Terms old = hull_image(scratch, &known.heap.facts, &common->variables, &common->values[0]);
+  Terms added = hull_image(scratch, &state->heap.facts, &common->variables, &common->values[1]);
+  Terms hints = find_hints(scratch, &common->shape, state);
+  Terms joined = hull_join(scratch, &old, &added, &common->variables, &hints, disjunct->joins++);
+  disjunct->heap = heap_copy(merger->arena, &common->shape);
+  vec_each (fact, &joined) vec_push(merger->arena, &disjunct->heap.facts, *fact);
+  charge_for_hull(merger, common);
+}
+
+static int add_disjunct(Merger *merger, int count, const Heap *heap, Disjunct *fresh) {
+  Generalisation common;
+  int atoms = heap->instances.count;
+  vec_each (chunk, &heap->chunks)
+    atoms += chunk->storage == STORAGE_HEAP || chunk->storage == STORAGE_BORROWED;
+  int pointers = 2 + heap->chunks.count + heap->instances.count - atoms;
+  vec_each (slot, &heap->slots) pointers += slot->term && term_root(slot->term);
+  if (count >= MOST_DISJUNCTS || atoms > MOST_ATOMS_PER_SLOT * pointers + merger->precision.delay ||
+      !generalise(merger->folder.arena, heap, heap, merger->precision.likeness, &common))
+    return MERGE_FAILED;
+  charge_for_hull(merger, &common);
+  Heap image = generalisation_image(merger->folder.arena, &common, 0, &heap->facts);
+  *fresh = (Disjunct){heap_copy(merger->arena, &image), 0};
+  return count;
+}
+
+int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, Disjunct *fresh) {
+  Heap *heap = &state->heap;
+  for (int i = count - 1; i >= 0; i--)
+    if (covers(merger, disjuncts[i], heap)) return MERGE_COVERED;
+  fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
+  fold_heap(&merger->folder, heap, merger->precision.lifts_named);
+  fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
+
+  int partner = -1, alike = 0, agreeing = 0;
+  bool partner_agrees = false;
+  Generalisation chosen = {0};
+  for (int i = 0; i < count; i++) {
+    Generalisation common;
+    budget_spend(merger->budget, 1);
+    if (!generalise(merger->folder.arena, &disjuncts[i]->heap, heap, merger->precision.likeness,
+                    &common))
+      continue;
+    bool agrees = !flags_differ(merger, &disjuncts[i]->heap, state) &&
+                  !(merger->precision.separates_data && common.constant_cells_differ);
+    alike++;
+    agreeing += agrees;
+    if (partner_agrees && !agrees) continue;
+    partner = i;
+    partner_agrees = agrees;
+    chosen = common;
+  }
+  if (agreeing <= merger->precision.delay && alike < MOST_OF_ONE_SHAPE)
+    return add_disjunct(merger, count, heap, fresh);
+  if (disjuncts[partner]->joins >= MOST_JOINS) return MERGE_FAILED;
+  join(merger, disjuncts[partner], &chosen, state);
+  return partner;
+}

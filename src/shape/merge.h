@@ -1,0 +1,38 @@
+// The disjunction of heaps that a search keeps for one place in the program.
+#pragma once
+
+#include "exec/state.h"
+#include "shape/fold.h"
+#include "shape/generalise.h"
+
+// How finely states are told apart.
+typedef struct {
+  Likeness likeness;
+  bool lifts_named;    // see fold_heap
+  bool separates_data; // by the constants in their structs
+  int delay;           // heaps of one shape to keep apart before joining any
+} Precision;
+
+typedef struct {
+  Heap heap;
+  int joins;
+} Disjunct;
+
+typedef struct {
+  Arena *arena; // of the disjuncts
+  Folder folder;
+  Machine *machine;
+  Precision precision;
+  Leftover leftover;
+  Budget *budget;
+  bool **flags; // by function: the registers that only ever hold constants
+} Merger;
+
+Merger merger_new(Arena *arena, Folder folder, Machine *machine, Precision precision,
+                  Leftover leftover, Budget *budget);
+
+enum { MERGE_COVERED = -1, MERGE_FAILED = -2 };
+
+// Makes the disjuncts cover a state, whose heap is used up. Returns the index of the one that grew
+// for it; `count` if `fresh` is to be added instead; or one of the values above.
+int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, Disjunct *fresh);

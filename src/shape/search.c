@@ -1,0 +1,242 @@
+#include "shape/search.h"
+
+#include "exec/start.h"
+#include "ir/flow.h"
+#include "kernel/honesty.h"
+#include "shape/analysis.h"
+#include "shape/derive.h"
+#include "shape/ensures.h"
+#include "shape/footprint.h"
+#include "shape/library.h"
+#include "shape/post_predicate.h"
+#include "shape/strengthen.h"
+#include "shape/synthesis.h"
+
+#include <glib.h>
+#include <stdio.h>
+
+enum { MOST_STRENGTHENINGS = 6, TOTAL_STEPS = 6000000, DEAD_EDGE_STEPS = 200000 };
+
+typedef struct {
+  Cuts cuts;
+  Precision precision;
+  Detail detail;
+  int64_t steps;
+} Strategy;
+
+static const Strategy strategies[] = {
+    {CUT_AT_LOOPS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 150000},
+    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_LINKS, 1000000},
+    {CUT_AT_LOOPS, {{true, false}, .separates_data = true, .delay = 3}, DETAIL_LINKS, 300000},
+    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 1000000},
+    {CUT_AT_LOOPS, {{false, true}, .lifts_named = false}, DETAIL_BACKBONE, 1000000},
+    {CUT_AT_JOINS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 2000000},
+};
+
+typedef struct {
+  Precondition pre;
+  bool second_choice; // see strengthen_precondition
+} Candidate;
+
+struct ShapeSearch {
+  Arena *arena;
+  const Task *task;
+  Budget budget; // of the attempt under way
+  int64_t steps_left;
+  Prover *prover;
+  VEC(Candidate) candidates;
+  Samples samples;
+  FieldRole **roles; // NULL until samples are taken
+  int attempts;      // each strategy with each candidate
+  bool was_too_large, is_hopeless;
+  const Finding *obstacle;
+};
+
+static const Claim SAFETY = {CLAIM_SAFETY, NULL, 0};
+
+static void add_candidates(ShapeSearch *search) {
+  const Task *task = search->task;
+  if (task->is_whole_program) {
+    vec_push(search->arena, &search->candidates, (Candidate){0});
+    return;
+  }
+  Assumptions assumptions = assumptions_gather(search->arena, task);
+  Reading met = {false, false};
+  for (int index = 0; index < 4; index++) {
+    Reading reading = {index & 2, !(index & 1)};
+    if ((reading.ignores_tests_in_callees && !met.ignores_tests_in_callees) ||
+        (!reading.has_strings && !met.has_strings))
+      continue;
+    Candidate candidate = {0};
+    if (!derive_precondition(search->arena, task, &assumptions, reading, &candidate.pre)) continue;
+    met = candidate.pre.choices;
+    candidate.pre.heap = footprint_with_ghosts(search->arena, &candidate.pre.heap, true);
+    vec_push(search->arena, &search->candidates, candidate);
+  }
+}
+
+ShapeSearch *shape_search_new(Arena *arena, const Task *task) {
+  ShapeSearch *search = arena_one(arena, ShapeSearch);
+  *search = (ShapeSearch){arena, task, .steps_left = TOTAL_STEPS};
+  search->prover = prover_new(arena, &search->budget);
+  return search;
+}
+
+static bool has_cycles(const Task *task) {
+  const Program *program = task->machine->program;
+  vec_each (index, &flow_reach(program, task->function)->functions) {
+    const Function *function = program->functions.items[*index];
+    if (function->loops.count || flow_is_recursive(program, function)) return true;
+  }
+  return false;
+}
+
+// False if the detail gives nothing that another does not.
+static bool find_predicates(ShapeSearch *search, Detail detail, Predicates *predicates) {
+  if (!search->roles) {
+    if (function_allocates(search->task) && has_cycles(search->task))
+      search->samples = samples_take(search->arena, search->task);
+    search->roles = roles_assign(search->arena, &search->samples);
+  }
+  vec_unshare(search->arena, predicates);
+  bool is_distinct =
+      synthesise_predicates(search->arena, &search->samples, search->roles, detail, predicates);
+  library_name_all(search->arena, predicates);
+  return is_distinct;
+}
+
+static void note_obstacle(ShapeSearch *search, const Finding *obstacle) {
+  if (!search->obstacle) search->obstacle = arena_copy(search->arena, obstacle, sizeof *obstacle);
+}
+
+static const Checked *check(ShapeSearch *search, const Task *task, const Claim *claim,
+                            const Proof *proof, int64_t steps) {
+  search->budget = (Budget){steps};
+  Advisor advisor = prover_advisor(search->prover);
+  const Checked *checked =
+      check_proof(search->arena, task, claim, proof, &advisor, &search->budget);
+  if (checked_obstacle(checked) && claim->kind == CLAIM_SAFETY && proof->cuts != CUT_NOWHERE)
+    note_obstacle(search, checked_obstacle(checked));
+  return checked_obstacle(checked) ? NULL : checked;
+}
+
+static Analysis analyse(ShapeSearch *search, Request *request, int64_t steps) {
+  search->budget = (Budget){steps};
+  request->prover = search->prover;
+  request->budget = &search->budget;
+  Analysis analysis = analysis_run(search->arena, request);
+  if (getenv("SF_DEBUG"))
+    fprintf(stderr, "analysis claim %d attempt %d: %s (line %d) steps %ld nodes %d\n",
+            request->claim->kind, search->attempts,
+            analysis.proof ? "ok" : analysis.obstacle.message, analysis.obstacle.position.line,
+            steps - search->budget.steps, analysis.proof ? analysis.proof->invariants.count : 0);
+  search->steps_left -= steps - search->budget.steps;
+  if (analysis.proof) analysis.proof->ensures = analysis.proof->contracts.items[0].posts;
+  return analysis;
+}
+
+// Tries for a postcondition that is a predicate of its own, such as a doubly linked list.
+static Proof *with_post_predicate(ShapeSearch *search, Request request, int64_t steps) {
+  Heap post;
+  search->budget = (Budget){steps};
+  if (request.task->is_whole_program ||
+      !flow_is_recursive(request.task->machine->program, request.task->function) ||
+      !post_predicate_derive(search->arena, request.task, &request.pre, search->prover,
+                             &search->budget, &post))
+    return NULL;
+  Heaps *posts = arena_one(search->arena, Heaps);
+  vec_push(search->arena, posts, post);
+  request.posts = posts;
+  return analyse(search, &request, steps).proof;
+}
+
+static const Checked *finish_proof(ShapeSearch *search, const Request *request, Proof *proof,
+                                   int64_t steps) {
+  search->budget = (Budget){steps};
+  Folder folder = {search->arena, search->prover, request->predicates};
+  Heaps posts = proof->ensures;
+  proof->ensures =
+      ensures_normalise(&folder, proof->contracts.items, proof_leftover(search->task, &SAFETY));
+  const Checked *checked = check(search, search->task, &SAFETY, proof, 2 * steps);
+  if (checked || posts.count == 0) return checked;
+  proof->ensures = posts;
+  return check(search, search->task, &SAFETY, proof, 2 * steps);
+}
+
+static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
+                              const Candidate *candidate) {
+  Predicates predicates = candidate->pre.predicates;
+  if (!find_predicates(search, strategy->detail, &predicates)) return NULL;
+  Request request = {search->task,        &SAFETY,     strategy->cuts,
+                     strategy->precision, &predicates, .pre = candidate->pre.heap};
+  Proof *direct =
+      strategy == strategies ? with_post_predicate(search, request, strategy->steps) : NULL;
+  const Checked *checked =
+      direct ? check(search, search->task, &SAFETY, direct, strategy->steps) : NULL;
+  for (int round = 0; !checked && round <= MOST_STRENGTHENINGS; round++) {
+    Analysis analysis = analyse(search, &request, strategy->steps);
+    if (analysis.proof) return finish_proof(search, &request, analysis.proof, strategy->steps);
+    search->was_too_large |= budget_exhausted(&search->budget);
+    search->is_hopeless = analysis.meets_unmodelled;
+    if (search->is_hopeless) search->obstacle = NULL;
+    bool second_choice = round == 0 && candidate->second_choice;
+    if (!strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures,
+                                 second_choice)) {
+      note_obstacle(search, &analysis.obstacle);
+      break;
+    }
+  }
+  return checked;
+}
+
+const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
+  if (search->attempts == 0) add_candidates(search);
+  int count = search->candidates.count;
+  while (search->attempts < count * (int)G_N_ELEMENTS(strategies) && search->steps_left > 0 &&
+         !search->is_hopeless) {
+    const Strategy *strategy = &strategies[search->attempts / count];
+    const Candidate *candidate = &search->candidates.items[search->attempts++ % count];
+    if (strategy->cuts == CUT_AT_JOINS && !search->was_too_large) continue;
+    const Checked *checked = attempt(search, strategy, candidate);
+    if (checked || only_once) return checked;
+  }
+  return NULL;
+}
+
+const Finding *shape_search_obstacle(const ShapeSearch *search) { return search->obstacle; }
+
+const Checked *shape_search_dead_edges(ShapeSearch *search) {
+  static const Claim claim = {CLAIM_DEAD_EDGES, NULL, 0};
+  const Task *task = search->task;
+  Heap pre = start_precondition(search->arena, task->machine, task->function);
+  for (Cuts cuts = CUT_AT_LOOPS; cuts <= CUT_AT_JOINS; cuts++) {
+    Request request = {
+        task, &claim, cuts, {.separates_data = cuts == CUT_AT_LOOPS}, &(Predicates){0}, .pre = pre};
+    Proof *proof = analyse(search, &request, DEAD_EDGE_STEPS).proof;
+    if (proof) return check(search, task, &claim, proof, 2 * DEAD_EDGE_STEPS);
+  }
+  return NULL;
+}
+
+const Checked *shape_search_divergence(ShapeSearch *search, const Claim *claim, bool finds_strides,
+                                       Budget *budget) {
+  enum { STEPS = 30000 };
+  Predicates predicates = {0};
+  find_predicates(search, DETAIL_LINKS, &predicates);
+  Precision precision = {
+      {finds_strides, false}, .separates_data = true, .delay = finds_strides ? 0 : 1};
+  Request request = {search->task, claim,       CUT_AT_LOOPS,
+                     precision,    &predicates, .pre = {.bindings = NULL}};
+  int64_t steps_left = search->steps_left;
+  Proof *proof = analyse(search, &request, STEPS).proof;
+  budget_spend(budget, steps_left - search->steps_left);
+  search->steps_left = steps_left;
+  return proof ? check(search, search->task, claim, proof, 2 * STEPS) : NULL;
+}
+
+const Checked *shape_search_exhaustive(ShapeSearch *search, int64_t steps) {
+  Proof *proof = arena_one(search->arena, Proof);
+  proof->cuts = CUT_NOWHERE;
+  vec_push(search->arena, &proof->contracts, (Contract){.function = search->task->function});
+  return check(search, search->task, &SAFETY, proof, steps);
+}

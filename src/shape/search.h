@@ -1,0 +1,26 @@
+// The search for proofs of safety: it tries preconditions, predicates and precisions, cheapest
+// first.
+#pragma once
+
+#include "kernel/check.h"
+
+typedef struct ShapeSearch ShapeSearch;
+
+ShapeSearch *shape_search_new(Arena *arena, const Task *task);
+
+// The next proof that the kernel accepts; later ones tend to have more precise invariants. NULL
+// once there is nothing left to try, or after a failure if `only_once` is set.
+const Checked *shape_search_next(ShapeSearch *search, bool only_once);
+
+// What stopped the first attempt that failed, or NULL.
+const Finding *shape_search_obstacle(const ShapeSearch *search);
+
+// A proof of CLAIM_DEAD_EDGES, or NULL.
+const Checked *shape_search_dead_edges(ShapeSearch *search);
+
+// A proof of CLAIM_DIVERGENCE, or NULL.
+const Checked *shape_search_divergence(ShapeSearch *search, const Claim *claim, bool finds_strides,
+                                       Budget *budget);
+
+// A proof that follows every path of a whole program to its end, or NULL.
+const Checked *shape_search_exhaustive(ShapeSearch *search, int64_t steps);

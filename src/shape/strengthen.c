@@ -1,0 +1,111 @@
+#include "shape/strengthen.h"
+
+#include "arith/hull.h"
+#include "exec/start.h"
+#include "kernel/honesty.h"
+
+typedef struct {
+  Arena *arena;
+  const Task *task;
+  const Heap *pre;
+  Terms known; // the precondition's facts, with what types say
+} Strengthener;
+
+// What a state's first `count` facts say of the precondition's integers.
+static Terms input_region(const Strengthener *s, const State *state, int count) {
+  Terms variables = {0}, values = {0}, facts = state->heap.facts;
+  facts.count = count;
+  for (int i = 0; i < s->pre->slots.count; i++) {
+    Term variable = s->pre->slots.items[i].term, value = state->heap.slots.items[i].term;
+    if (term_root(variable) || !value || term_root(value)) continue;
+    vec_push(s->arena, &variables, variable);
+    vec_push(s->arena, &values, value);
+  }
+  return hull_image(s->arena, &facts, &variables, &values);
+}
+
+static bool is_about_one_size(const Strengthener *s, Term fact, int sign) {
+  const TermNode *node = term_node(fact);
+  vec_each (instance, &s->pre->instances)
+    if (node->kind == TERM_NONNEGATIVE && node->count == 1 &&
+        node->monomials[0].variable == instance->size)
+      return num_sign(node->monomials[0].coefficient) == sign;
+  return false;
+}
+
+// The faces of a region. One list being longer than another is a face too.
+static Terms region_faces(const Strengthener *s, const Terms *region) {
+  Terms faces = {0};
+  vec_each (fact, region) {
+    vec_push(s->arena, &faces, *fact);
+    if (term_kind(*fact) != TERM_EQUATION) continue;
+    vec_push(s->arena, &faces, term_le(TERM_ZERO, term_operand(*fact)));
+    vec_push(s->arena, &faces, term_le(term_operand(*fact), TERM_ZERO));
+  }
+  for (int i = 0, count = faces.count; i < count; i++)
+    for (int j = 0; j < count; j++)
+      if (is_about_one_size(s, faces.items[i], 1) && is_about_one_size(s, faces.items[j], -1))
+        vec_push(s->arena, &faces,
+                 term_le(TERM_ZERO,
+                         term_add(term_operand(faces.items[i]), term_operand(faces.items[j]))));
+  return faces;
+}
+
+// A face that the path to the failure has anyway would cut off that path, and so comes last. One
+// with more variables is the more likely to hold for all rounds of a loop.
+static int merit(const Terms *path, Term face) {
+  return 100 * !arith_entails(path, face) + 2 * term_node(face)->count +
+         (term_kind(face) == TERM_EQUATION);
+}
+
+static Term choose_fact(const Strengthener *s, const State *failure, bool second_choice) {
+  int count = failure->heap.facts.count;
+  bool has_condition = failure->obstacle.need == NEED_FACT && failure->obstacle.fact != TERM_FALSE;
+  Terms region = input_region(s, failure, count);
+  Terms path = has_condition ? input_region(s, failure, count - 1) : (Terms){0};
+  Terms faces = region_faces(s, &region);
+  vec_each (fact, &s->known) vec_push(s->arena, &region, *fact);
+  if (arith_contradictory(&region)) return TERM_NONE;
+  Term best[2] = {TERM_NONE, TERM_NONE};
+  int merits[2] = {-1, -1};
+  vec_each (face, &faces) {
+    if (term_kind(*face) == TERM_TRUTH || arith_entails(&s->known, *face) ||
+        !honesty_allows_fact(s->task, term_not(*face)))
+      continue;
+    int value = merit(&path, *face), place = value > merits[0] ? 0 : 1;
+    if (value <= merits[place]) continue;
+    best[1] = best[0];
+    merits[1] = merits[0];
+    best[place] = term_not(*face);
+    merits[place] = value;
+  }
+  return best[second_choice];
+}
+
+static void drop_implied_facts(Arena *arena, Heap *pre) {
+  for (int i = pre->facts.count - 2; i >= 0; i--) {
+    Terms others = pre->facts;
+    vec_unshare(arena, &others);
+    vec_remove(&others, i);
+    if (arith_is_numeric(pre->facts.items[i]) && arith_entails(&others, pre->facts.items[i]))
+      pre->facts = others;
+  }
+}
+
+bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const States *failures,
+                             bool second_choice) {
+  Strengthener s = {arena, task, pre,
+                    start_function(arena, task->machine, task->function, pre)->heap.facts};
+  bool grew = false;
+  vec_unshare(arena, &pre->facts);
+  // Later failures come from more general states.
+  for (int i = failures->count - 1; i >= 0; i--) {
+    Term fact = choose_fact(&s, failures->items[i], second_choice && !grew);
+    if (!fact) continue;
+    vec_push(arena, &pre->facts, fact);
+    vec_push(arena, &s.known, fact);
+    grew = true;
+  }
+  drop_implied_facts(arena, pre);
+  return grew;
+}
