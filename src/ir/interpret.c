@@ -83,7 +83,7 @@ static void execute_frame(Machine *machine) {
     const Value *a = operate_operand(machine, registers, &instruction->a, &first);
     const Value *b = operate_operand(machine, registers, &instruction->b, &second);
     switch (instruction->opcode) {
-    case IR_MOVE: result = *a; break;
+    case IR_MOVE: value_assign(&result, a); break;
     case IR_UNDEFINED: result = undefined_value(machine, frame); break;
     case IR_FORGET: result = value_number(num(0)); break;
     case IR_CONVERT:
@@ -115,7 +115,7 @@ static void execute_frame(Machine *machine) {
     case IR_RETURN: call_return(machine, a); return;
     case IR_UNMODELLED: machine_unmodelled(machine, "%s is not modelled", instruction->text);
     }
-    registers[instruction->result] = result;
+    value_assign(&registers[instruction->result], &result);
     frame->instruction++;
   }
 }

@@ -88,9 +88,10 @@ static void initialize_global(Machine *machine, Block *block, const Global *glob
   block->is_pending = false;
   for (int i = 0; i < global->initializers.count; i++) {
     const Initializer *initializer = &global->initializers.items[i];
-    Value value = operate_constant(machine, &initializer->value);
+    Value scratch;
     memory_store(machine, (Location){block, initializer->offset}, initializer->shift,
-                 initializer->value.type, &value);
+                 initializer->value.type,
+                 operate_operand(machine, NULL, &initializer->value, &scratch));
   }
 }
 

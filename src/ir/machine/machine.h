@@ -71,6 +71,17 @@ enum { MACHINE_MEMORY_LIMIT = 128 << 20, MACHINE_NUMBER_BITS_LIMIT = 8192 };
 
 static inline Value value_number(Num number) { return (Value){.number = number}; }
 
+// A vector read of what narrower writes have just stored stalls the processor, so this copies field
+// by field, and the empty asm keeps the number in general registers.
+static inline void value_assign(Value *target, const Value *source) {
+  __int128 word = source->number.word;
+  __asm__("" : "+r"(word));
+  target->number.word = word;
+  target->undefined = source->undefined;
+  target->block = source->block;
+  target->is_cast = source->is_cast;
+}
+
 // The number modulo 2^64.
 static inline uint64_t low_bits(Num number) {
   return (uint64_t)(num_is_inline(number) ? number : num_wrap(number, 64, false)).word;

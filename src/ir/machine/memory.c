@@ -123,10 +123,12 @@ Value memory_load(Machine *machine, Location location, int shift, Scalar type) {
 static void encode_bytes(Cell *cells, int count, const Value *value) {
   Bits bits = bits_of_number(value->number);
   uint64_t undefined = value->undefined;
-  Cell origin = {.flags = value->is_cast ? CELL_CAST : 0, .block = value->block};
+  // Built as whole words, for the reason given at value_assign.
+  uint64_t origin = (Cell){.flags = CELL_CAST}.word * value->is_cast |
+                    (Cell){.block = 1}.word * (uint32_t)value->block;
   for (int i = 0; i < count; i++, bits >>= 8, undefined >>= 8)
-    cells[i].word =
-        origin.word | (Cell){.bits = (uint8_t)bits, .undefined = (uint8_t)undefined}.word;
+    cells[i].word = origin | (Cell){.bits = 1}.word * (uint8_t)bits |
+                    (Cell){.undefined = 1}.word * (uint8_t)undefined;
 }
 
 static void encode_unbounded(Machine *machine, Cell *cells, int count, const Value *value) {

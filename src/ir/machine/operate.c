@@ -5,22 +5,18 @@
 
 Value operate_address(Machine *machine, const Block *block, Num offset, Scalar type) {
   Scalar pointer_type = machine_pointer_type(machine);
-  Value pointer = block_pointer(block);
-  pointer.number = num_unsigned((block->address + low_bits(offset)) & scalar_mask(pointer_type));
-  return type.kind == SCALAR_POINTER ? pointer
-                                     : operate_convert(machine, pointer_type, type, &pointer);
+  Num address = num_unsigned((block->address + low_bits(offset)) & scalar_mask(pointer_type));
+  if (type.kind == SCALAR_POINTER) return (Value){.number = address, .block = block->id};
+  return operate_convert(machine, pointer_type, type,
+                         &(Value){.number = address, .block = block->id});
 }
 
-Value operate_constant(Machine *machine, const Operand *operand) {
-  switch (operand->kind) {
-  case OPERAND_GLOBAL:
-    return operate_address(machine, block_of_global(machine, operand->index), operand->value,
-                           operand->type);
-  case OPERAND_FUNCTION:
-    return operate_address(machine, block_of_function(machine, operand->index), num(0),
-                           operand->type);
-  default: return value_number(operand->value);
-  }
+void operate_named_address(Machine *machine, const Operand *operand, Value *value) {
+  bool is_global = operand->kind == OPERAND_GLOBAL;
+  const Block *block = (is_global ? block_of_global : block_of_function)(machine, operand->index);
+  Value address =
+      operate_address(machine, block, is_global ? operand->value : num(0), operand->type);
+  value_assign(value, &address);
 }
 
 static inline Num evaluate(Machine *machine, const Instruction *instruction, Num a, Num b) {
@@ -33,7 +29,8 @@ static inline Num evaluate(Machine *machine, const Instruction *instruction, Num
 
 // A part of an address keeps its provenance too, so that pointers can be copied byte by byte.
 Value operate_convert(Machine *machine, Scalar from, Scalar to, const Value *a) {
-  Value result = *a;
+  Value result;
+  value_assign(&result, a);
   bool has_float = from.kind == SCALAR_FLOAT || to.kind == SCALAR_FLOAT;
   if (has_float || to.bits > 64) {
     Instruction conversion = {.opcode = IR_CONVERT, .type = to, .a.type = from};
@@ -110,7 +107,8 @@ Value operate_compare(Machine *machine, const Instruction *instruction, const Va
 
 Value operate_offset(Machine *machine, const Value *pointer, const Value *count, int64_t stride) {
   uint64_t mask = scalar_mask(machine_pointer_type(machine));
-  Value result = *pointer;
+  Value result;
+  value_assign(&result, pointer);
   result.number = num_unsigned(
       ((uint64_t)pointer->number.word + low_bits(count->number) * (uint64_t)stride) & mask);
   if (pointer->undefined || (count->undefined && stride)) result.undefined = mask;

@@ -3,15 +3,16 @@
 
 #include "ir/machine/block.h"
 
-// Any operand but a register.
-Value operate_constant(Machine *machine, const Operand *operand);
+// OPERAND_GLOBAL or OPERAND_FUNCTION.
+void operate_named_address(Machine *machine, const Operand *operand, Value *value);
 
 // The operand's value, given the current frame's registers. It is in `scratch` if need be.
 static inline const Value *operate_operand(Machine *machine, const Value *registers,
                                            const Operand *operand, Value *scratch) {
   if (operand->kind == OPERAND_REGISTER) return &registers[operand->index];
   bool is_address = operand->kind == OPERAND_GLOBAL || operand->kind == OPERAND_FUNCTION;
-  *scratch = is_address ? operate_constant(machine, operand) : value_number(operand->value);
+  if (is_address) operate_named_address(machine, operand, scratch);
+  else *scratch = value_number(operand->value);
   return scratch;
 }
 
