@@ -30,7 +30,7 @@ static Estimate estimate(const Terms *facts, const TermNode *term) {
   uint64_t filter = 0;
   for (int i = 0; i < term->count; i++) filter |= (uint64_t)1 << term->monomials[i].variable % 64;
   Estimate result = {interval_point(num(0)), true};
-  vec_each (fact, (Terms *)facts) {
+  vec_each (fact, facts) {
     const TermNode *node = term_node(*fact);
     if (node->count > 1 && !result.is_exact) continue;
     for (int i = 0; i < node->count; i++) {
@@ -67,7 +67,7 @@ bool arith_contradictory(const Terms *facts) {
 
 bool arith_entails(const Terms *facts, Term goal) {
   if (goal == TERM_TRUE) return true;
-  vec_each (fact, (Terms *)facts)
+  vec_each (fact, facts)
     if (*fact == goal || *fact == TERM_FALSE) return true;
   if (goal == TERM_FALSE || !arith_is_numeric(goal)) return false;
   const TermNode *node = term_node(goal);

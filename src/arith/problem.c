@@ -304,7 +304,7 @@ bool problem_simplify(Problem *problem) {
 Form problem_form(const Problem *problem, Term sum, Num *constant) {
   Form form = indexed_form(problem, term_node(sum));
   *constant = term_constant(sum);
-  vec_each (substitution, &((Problem *)problem)->substitutions)
+  vec_each (substitution, &problem->substitutions)
     substitute(problem->arena, &form, constant, substitution);
   return form;
 }

@@ -99,7 +99,7 @@ static Term cheapest_variable(Arena *arena, const Terms *facts, const TermMap *k
     int lower, upper;
   } Tally;
   VEC(Tally) tallies = {0};
-  vec_each (fact, (Terms *)facts) {
+  vec_each (fact, facts) {
     const TermNode *node = term_node(*fact);
     for (int i = 0; i < node->count; i++) {
       Term variable = node->monomials[i].variable;
@@ -161,7 +161,7 @@ static Term sharpen(const Terms *facts, Term fact) {
 Terms project_eliminate(Arena *arena, const Terms *facts, const Terms *kept) {
   Arena *scratch = arena_new();
   TermMap is_kept = {0};
-  vec_each (variable, (Terms *)kept) term_map_set(scratch, &is_kept, *variable, TERM_TRUE);
+  vec_each (variable, kept) term_map_set(scratch, &is_kept, *variable, TERM_TRUE);
   Terms relevant = slice_around(scratch, facts, kept), result = {0}, others = {0};
   Slices slices = slice_all(scratch, &relevant);
   bool contradictory = terms_contain(facts, TERM_FALSE);

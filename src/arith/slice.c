@@ -37,7 +37,7 @@ static void unite(Partition *partition, Term first, const TermNode *node) {
 
 static int count_occurrences(const Terms *terms) {
   int count = 0;
-  vec_each (term, (Terms *)terms) count += term_node(*term)->count;
+  vec_each (term, terms) count += term_node(*term)->count;
   return count;
 }
 
@@ -45,7 +45,7 @@ static Partition partition_new(Arena *arena, const Terms *facts, int extra) {
   uint32_t size = 8, occurrences = (uint32_t)(count_occurrences(facts) + extra);
   while (size < occurrences + occurrences / 4 + 1) size *= 2;
   Partition partition = {arena_array(arena, Slot, size), size - 1};
-  vec_each (fact, (Terms *)facts) {
+  vec_each (fact, facts) {
     const TermNode *node = term_node(*fact);
     if (node->count > 1 && arith_is_numeric(*fact))
       unite(&partition, node->monomials[0].variable, node);
@@ -61,7 +61,7 @@ Slices slice_all(Arena *arena, const Terms *facts) {
   Partition partition = partition_new(arena, facts, 0);
   int *numbers = arena_array(arena, int, partition.mask + 1); // of each class's slice, from 1
   Slices slices = {0};
-  vec_each (fact, (Terms *)facts) {
+  vec_each (fact, facts) {
     if (!constrains(*fact)) continue;
     int *number = &numbers[find_class(&partition, first_variable(*fact))];
     if (!*number) {
@@ -76,7 +76,7 @@ Slices slice_all(Arena *arena, const Terms *facts) {
 Terms slice_around(Arena *arena, const Terms *facts, const Terms *terms) {
   Partition partition = partition_new(arena, facts, count_occurrences(terms));
   Term seed = TERM_NONE;
-  vec_each (term, (Terms *)terms) {
+  vec_each (term, terms) {
     if (term_is_constant(*term)) continue;
     if (!seed) seed = first_variable(*term);
     unite(&partition, seed, term_node(*term));
@@ -84,7 +84,7 @@ Terms slice_around(Arena *arena, const Terms *facts, const Terms *terms) {
   if (!seed) return (Terms){0};
   Terms slice = {arena_array(arena, Term, facts->count + 1), 0, facts->count + 1};
   uint32_t class = find_class(&partition, seed);
-  vec_each (fact, (Terms *)facts) {
+  vec_each (fact, facts) {
     if (!constrains(*fact)) continue;
     Term variable = first_variable(*fact);
     if (partition.slots[find_slot(&partition, variable)].variable &&

@@ -80,7 +80,7 @@ const char *linear_name(void *linear, Term variable) {
 
 Term linear_random_sum(const Linear *linear, const Terms *variables, int magnitude) {
   Term total = term_int(g_rand_int_range(linear->random, -2 * magnitude, 2 * magnitude + 1));
-  vec_each (variable, (Terms *)variables)
+  vec_each (variable, variables)
     if (g_rand_boolean(linear->random))
       total = term_add_scaled(
           total, num(g_rand_int_range(linear->random, -magnitude, magnitude + 1)), *variable);
@@ -116,7 +116,7 @@ int64_t linear_value(Term term, const Terms *variables, const int *point) {
 }
 
 bool linear_all_hold(const Terms *facts, const Terms *variables, const int *point) {
-  vec_each (fact, (Terms *)facts)
+  vec_each (fact, facts)
     if (!linear_value(*fact, variables, point)) return false;
   return true;
 }
