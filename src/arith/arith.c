@@ -1,5 +1,6 @@
 #include "arith/arith.h"
 
+#include "arith/effort.h"
 #include "arith/slice.h"
 #include "arith/solve.h"
 
@@ -7,8 +8,10 @@
 
 // Steps allowed for each connected group of facts. A step is about one multiplication.
 enum { STEPS_FOR_ANY = 30000, STEPS_PER_FACT = 2000, MODEL_EFFORT = 10 };
+enum { SET_UP_STEPS_PER_FACT = 24 };
 
 static Budget budget_for(const Terms *facts) {
+  effort_add(SET_UP_STEPS_PER_FACT * (int64_t)facts->count);
   return (Budget){STEPS_FOR_ANY + STEPS_PER_FACT * (int64_t)facts->count};
 }
 
@@ -25,6 +28,7 @@ typedef struct {
 } Estimate;
 
 static Estimate estimate(const Terms *facts, const TermNode *term) {
+  effort_add(facts->count);
   Interval bounds[term->count + 1];
   memset(bounds, 0, sizeof bounds);
   uint64_t filter = 0;

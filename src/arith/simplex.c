@@ -3,6 +3,8 @@
 // Nonbasic variables only ever rest on integers, so every entry is an integer.
 #include "arith/simplex.h"
 
+#include "arith/effort.h"
+
 #include <assert.h>
 
 enum { DENOMINATOR, VALUE, FIRST_COLUMN };
@@ -145,6 +147,7 @@ static void pivot(Simplex *simplex, int pivot_row, int column, Num target, int r
   }
   solved[VALUE] = num_add(solved[VALUE], times(solved[DENOMINATOR], entering->value));
   budget_spend(simplex->budget, steps);
+  effort_add(steps);
   *leaving = (Variable){leaving->bounds, target, false, column};
   *entering = (Variable){entering->bounds, num(0), true, pivot_row};
   simplex->basic[pivot_row] = (int)(entering - simplex->variables);
