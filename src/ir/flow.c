@@ -61,10 +61,7 @@ static bool *find_loop_heads(const Program *program, const Function *function) {
   for (int pc = 0; pc < count; pc++)
     vec_each (next, &graph.successors[pc])
       repeats[*next] |= *next <= pc && cycles.component[*next] == cycles.component[pc];
-  for (int i = 0; i < function->loops.count; i++) {
-    int head = function->loops.items[i].head;
-    is_head[head] = repeats[head];
-  }
+  vec_each (loop, &function->loops) is_head[loop->head] = repeats[loop->head];
 
   graph = control_graph(scratch, function, is_head);
   cycles = graph_cycles(scratch, &graph);

@@ -7,15 +7,13 @@ static void add_name(Arena *arena, Reach *names, const Operand *operand) {
   if (operand->kind == OPERAND_GLOBAL) vec_push(arena, &names->globals, operand->index);
 }
 
-static Reach *names_in_code(const Program *program, const Function *function) {
+static const Reach *names_in_code(const Program *program, const Function *function) {
   Flow *flow = flow_of(program, function);
   if (flow->names) return flow->names;
   flow->names = arena_one(program->arena, Reach);
-  for (int pc = 0; pc < function->code.count; pc++) {
-    const Instruction *instruction = &function->code.items[pc];
+  vec_each (instruction, &function->code)
     for (int i = 0; i < flow_operand_count(instruction); i++)
       add_name(program->arena, flow->names, flow_operand(instruction, i));
-  }
   return flow->names;
 }
 
@@ -46,7 +44,7 @@ static Reach find_reach(const Program *program, const Function *function) {
       if (has_function[index]) continue;
       has_function[index] = true;
       function_count++;
-      Reach *names = names_in_code(program, program->functions.items[index]);
+      const Reach *names = names_in_code(program, program->functions.items[index]);
       vec_each (name, &names->functions) vec_push(scratch, &pending.functions, *name);
       vec_each (name, &names->globals) vec_push(scratch, &pending.globals, *name);
     }
@@ -82,9 +80,8 @@ static Graph call_graph(Arena *arena, const Program *program) {
       for (int i = is_call; i < flow_operand_count(instruction); i++)
         add_name(arena, &taken, flow_operand(instruction, i));
     }
-  for (int index = 0; index < program->globals.count; index++)
-    vec_each (initializer, &program->globals.items[index].initializers)
-      add_name(arena, &taken, &initializer->value);
+  vec_each (global, &program->globals)
+    vec_each (initializer, &global->initializers) add_name(arena, &taken, &initializer->value);
   graph.successors[pointer] = taken.functions;
   return graph;
 }

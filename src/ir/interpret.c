@@ -36,7 +36,7 @@ static void copy_or_fill(Machine *machine, const Instruction *instruction, const
                 size);
     return;
   }
-  // The instruction's text may be that of either pointer.
+
   Location source = access_bytes(machine, ACCESS_READ, b, 0, size, NULL);
   memory_copy(machine, access_bytes(machine, ACCESS_WRITE, a, 0, size, NULL), source, size);
 }

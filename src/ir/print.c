@@ -133,8 +133,7 @@ static void print_global(Printer *printer, const Global *global) {
   g_string_append_printf(printer->text, "@%s: %" PRId64 " bytes%s%s\n", global->name, global->size,
                          global->is_constant ? ", constant" : "",
                          global->is_external ? ", external" : "");
-  for (int i = 0; i < global->initializers.count; i++) {
-    const Initializer *initializer = &global->initializers.items[i];
+  vec_each (initializer, &global->initializers) {
     g_string_append_printf(printer->text, "%4" PRId64, initializer->offset);
     print_displacement(printer, 0, initializer->shift);
     print_type(printer, initializer->value.type);
@@ -160,10 +159,9 @@ char *ir_print_function(Arena *arena, const Program *program, const Function *fu
 char *ir_print_program(Arena *arena, const Program *program) {
   g_autoptr(GString) text = g_string_new(NULL);
   Printer printer = {arena, program, NULL, text};
-  for (int i = 0; i < program->globals.count; i++)
-    print_global(&printer, &program->globals.items[i]);
-  for (int i = 0; i < program->functions.count; i++) {
-    printer.function = program->functions.items[i];
+  vec_each (global, &program->globals) print_global(&printer, global);
+  vec_each (function, &program->functions) {
+    printer.function = *function;
     if (printer.function->code.count && !printer.function->is_model) print_function(&printer);
   }
   return arena_string(arena, text->str);

@@ -54,8 +54,8 @@ def compare(interpreter: Path, seed: int, bits: int, folder: Path, keep: Path | 
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.returncode == 0 and run.stdout == expected:
         return Outcome.AGREED
-    print(f"seed {seed}, {bits} bits: gcc {expected.strip()}; interpreter, status {run.returncode}:")
-    print(f"  {(run.stdout + run.stderr).strip()}", flush=True)
+    print(f"seed {seed}, {bits} bits: gcc {expected.strip()}")
+    print(f"  status {run.returncode}: {(run.stdout + run.stderr).strip()}", flush=True)
     if keep:
         keep.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, keep)
@@ -77,7 +77,8 @@ def main() -> int:
     totals = {outcome: tally[outcome, 32] + tally[outcome, 64] for outcome in Outcome}
     for outcome, total in totals.items():
         print(f"{total} {outcome.value} ({tally[outcome, 32]} with -m32)")
-    return 0 if totals[Outcome.AGREED] and not totals[Outcome.DISAGREED] else 1
+    failures = totals[Outcome.DISAGREED] + totals[Outcome.TOO_LONG]
+    return 0 if totals[Outcome.AGREED] and not failures else 1
 
 
 if __name__ == "__main__":

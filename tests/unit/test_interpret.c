@@ -55,6 +55,7 @@ static void bad_accesses(void **state) {
       {"memory 1: *points to no object*", "return *(int *)0x12340;"},
       {"memory 2: a pointer passed to 'strlen' is read out of bounds*",
        "char s[2] = {1, 2};\n return strlen(s);"},
+      {"memory 1: the source of a copy is read while it is null*", "struct node *p = 0, n = *p;"},
       {"memory 1: *written out of bounds*", "char a[4], b[8] = {0}; int n = 5; memcpy(a, b, n);"},
       {"memory 1: *out of bounds*", "char a[4]; size_t n = -1; memset(a, 0, n);"},
       {"returned 5", "int t[2] = {5, 5}; unsigned u; return t[u & 1];"},

@@ -13,12 +13,15 @@ typedef struct {
   const Value *pointer;
   const char *text;
   const char *verb; // such as "read"
+  bool is_write;
 } Use;
 
 static _Noreturn void fault(const Use *use, const char *circumstance, const char *detail) {
   Machine *machine = use->machine;
   const Function *model = machine_model(machine);
   const char *subject = "a pointer";
+  if (machine_frame(machine)->instruction->opcode == IR_COPY)
+    subject = use->is_write ? "the target of a copy" : "the source of a copy";
   if (model) subject = arena_format(machine->messages, "a pointer passed to '%s'", model->name);
   else if (use->text) subject = arena_format(machine->messages, "'%s'", use->text);
   machine_fault(machine, PROPERTY_MEMORY, detail, "%s is %s %s", subject, use->verb, circumstance);
@@ -132,14 +135,15 @@ Location access_bytes(Machine *machine, Access access, const Value *pointer, int
                         machine->program->globals.items[block->index].is_constant;
     if (is_inside(location, size) && !is_forbidden) return location;
   }
-  Use use = {machine, pointer, text, access == ACCESS_WRITE ? "written" : "read"};
+  bool is_write = access == ACCESS_WRITE;
+  Use use = {machine, pointer, text, is_write ? "written" : "read", is_write};
   return check_bytes(&use, access, offset, size);
 }
 
 Block *access_to_free(Machine *machine, const Value *pointer, const char *text) {
   if (!pointer->undefined && num_is(pointer->number, 0) && !block_of_pointer(machine, pointer))
     return NULL;
-  Use use = {machine, pointer, text, "freed"};
+  Use use = {machine, pointer, text, "freed", false};
   Block *block = block_of_pointer(machine, pointer);
   if (block && block->kind == BLOCK_HEAP && !block->is_live)
     fault(&use, "twice",
@@ -156,7 +160,7 @@ Block *access_to_free(Machine *machine, const Value *pointer, const char *text) 
 }
 
 const Block *access_to_call(Machine *machine, const Value *pointer, const char *text) {
-  Use use = {machine, pointer, text, "called"};
+  Use use = {machine, pointer, text, "called", false};
   const Block *block = live_block(&use);
   if ((block->kind != BLOCK_FUNCTION && block->kind != BLOCK_CALLBACK) ||
       offset_in(machine, block, pointer, 0))
