@@ -1,6 +1,6 @@
 #include "bugs/fuzz.h"
 
-#include "bugs/witness.h"
+#include "exec/start.h"
 #include "ir/evaluate.h"
 #include "ir/flow.h"
 #include "ir/interpret.h"
@@ -68,7 +68,8 @@ static Input random_input(Arena *arena, Fuzzer *fuzzer) {
     Num number = type.kind == SCALAR_POINTER ? num(0) : ir_wrap(type, random_number(fuzzer, scale));
     vec_push(arena, &input.arguments, (InputValue){number, INPUT_NUMBER, 0});
   }
-  witness_add_command_line(arena, task->machine->program, &input);
+  if (function_takes_command_line(task->function))
+    input.arguments.items[0].number = num(between(fuzzer, 1, scale));
   return input;
 }
 

@@ -4,7 +4,7 @@
 #include "exec/start.h"
 #include "ir/evaluate.h"
 
-enum { LONGEST_COMMAND_LINE = 20000, SPARE_BLOCK_SIZE = 256 };
+enum { SPARE_BLOCK_SIZE = 256 };
 
 typedef struct {
   Arena *arena;
@@ -63,7 +63,7 @@ static InputValue input_value(Builder *builder, Term term, Scalar type) {
   int block = root ? (int)term_map_get(&builder->blocks, root) - 1 : -1;
   if (block < 0 && root && has_fact_about(builder, root, TERM_DISEQUATION)) {
     if (builder->input->is_whole_program)
-      return (InputValue){num(16 * (int64_t)root), INPUT_NUMBER, 0};
+      return (InputValue){num(SPARE_BLOCK_SIZE), INPUT_NUMBER, 0};
     block = add_block(builder, root, -1, SPARE_BLOCK_SIZE);
   }
   if (block >= 0) return (InputValue){offset, INPUT_BLOCK, block};
@@ -91,7 +91,7 @@ static void add_cell(Builder *builder, const Trail *read) {
   vec_push(builder->arena, &holder->cells, cell);
 }
 
-Choices *witness_choices(Arena *arena, Input *input, const Instruction *site) {
+static Choices *witness_choices(Arena *arena, Input *input, const Instruction *site) {
   vec_each (choices, &input->choices)
     if (choices->site == site) return choices;
   vec_push(arena, &input->choices, (Choices){site, {0}});
@@ -111,29 +111,6 @@ static void follow_trail(Builder *builder) {
     InputValue value = input_value(builder, entry->value, (Scalar){SCALAR_UNBOUNDED, 64});
     Choices *choices = witness_choices(builder->arena, builder->input, entry->site);
     vec_push(builder->arena, &choices->values, value.kind == INPUT_NUMBER ? value.number : num(16));
-  }
-}
-
-void witness_add_command_line(Arena *arena, const Program *program, Input *input) {
-  if (!input->is_whole_program || !function_takes_command_line(input->function)) return;
-  Num *argc = &input->arguments.items[0].number;
-  if (num_sign(*argc) < 0 || num_compare(*argc, num(LONGEST_COMMAND_LINE)) > 0) *argc = num(1);
-  int64_t count = num_int64(*argc), width = program->pointer_bits / 8;
-  InputBlock word = {-1, 2, {0}};
-  vec_push(arena, &word.cells,
-           (InputCell){0, 0, {SCALAR_UNSIGNED, 8}, {num('a'), INPUT_NUMBER, 0}});
-  for (int i = 1; i < input->arguments.count; i++, count = 0) {
-    InputBlock words = {-1, (count + 1) * width, {0}};
-    for (int j = 0; j < count; j++) {
-      vec_push(arena, &words.cells,
-               (InputCell){j * width,
-                           0,
-                           {SCALAR_POINTER, program->pointer_bits},
-                           {num(0), INPUT_BLOCK, input->blocks.count}});
-      vec_push(arena, &input->blocks, word);
-    }
-    input->arguments.items[i] = (InputValue){num(0), INPUT_BLOCK, input->blocks.count};
-    vec_push(arena, &input->blocks, words);
   }
 }
 
@@ -165,9 +142,11 @@ bool witness_of_walk(Arena *arena, const Explorer *explorer, const Walk *walk, I
   for (int i = 0; i < explorer->arguments.count; i++) {
     InputValue value = input_value(&builder, explorer->arguments.items[i],
                                    task->function->registers.items[i].layout->scalar);
+    // The interpreter makes up a command line for a null argv.
+    if (task->is_whole_program && term_root(explorer->arguments.items[i])) value = (InputValue){0};
     vec_push(arena, &input->arguments, value);
   }
   follow_trail(&builder);
-  witness_add_command_line(arena, task->machine->program, input);
+
   return true;
 }

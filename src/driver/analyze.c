@@ -1,5 +1,6 @@
 #include "driver/analyze.h"
 
+#include "arith/effort.h"
 #include "bugs/fuzz.h"
 #include "driver/diverge.h"
 #include "kernel/honesty.h"
@@ -68,6 +69,7 @@ static void take_proof(Job *job, const Checked *safety) {
           ? termination_search(job->arena, checked_system(safety), &(Budget){RANKING_STEPS})
           : NULL;
   Judgement judgement = judge_proof(job->arena, safety, ranking, job->dead_edges);
+  effort_take();
   if (judgement.verdict == VERDICT_UNKNOWN && job->has_safety) return;
   if (judgement.verdict == VERDICT_PROVED) describe_contract(job->arena, safety, &judgement);
   for (int i = 0; ranking && i < judgement.loops.count; i++)
@@ -121,6 +123,8 @@ Judgement analyze_function(Arena *arena, const Program *program, const Function 
   *job = (Job){
       arena, {machine_new(arena, program), function, properties, is_whole_program}, .shapes = NULL};
   job->shapes = shape_search_new(arena, &job->task);
+  // Work for an earlier function must not count against this one.
+  effort_take();
   run_searches(job);
   if (is_decided(job) || job->has_safety) return job->best;
   Finding none = {PROPERTY_MEMORY, function->position, "no precondition was found", NULL, NULL};

@@ -1,5 +1,7 @@
 #include "exec/transfer.h"
 
+#include "arith/effort.h"
+
 // A register of which nothing is known may hold anything.
 static Value read_operand(const Transfer *t, const Operand *operand) {
   if (operand->kind == OPERAND_REGISTER && !state_register(t->state, operand->index)->term)
@@ -12,7 +14,7 @@ void exec_step(Executor *executor, State *state) {
   const Transfer *t =
       &(Transfer){executor, executor->arena, executor->machine, state, &state->heap, instruction};
   executor->successors.count = 0;
-  budget_spend(executor->budget, 1);
+  budget_spend(executor->budget, 1 + effort_take());
   Value a = read_operand(t, &instruction->a), b = read_operand(t, &instruction->b);
   Value c = read_operand(t, &instruction->c);
   vec_each (argument, &instruction->arguments) read_operand(t, argument);

@@ -1,5 +1,6 @@
 #include "shape/merge.h"
 
+#include "arith/effort.h"
 #include "arith/hull.h"
 
 enum {
@@ -96,8 +97,7 @@ static bool covers(Merger *merger, const Disjunct *disjunct, const Heap *heap) {
 }
 
 static void charge_for_hull(Merger *merger, const Generalisation *common) {
-  int64_t count = common->variables.count;
-  budget_spend(merger->budget, 20 + 10 * count + count * count);
+  budget_spend(merger->budget, 20 + 10 * common->variables.count + effort_take());
 }
 
 static void join(Merger *merger, Disjunct *disjunct, const Generalisation *common,

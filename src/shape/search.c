@@ -3,6 +3,7 @@
 #include "exec/start.h"
 #include "ir/flow.h"
 #include "kernel/honesty.h"
+#include "logic/heap_print.h"
 #include "shape/analysis.h"
 #include "shape/derive.h"
 #include "shape/ensures.h"
@@ -52,6 +53,11 @@ struct ShapeSearch {
   const Finding *obstacle;
 };
 
+static const char *dbg_name(void *c, Term t) {
+  (void)c;
+  (void)t;
+  return "G";
+}
 static const Claim SAFETY = {CLAIM_SAFETY, NULL, 0};
 
 static void add_candidates(ShapeSearch *search) {
@@ -125,6 +131,9 @@ static Analysis analyse(ShapeSearch *search, Request *request, int64_t steps) {
   request->prover = search->prover;
   request->budget = &search->budget;
   Analysis analysis = analysis_run(search->arena, request);
+  if (getenv("SF_DEBUG") && getenv("SF_DEBUG")[0] == '2')
+    vec_each (p, request->predicates)
+      fprintf(stderr, "%s\n", predicate_text(search->arena, *p, dbg_name, NULL));
   if (getenv("SF_DEBUG"))
     fprintf(stderr, "analysis claim %d attempt %d: %s (line %d) steps %ld nodes %d\n",
             request->claim->kind, search->attempts,
