@@ -84,10 +84,12 @@ static void offer(Interval *best, Num needed, Num threshold) {
 // The least threshold for a sum that is at least `needed`, as the high end of an interval.
 static Interval threshold(const Join *join, Term sum, Num needed) {
   Interval best = {0};
+  const TermNode *node = term_node(sum);
+  for (int i = 0; i < node->count; i++)
+    if (!num_is(num_abs(node->monomials[i].coefficient), 1)) return best;
   offer(&best, needed, num(0));
   if (join->round >= DROPPING_ROUND) return best;
   offer(&best, needed, num(-1));
-  const TermNode *node = term_node(sum);
   if (node->count > 1) return best;
   offer(&best, needed, num(1));
   Num sign = node->monomials->coefficient;
@@ -99,10 +101,6 @@ static Interval threshold(const Join *join, Term sum, Num needed) {
     offer(&best, needed, limit);
     if (is_small(limit)) offer(&best, needed, num_add(limit, num(1)));
   }
-  // A bound that is already near the end of an integer type goes to that end.
-  int bits = num_bit_length(num_sign(sign) > 0 ? needed : num_subtract(needed, num(1)));
-  if (num_sign(needed) > 0 && bits >= 7 && (bits % 8 == 0 || bits % 8 == 7))
-    offer(&best, needed, num_subtract(num_power_of_two(bits), num(num_sign(sign) > 0)));
   return best;
 }
 
@@ -226,12 +224,14 @@ static void add_hint(Join *join, Term hint) {
   }
 }
 
+// A widening takes no new slopes from the added side: there may be a steeper one in every round.
 static void add_own_facts(Join *join, int side) {
   vec_each (fact, &join->sides[side].facts) {
     if (term_kind(*fact) == TERM_DISEQUATION) {
       add_if_common(join, *fact);
       continue;
     }
+    if (side == ADDED && join->widens) continue;
     Term sum = without_constant(*fact);
     add_template(join, term_scale(num(-1), sum));
     if (term_kind(*fact) == TERM_EQUATION) add_template(join, sum);

@@ -17,7 +17,7 @@ static int iterate(Arena *arena, Terms *invariant, const Terms *variables, const
     for (int i = 0; i < guard->count; i++) vec_push(arena, &facts, guard->items[i]);
     Terms image = hull_image(arena, &facts, variables, updates);
     if (arith_contradictory(&facts) || entails_all(&image, invariant)) return round;
-    assert_true(round < 60);
+    assert_true(round < 20);
     *invariant = hull_join(arena, invariant, &image, variables, hints, round);
   }
 }
@@ -40,6 +40,7 @@ static void finds_the_invariants_of_common_loops(void **state) {
       {"i, j, n", "i == 0, j == 0, n >= 0", "i < n, 0 <= d, d <= 1", "i + 1, j + d, n",
        "0 <= j, j <= i, i <= n"},
       {"i, y", "i == 0, y >= 0", "d >= 4", "i + 1, y + d", "y >= 4i"},
+      {"i, s", "i == 0, s == 0", "", "i + 1, s + i", "i >= 0, s >= 0"},
       {"x, y", "x != 0, y == 1", "", "x, -y", "x != 0, y != 0, y <= 1, y >= -1"},
       {"x, y", "x == 7, y >= 0, y < 256", "", "y, x", "x >= 0, x < 256, y < 256"}};
   for (size_t i = 0; i < G_N_ELEMENTS(loops); i++) {
