@@ -7,12 +7,12 @@
 #include "arith/slice.h"
 #include "arith/solve.h"
 
-// The rounds from which bounds that grow go to a threshold, are dropped, and from which nothing new
-// is tried at all.
-enum { THRESHOLD_ROUND = 2, DROPPING_ROUND = 16, FINAL_ROUND = 32 };
+// The rounds from which bounds that grow go to a threshold, new bounds on pairs do too, the only
+// threshold is 0, and nothing new is tried at all.
+enum { THRESHOLD_ROUND = 2, SETTLING_ROUND = 4, DROPPING_ROUND = 16, FINAL_ROUND = 32 };
 
 enum { KNOWN, ADDED, SIDES };
-enum { STEPS = 4000000, SMALL_BITS = 24 };
+enum { STEPS = 4000000, SMALL_BITS = 24, STEEPEST_SLIDE = 64 };
 
 typedef struct {
   Terms facts;
@@ -129,7 +129,9 @@ static bool first_try(Join *join, Term sum) {
 // and the ray from 1, 4 upwards give y >= 4 x.
 static void add_sliding_bound(Join *join, Term sum, const Num maxima[SIDES]) {
   Num rise = num_subtract(maxima[ADDED], maxima[KNOWN]);
-  if (!join->separator || !num_sign(rise) || !is_small(maxima[KNOWN]) || !is_small(rise)) return;
+  if (!join->separator || !num_sign(rise) || !is_small(maxima[KNOWN]) ||
+      num_compare(num_abs(rise), num(STEEPEST_SLIDE)) > 0)
+    return;
   add_fact(join,
            term_le(term_scale(join->separation, term_add_constant(sum, num_negate(maxima[KNOWN]))),
                    term_scale(rise, join->separator)));
@@ -190,6 +192,10 @@ static void add_pair(Join *join, const Axis *a, int a_sign, const Axis *b, int b
     if (is_related[side] && !relaxation_maximum(&join->sides[side].relaxation, sum, &maxima[side]))
       return;
   Interval bound = joined_bound(join, sum, maxima);
+  // Two pairs can keep implying each other's bounds as they grow in turn. Those that are facts of
+  // the known side stay as they are by add_own_facts.
+  if (bound.has_high && join->widens && join->round >= SETTLING_ROUND)
+    bound = threshold(join, sum, bound.high);
   Interval implied = pair_range(a->joined, a_sign, &b->joined, b_sign);
   if (bound.has_high && is_small(bound.high) && !interval_includes(&bound, &implied))
     add_fact(join, at_most(sum, bound.high));
