@@ -7,7 +7,7 @@ set_source_files_properties(src/front/c/unit.c PROPERTIES COMPILE_DEFINITIONS
   "LIBCLANG_LIBRARY=\"${LIBCLANG_LIBRARY}\";CLANG_RESOURCES=\"${SUREFOOT_LLVM_DIR}/lib/clang/19\"")
 
 # This file may use only inline code from Clang's headers: it links to neither LLVM nor libstdc++.
-# Access control is off for the bits of literals, whose accessor is not inline.
+# Access control is off for the bits of literals and for record layouts, whose accessors are not.
 set_source_files_properties(src/front/c/syntax.cpp PROPERTIES
   COMPILE_DEFINITIONS "NDEBUG;LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING=1"
   COMPILE_OPTIONS "-O2;-fno-exceptions;-fno-rtti;-fno-access-control;-fno-sanitize=all")

@@ -53,7 +53,7 @@ void __model_run_exit_handlers(void) {
   while (__model_handler_count) __model_handlers[--__model_handler_count]();
 }
 
-void __model_exit(void) {
+void __model_exit_with_handlers(void) {
   __model_run_exit_handlers();
   _Exit(0);
 }
@@ -216,7 +216,7 @@ char *strndup(const char *string, size_t limit) {
 
 // What %s and %.*s read.
 
-void __model_print(const char *string) {
+void __model_print_string(const char *string) {
   for (size_t i = 0; string[i]; i++) {
   }
 }
@@ -268,6 +268,15 @@ int rand(void) {
 }
 
 void srand(unsigned seed) {}
+
+double fabs(double value) { return value <= 0 ? 0 - value : value; }
+float fabsf(float value) { return value <= 0 ? 0 - value : value; }
+int __model_isnan(long double value) { return value != value; }
+int __model_isfinite(long double value) { return value - value == 0; }
+int __model_isinf(long double value) { return value == value && value - value != 0; }
+int __model_isinf_sign(long double value) {
+  return value < 0 ? -__model_isinf(value) : __model_isinf(value);
+}
 
 // Bits.
 

@@ -28,6 +28,6 @@ int main(void) {
   CHECK(f.sign++ == 7 && f.sign == -8 && (f.sign -= 1) == 7);
   CHECK((f.on = 4) == 1 && (f.on += 1) == 1 && ++f.on == 1 && f.on-- == 1 && !f.on);
   CHECK((f.one = 3 > 2) == -1 && (f.low /= -1) == 4);
-  CHECK(++t.straddles == 0 && t.first == 1 && sizeof t == 5);
+  CHECK((t.straddles += 1U) == 0 && t.first == 1 && sizeof t == 5);
   return 0;
 }

@@ -6,14 +6,10 @@ static int classify(long value) {
     int hidden;
   case 1: result++; // fall through
   default: result += 10; break;
-  case 2 ... 4:
-    hidden = 5;
-    return hidden;
+  case 2 ... 4: hidden = 5; return hidden;
   case -1: {
     int cell[1] = {7};
-  case -2:
-    cell[0] = 8;
-    result = cell[0];
+  case -2: cell[0] = 8; result = cell[0];
   }
   }
   return result;
@@ -22,9 +18,7 @@ static int classify(long value) {
 static int unrolled(int count) {
   int total = 0, rounds = (count + 2) / 3;
   switch (count % 3) {
-  case 0:
-    do {
-      total++;
+  case 0: do { total++;
     case 2: total++;
     case 1: total++;
     } while (--rounds > 0);

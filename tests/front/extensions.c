@@ -29,7 +29,8 @@ int main(void) {
           struct pair made = {x, 8};
           made;
         }).b == 8);
-  for (;;) x = ({
+  for (;;)
+    x = ({
       __label__ done;
       if (x > 2) break;
       goto done;

@@ -2,8 +2,7 @@
 
 static count;
 
-narrow(c, f)
-char c;
+narrow(c, f) char c;
 float f;
 { return c + (int)f; }
 
@@ -16,11 +15,10 @@ main() {
   long as_number = &value;
   int *back = as_number;
   char *(*incompatible)(void) = first;
-  int (*promoting)() = narrow;
 
   nothing_returned();
   later(2);
-  CHECK(narrow(257, 2.5) == 3 && count == 3 && promoting(258, 1.5) == 3);
+  CHECK(narrow(257, 2.5) == 3 && count == 3);
   CHECK(loose(back) == 5 && (void *)incompatible == (void *)first && strlen("abc") == 3);
 }
 

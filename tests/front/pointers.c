@@ -15,7 +15,7 @@ int main(void) {
   unsigned one = 1;
   void *bytes = p;
 
-  CHECK(p[2] == 3 && 2[p] == 3 && *(one + p) == 2 && (p + 3)[-1] == 3 && *(p + 2 - one) == 2);
+  CHECK(p[2] == 3 && 2 [p] == 3 && *(one + p) == 2 && (p + 3)[-1] == 3 && *(p + 2 - one) == 2);
   CHECK(*p++ == 1 && *++p == 3 && (p -= one)[0] == 2);
   CHECK(p - grid[1] == 1 && grid[1] - p == -1 && &grid[2] - row == 2 && (*++row)[3] == 4);
   CHECK(*(int *)(bytes + sizeof(int)) == 2 && p > grid[1] && p <= &grid[1][1] && p != 0);

@@ -29,6 +29,7 @@ static struct point flip(struct point p) {
 }
 
 static struct shape make(int n) { return (struct shape){.corners[1].y = n}; }
+static struct point flip_twice(struct point p) { return flip(flip(p)); }
 static struct empty nothing(struct empty e) { return e; }
 
 int main(void) {
@@ -36,7 +37,7 @@ int main(void) {
   struct shape s = make(5), *p = &s;
 
   c = b = flip(a);
-  CHECK(a.x == 1 && b.x == 2 && c.y == 1 && flip(flip(a)).y == 2);
+  CHECK(a.x == 1 && b.x == 2 && c.y == 1 && flip_twice(a).y == 2);
   a = flip(a);
   CHECK(a.x == 2 && (a.y ? a : c).x == 2 && (b.x = 9, b).x == 9);
   CHECK(p->corners[1].y == 5 && make(3).corners[a.y].y == 3 && (a.x && make(0).tag) == 0);

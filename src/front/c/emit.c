@@ -59,6 +59,7 @@ void emitter_release(Emitter *emitter, int busy_count) {
 
 void emit_to(Emitter *emitter, int result, Instruction instruction) {
   emitter->fresh = NO_REGISTER;
+  emitter->is_dead |= emitter->code.count == CODE_LIMIT;
   if (emitter->is_dead) return;
   instruction.result = result;
   instruction.position = emitter->position;

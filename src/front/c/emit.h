@@ -3,6 +3,9 @@
 
 #include "front/c/link.h"
 
+// A function that needs this many instructions is refused.
+enum { CODE_LIMIT = 1 << 19 };
+
 typedef struct {
   int pc;
   bool is_used;

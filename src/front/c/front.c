@@ -43,6 +43,11 @@ static void add_file(Linker *linker, const char *path, Strings flags) {
     link_error(linker, (Position){.file = path}, "%s", error->message);
     return;
   }
+  // On a last line with no end, Clang finds each column by scanning back.
+  if (length && text[length - 1] != '\n') {
+    text = g_realloc(text, ++length + 1);
+    memcpy(text + length - 1, "\n", sizeof "\n");
+  }
   if (g_str_has_suffix(path, ".i")) allow_gcc_output(linker->arena, text, &flags);
   Unit *unit = unit_parse(&linker->clang, path, text, length, &flags);
   if (!unit) return;

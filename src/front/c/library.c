@@ -103,7 +103,7 @@ void library_link_exit_handlers(Linker *linker) {
   }
   Symbol *exit = link_find(linker, "exit");
   if (!exit || !exit->function || exit->function->intrinsic == INTRINSIC_NONE) return;
-  const Symbol *model = link_find(linker, "__model_exit");
+  const Symbol *model = link_find(linker, "__model_exit_with_handlers");
   exit->function->intrinsic = INTRINSIC_NONE;
   exit->unit = model->unit;
   exit->declaration = model->declaration;

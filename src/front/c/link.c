@@ -163,8 +163,7 @@ static void bind_alias(Linker *linker, const Unit *unit, Alias alias) {
 void link_add_unit(Linker *linker, Unit *unit) {
   vec_push(linker->arena, &linker->units, unit);
   Scan scan = {.linker = linker, .unit = unit};
-  linker->clang.visitChildren(linker->clang.getTranslationUnitCursor(unit->handle),
-                              scan_declaration, &scan);
+  linker->clang.visitChildren(unit->root, scan_declaration, &scan);
   vec_each (alias, &scan.aliases) bind_alias(linker, unit, *alias);
 }
 

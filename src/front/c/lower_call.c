@@ -76,10 +76,12 @@ Operand lower_builtin(Emitter *emitter, const Node *node, bool is_used) {
   switch (node->builtin) {
   case BUILTIN_COPY:
   case BUILTIN_FILL:
-    emit_effect(emitter, (Instruction){.opcode = node->builtin == BUILTIN_COPY ? IR_COPY : IR_FILL,
-                                       .a = arguments[0],
-                                       .b = arguments[1],
-                                       .c = arguments[2]});
+    emit_effect(emitter,
+                (Instruction){.opcode = node->builtin == BUILTIN_COPY ? IR_COPY : IR_FILL,
+                              .a = arguments[0],
+                              .b = arguments[1],
+                              .c = arguments[2],
+                              .text = tree_text(emitter->linker->arena, node->list.items[0])});
     return arguments[0];
   case BUILTIN_ALLOCATE:
     return emit_value(emitter, node->type,

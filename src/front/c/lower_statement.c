@@ -203,6 +203,9 @@ void lower_function(Linker *linker, const Symbol *symbol) {
     if ((*parameter)->is_in_memory && type_is_scalar((*parameter)->type))
       spill_parameter(&emitter, *parameter);
   lower_effect(&emitter, tree.body);
-  emitter_finish(&emitter);
+  if (emitter.code.count < CODE_LIMIT) emitter_finish(&emitter);
+  else
+    link_error(linker, function->position, "'%s' is too long: it needs %d instructions or more",
+               function->name, CODE_LIMIT);
   emitter_dispose(&emitter);
 }

@@ -87,6 +87,24 @@ static Node *read_variable_size(Reader *reader, const Syntax *syntax, Type *type
   return block;
 }
 
+static Node *read_offsetof(Reader *reader, Statement expression, const Syntax *syntax) {
+  Type *size = reader->types->size;
+  const Type *part = reader_type(reader, syntax->other_type);
+  Node *offset = node_constant(reader, size, num(0));
+  for (int i = 0; i < syntax->count; i++) {
+    Syntax step = syntax_offsetof_step(expression, i);
+    const Member *member = step.declaration ? type_member(reader->types, step.declaration) : NULL;
+    part = member ? member->type : type_target(part);
+    Node *bytes = node_constant(reader, size, num(member ? member->offset : part->layout.size));
+    if (!member)
+      bytes = node_arithmetic(reader, IR_MULTIPLY, "*",
+                              node_convert(reader, read_expression(reader, step.parts[0]), size),
+                              bytes);
+    offset = i ? node_arithmetic(reader, IR_ADD, "+", offset, bytes) : bytes;
+  }
+  return offset;
+}
+
 // The nodes that start where their first operand does, or that stand at their operator.
 static Node *read_compound(Reader *reader, Statement expression, const Syntax *syntax, Type *type) {
   Node *first = read_expression(reader, syntax->parts[0]);
@@ -131,6 +149,7 @@ static Node *read_by_kind(Reader *reader, Statement expression, const Syntax *sy
   case SYNTAX_STRING: return read_string(reader, syntax);
   case SYNTAX_NAME: return read_name(reader, syntax, type);
   case SYNTAX_VARIABLE_SIZE: return read_variable_size(reader, syntax, type);
+  case SYNTAX_OFFSETOF: return read_offsetof(reader, expression, syntax);
   case SYNTAX_COMPOUND_LITERAL: return read_compound_literal(reader, syntax);
   case SYNTAX_STATEMENT_VALUE: {
     Syntax block = syntax_read(syntax->parts[0]);
@@ -140,7 +159,7 @@ static Node *read_by_kind(Reader *reader, Statement expression, const Syntax *sy
     Node *constant = read_integer_constant(reader, expression, type);
     if (constant) return constant;
     if (syntax->parts[0]) return read_expression(reader, syntax->parts[0]);
-    return node_unmodelled(reader, type, "a constant that depends on a variable, or is very wide");
+    return node_unmodelled(reader, type, "this kind of constant");
   }
   default:
     return node_unmodelled(reader, type, syntax->name ? syntax->name : "this kind of expression");
@@ -171,14 +190,6 @@ Node *read_expression(Reader *reader, Statement expression) {
 }
 
 Node *read_full_expression(Reader *reader, Statement expression) {
-  Scope *outer = reader->temporaries;
-  Scope *scope = reader->temporaries = reader_push_scope(reader, false);
-  Node *node = read_expression(reader, expression);
-  reader->temporaries = outer;
-  reader->scope = scope->parent;
-  if (!scope->variables.count) return node;
-  Node *block = node_new(reader, NODE_BLOCK, node->type, NULL, NULL);
-  block->scope = block->inner = scope;
-  node_append(reader, block, node);
-  return block;
+  Scope *outer = reader_open_temporaries(reader);
+  return reader_close_temporaries(reader, outer, read_expression(reader, expression));
 }

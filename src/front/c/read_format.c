@@ -63,8 +63,9 @@ static bool read_conversions(Reader *reader, const char *format, Nodes values, N
     Node *arguments[] = {reader_save(reader, block, string), limit};
     evaluated = next;
     node_append(reader, reads,
-                conversion.has_precision ? call_model(reader, "__model_print_prefix", arguments, 2)
-                                         : call_model(reader, "__model_print", arguments, 1));
+                conversion.has_precision
+                    ? call_model(reader, "__model_print_prefix", arguments, 2)
+                    : call_model(reader, "__model_print_string", arguments, 1));
   }
   while (evaluated < values.count) node_append(reader, block, values.items[evaluated++]);
   return true;

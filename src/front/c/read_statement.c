@@ -33,7 +33,7 @@ static Node *new_goto(Reader *reader, Label *label) {
 // The evaluation that a declaration does for its type alone.
 static Type *read_declared_type(Reader *reader, Node *block, QualifiedType source) {
   Type *type = reader_type(reader, source);
-  Statement operand = type->has_bound ? syntax_typeof_operand(source) : NULL;
+  Statement operand = syntax_lost_operand(source);
   if (operand) node_append(reader, block, read_expression(reader, operand));
   read_bounds(reader, block, type);
   return type;
@@ -63,16 +63,11 @@ static void read_variable(Reader *reader, Node *block, Declaration declaration, 
   node->variable = variable;
   Statement initializer = unit_initializer(reader->unit, declaration);
   if (initializer) {
-    Scope *outer = reader->temporaries;
-    Node *full = new_statement(reader, NODE_BLOCK, NULL);
-    full->scope = full->inner = reader->temporaries = reader_push_scope(reader, false);
+    Scope *outer = reader_open_temporaries(reader);
     variable->is_being_initialized = true;
     read_initializer(reader, node, type, initializer);
     variable->is_being_initialized = false;
-    reader->temporaries = outer;
-    reader->scope = full->scope->parent;
-    node_append(reader, full, node);
-    node = full;
+    node = reader_close_temporaries(reader, outer, node);
   }
   node_append(reader, block, node);
   if (is_variable_array) reader_push_scope(reader, false)->array = variable;
@@ -188,8 +183,9 @@ static Node *read_unlabelled(Reader *reader, const Syntax *syntax) {
     return new_goto(reader, named_label(reader, syntax->declaration));
   case SYNTAX_RETURN: {
     Node *node = new_statement(reader, NODE_RETURN, NULL);
-    if (syntax->parts[0]) node_set_part(node, 0, read_full_expression(reader, syntax->parts[0]));
-    return node;
+    Scope *outer = reader_open_temporaries(reader);
+    if (syntax->parts[0]) node_set_part(node, 0, read_expression(reader, syntax->parts[0]));
+    return reader_close_temporaries(reader, outer, node);
   }
   default: return node_unmodelled(reader, reader->types->none, syntax->name);
   }
@@ -265,8 +261,9 @@ Tree tree_of_function(Linker *linker, const Symbol *symbol) {
     variable->is_in_memory = declared.is_volatile || !type_is_scalar(variable->type);
     g_hash_table_insert(reader.known, (void *)declaration, variable);
     vec_push(reader.arena, &tree.parameters, variable);
-    read_bounds(&reader, tree.body, variable->type);
   }
+  for (int i = 0; i < tree.parameters.count; i++)
+    read_declared_type(&reader, tree.body, syntax_declared(link_parameter(symbol, i)).type);
   Syntax body = syntax_read(syntax_body(symbol->declaration));
   read_items(&reader, tree.body, &body);
   bool is_main = !strcmp(symbol->name, "main") && function->result;

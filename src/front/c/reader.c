@@ -194,3 +194,20 @@ Node *reader_close_block(Reader *reader, Node *block) {
   reader->scope = block->scope->parent;
   return block;
 }
+
+Scope *reader_open_temporaries(Reader *reader) {
+  Scope *outer = reader->temporaries;
+  reader->temporaries = reader_push_scope(reader, false);
+  return outer;
+}
+
+Node *reader_close_temporaries(Reader *reader, Scope *outer, Node *node) {
+  Scope *scope = reader->temporaries;
+  reader->temporaries = outer;
+  reader->scope = scope->parent;
+  if (!scope->variables.count) return node;
+  Node *block = node_new(reader, NODE_BLOCK, node->type, NULL, NULL);
+  block->scope = block->inner = scope;
+  node_append(reader, block, node);
+  return block;
+}

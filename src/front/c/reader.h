@@ -62,6 +62,11 @@ Scope *reader_push_scope(Reader *reader, bool is_block);
 Node *reader_open_block(Reader *reader);
 Node *reader_close_block(Reader *reader, Node *block);
 
+// The temporary objects made between these two calls live while `node` is evaluated. The first
+// returns `outer` for the second.
+Scope *reader_open_temporaries(Reader *reader);
+Node *reader_close_temporaries(Reader *reader, Scope *outer, Node *node);
+
 // read_expression.c
 
 Node *read_expression(Reader *reader, Statement expression);

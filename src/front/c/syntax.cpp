@@ -1,8 +1,10 @@
 #include "front/c/syntax.h"
 
 #include <clang-c/Index.h>
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/RecordLayout.h>
 #include <clang/Basic/Version.h>
 
 static_assert(CLANG_VERSION_MAJOR == 19, "the layout of Clang's tree changes between versions");
@@ -126,8 +128,12 @@ Syntax read_expression(const Expr *expression) {
   if (const auto *node = dyn_cast<FloatingLiteral>(expression)) return read_literal(*node);
   if (const auto *node = dyn_cast<ConstantExpr>(expression))
     return make(SYNTAX_CONSTANT, {node->getSubExpr()});
-  if (isa<CharacterLiteral, OffsetOfExpr, TypeTraitExpr, SourceLocExpr>(expression))
-    return make(SYNTAX_CONSTANT);
+  if (isa<CharacterLiteral, TypeTraitExpr, SourceLocExpr>(expression)) return make(SYNTAX_CONSTANT);
+  if (const auto *node = dyn_cast<OffsetOfExpr>(expression)) {
+    Syntax syntax = with_items(make(SYNTAX_OFFSETOF), nullptr, node->getNumComponents());
+    syntax.other_type = handle(node->getTypeSourceInfo()->getType());
+    return syntax;
+  }
   if (const auto *node = dyn_cast<StringLiteral>(expression)) {
     Syntax syntax = with_items(make(SYNTAX_STRING), node->getBytes().data(), node->getLength());
     syntax.width = static_cast<int>(node->getCharByteWidth());
@@ -220,14 +226,32 @@ Statement syntax_body(Declaration function) {
   return handle(reinterpret_cast<const Decl *>(function)->getBody());
 }
 
+int64_t syntax_field_offset(Declaration unit, Declaration field, unsigned index) {
+  const ASTContext &context = reinterpret_cast<const TranslationUnitDecl *>(unit)->getASTContext();
+  const RecordDecl *record = reinterpret_cast<const FieldDecl *>(field)->getParent();
+  return static_cast<int64_t>(context.ASTRecordLayouts.lookup(record)->getFieldOffset(index));
+}
+
 Statement syntax_array_bound(QualifiedType array) {
   const Type *type = QualType::getFromOpaquePtr(array).getTypePtr();
   return handle(cast<VariableArrayType>(type)->getSizeExpr());
 }
 
-Statement syntax_typeof_operand(QualifiedType type) {
-  const auto *node = dyn_cast<TypeOfExprType>(QualType::getFromOpaquePtr(type).getTypePtr());
+Statement syntax_lost_operand(QualifiedType type) {
+  const Type *written = QualType::getFromOpaquePtr(type).getTypePtr();
+  if (const auto *node = dyn_cast<DecayedType>(written)) {
+    const auto *array = dyn_cast<VariableArrayType>(node->getOriginalType().getCanonicalType());
+    return array ? handle(array->getSizeExpr()) : nullptr;
+  }
+  const auto *node = dyn_cast<TypeOfExprType>(written);
   return node && node->isVariablyModifiedType() ? handle(node->getUnderlyingExpr()) : nullptr;
+}
+
+Syntax syntax_offsetof_step(Statement expression, int step) {
+  const auto *node = reinterpret_cast<const OffsetOfExpr *>(expression);
+  const OffsetOfNode &part = node->getComponent(step);
+  if (part.getKind() == OffsetOfNode::Field) return make(SYNTAX_MEMBER, {}, part.getField());
+  return make(SYNTAX_INDEX, {node->getIndexExpr(part.getArrayExprIndex())});
 }
 
 void syntax_add_attribute(const void *attribute, Attributes *attributes) {

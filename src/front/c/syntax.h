@@ -34,6 +34,7 @@ typedef enum {
   SYNTAX_TO_UNION, // operand
   SYNTAX_CALL,     // callee; `items` are the arguments
   SYNTAX_VARIABLE_SIZE,    // sizeof `other_type`; optionally, the operand
+  SYNTAX_OFFSETOF,         // `count` steps into `other_type`
   SYNTAX_COMPOUND_LITERAL, // initializer
   SYNTAX_LIST,             // the filler, if any; an initializer in `items` for each element, or for
                            // the union's field `declaration`
@@ -84,11 +85,19 @@ Declared syntax_declared(Declaration declaration);
 // The body of a function's definition.
 Statement syntax_body(Declaration function);
 
+// In bits, for field `index` of a record whose size libclang has been asked. libclang's own
+// function walks all nested records for each field. `unit` is that of the translation unit.
+int64_t syntax_field_offset(Declaration unit, Declaration field, unsigned index);
+
 // The length of a variable-length array type.
 Statement syntax_array_bound(QualifiedType array);
 
-// The operand of `typeof`, if that is how the type was written and C evaluates the operand.
-Statement syntax_typeof_operand(QualifiedType type);
+// What C evaluates in a declaration of that type, although the type does not keep it: the operand
+// of `typeof`, or the length of a parameter that is written as an array. Else NULL.
+Statement syntax_lost_operand(QualifiedType type);
+
+// A step of SYNTAX_OFFSETOF: a field in `declaration`, or else an index in `parts`.
+Syntax syntax_offsetof_step(Statement expression, int step);
 
 // The attributes that change what a program does.
 typedef struct {

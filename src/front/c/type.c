@@ -203,9 +203,9 @@ static void import_fields(Types *types, PendingRecord record) {
     Type *type = import(types, unit, unit_canonical_type(unit, field.type), 0);
     if (width >= 0 && type_is_scalar(type))
       type = type_scalar(types, type->layout.name,
-                         scalar_is_signed(type->layout.scalar) ? SCALAR_SIGNED : SCALAR_UNSIGNED,
+                         type_is(type, SCALAR_UNBOUNDED) ? SCALAR_SIGNED : type->layout.scalar.kind,
                          width);
-    int64_t bits = unit->clang->Cursor_getOffsetOfField(cursor);
+    int64_t bits = syntax_field_offset(unit->root.data[0], cursor.data[0], i);
     Member *member = &members->items[members->count++];
     *member = (Member){type, arena_string(types->arena, field.name), bits / 8, (int)(bits % 8)};
     g_hash_table_insert(types->members, (void *)cursor.data[0], member);

@@ -103,9 +103,11 @@ Unit *unit_parse(Clang *clang, const char *path, const char *text, size_t length
   struct CXUnsavedFile file = {path, text, length};
   enum CXErrorCode status = parse_guarded(clang, &file, &all_flags, &unit->handle);
   if (status != CXError_Success) {
-    report(clang, (Position){path, 1, 1},
+    g_autoptr(GString) message = g_string_new("the parser rejects one of these flags:");
+    for (int i = 0; i < flags->count; i++) g_string_append_printf(message, " %s", flags->items[i]);
+    report(clang, (Position){.file = path},
            status == CXError_Crashed ? "the parser gave up: the file may be nested too deeply"
-                                     : "the compiler flags are not valid for parsing this file");
+                                     : arena_string(clang->arena, message->str));
     return NULL;
   }
   unit->clang = clang;
@@ -116,6 +118,7 @@ Unit *unit_parse(Clang *clang, const char *path, const char *text, size_t length
     unit_dispose(unit);
     return NULL;
   }
+  unit->root = clang->getTranslationUnitCursor(unit->handle);
   unit->file = clang->getFile(unit->handle, path);
   unit->start = clang->getLocationForOffset(unit->handle, unit->file, 0);
   CXTargetInfo target = clang->getTranslationUnitTargetInfo(unit->handle);

@@ -17,10 +17,10 @@
   X(getDiagnosticLocation) X(getDiagnosticSpelling) X(disposeDiagnostic) X(getFile) X(getFileName) \
   X(getFileContents) X(getFileLocation) X(getLocationForOffset) X(getCursorLocation)               \
   X(Location_isInSystemHeader) X(visitChildren) X(isCursorDefinition)               \
-  X(getCursorLinkage) X(getCursorDefinition) X(Cursor_isFunctionInlined) X(Cursor_isAnonymous)     \
+  X(getCursorLinkage) X(Cursor_isFunctionInlined) X(Cursor_isAnonymous)     \
   X(Cursor_hasVarDeclGlobalStorage) X(Cursor_hasVarDeclExternalStorage)                            \
   X(Cursor_getVarDeclInitializer) X(Cursor_getNumArguments) X(Cursor_getArgument)                  \
-  X(Cursor_getOffsetOfField) X(getFieldDeclBitWidth) X(Cursor_Evaluate) X(EvalResult_getKind)      \
+  X(getFieldDeclBitWidth) X(Cursor_Evaluate) X(EvalResult_getKind)      \
   X(EvalResult_getAsLongLong) X(EvalResult_getAsDouble) X(EvalResult_dispose) X(getCanonicalType)  \
   X(getUnqualifiedType) X(getTypeSpelling) X(getTypeDeclaration) X(Type_getSizeOf)                 \
   X(Type_visitFields) X(getPointeeType) X(getArrayElementType) X(getArraySize) X(getResultType)    \
@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
   Clang *clang;
   CXTranslationUnit handle;
+  CXCursor root;
   CXFile file;
   CXSourceLocation start;
   GHashTable *files; // what positions need to know of each CXFile
