@@ -5,8 +5,9 @@
 
 // What may be left of the left-hand heap once the right-hand one is taken out of it.
 typedef enum {
-  LEFTOVER_ANY,    // a frame, or garbage that nobody minds
-  LEFTOVER_NO_HEAP // anything but blocks from malloc
+  LEFTOVER_ANY,     // a frame, or garbage that nobody minds
+  LEFTOVER_NO_HEAP, // anything but blocks from malloc
+  LEFTOVER_NONE,
 } Leftover;
 
 // `left` entails `right`, whose first `slot_count` slots are to match the last ones of `left`.

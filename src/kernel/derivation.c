@@ -142,6 +142,7 @@ bool derivation_check(Arena *arena, const Entailment *entailment, const Derivati
       !slots_match(entailment, &right) || !take_heap(&taking, &right))
     return false;
   *frame = taking.rest;
+  if (entailment->leftover == LEFTOVER_NONE) return heap_is_empty(frame);
   return entailment->leftover == LEFTOVER_ANY || !owns_heap(frame);
 }
 

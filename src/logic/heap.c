@@ -6,6 +6,12 @@ Chunk chunk_copy(Arena *arena, const Chunk *chunk) {
   return copy;
 }
 
+static void call_unshare(Arena *arena, Call *call) {
+  if (!call->further) return;
+  size_t count = (size_t)call->predicate->arity - MAX_ARITY;
+  call->further = arena_copy(arena, call->further, count * sizeof(Term));
+}
+
 Heap heap_copy(Arena *arena, const Heap *heap) {
   Heap copy = *heap;
   vec_unshare(arena, &copy.slots);
@@ -13,6 +19,10 @@ Heap heap_copy(Arena *arena, const Heap *heap) {
   vec_unshare(arena, &copy.instances);
   vec_unshare(arena, &copy.facts);
   vec_each (chunk, &copy.chunks) vec_unshare(arena, &chunk->cells);
+  vec_each (instance, &copy.instances) {
+    call_unshare(arena, &instance->head);
+    call_unshare(arena, &instance->hole);
+  }
   return copy;
 }
 
@@ -28,7 +38,7 @@ void chunk_visit(Chunk *chunk, TermVisitor *visit, void *context) {
 
 static void call_visit(Call *call, TermVisitor *visit, void *context) {
   for (int i = 0; call->predicate && i < call->predicate->arity; i++)
-    visit(context, &call->arguments[i]);
+    visit(context, call_argument(call, i));
 }
 
 void instance_visit(Instance *instance, TermVisitor *visit, void *context) {
@@ -103,6 +113,6 @@ Chunk *heap_chunk_at(const Heap *heap, Term root) {
 bool call_equal(const Call *a, const Call *b) {
   if (a->predicate != b->predicate) return false;
   for (int i = 0; a->predicate && i < a->predicate->arity; i++)
-    if (a->arguments[i] != b->arguments[i]) return false;
+    if (*call_argument(a, i) != *call_argument(b, i)) return false;
   return true;
 }

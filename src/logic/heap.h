@@ -48,7 +48,12 @@ enum { MAX_ARITY = 6 };
 typedef struct {
   const Predicate *predicate;
   Term arguments[MAX_ARITY];
+  Term *further; // the arguments past MAX_ARITY, which predicate_finish does not admit
 } Call;
+
+static inline Term *call_argument(const Call *call, int index) {
+  return index < MAX_ARITY ? (Term *)&call->arguments[index] : &call->further[index - MAX_ARITY];
+}
 
 // A finite derivation of `head` by its predicate's rules. If `hole` has a predicate, exactly one
 // leaf of the derivation is left open and is that call: a list with a hole is a list segment, and
