@@ -9,6 +9,10 @@ typedef struct {
   Diagnostics errors;
 } Fixture;
 
+// libclang leaks when it gives up on a file.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+const char *__lsan_default_suppressions(void) { return "leak:libclang\nleak:libLLVM\n"; }
+
 static int set_up(void **state) {
   Fixture *fixture = *state = g_new0(Fixture, 1);
   fixture->arena = arena_new();

@@ -6,6 +6,7 @@ static void interpret(const char *path, const char *flag) {
   FrontOptions options = {.malloc_never_fails = true};
   vec_push(arena, &options.files, path);
   vec_push(arena, &options.compiler_flags, flag);
+  vec_push(arena, &options.compiler_flags, "-D_FORTIFY_SOURCE=2");
   Diagnostics errors = {0};
   const Program *program = front_c_load(arena, &options, &errors);
   if (!program) fail_msg("%s: %s", path, errors.items[0].message);

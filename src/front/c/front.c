@@ -15,6 +15,8 @@ static Strings parser_flags(Linker *linker) {
     else if (fnmatch("-@(M*|Wp,-M*|save-temps*)", flag, FNM_EXTMATCH) != 0)
       vec_push(linker->arena, &flags, flag);
   }
+  // The checked variants of library functions would hide those that have models.
+  vec_push(linker->arena, &flags, "-U_FORTIFY_SOURCE");
   return flags;
 }
 

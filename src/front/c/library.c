@@ -1,5 +1,6 @@
 #include "front/c/library.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 
 extern const char library_libc[];
@@ -69,7 +70,7 @@ bool library_breaks_control_flow(const char *name) {
   return g_strv_contains(names, name + strspn(name, "_"));
 }
 
-// Each model's heading starts a line, and no other line starts with a letter and holds a bracket.
+// A line that starts with a letter and holds a bracket is a heading, unless it says `extern`.
 static GHashTable *index_models(void) {
   GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (const char *line = library_libc; *line; line = strchr(line, '\n') + 1) {
@@ -82,15 +83,20 @@ static GHashTable *index_models(void) {
   return names;
 }
 
-void library_load_for(Linker *linker, const char *name) {
-  if (linker->library) return;
-  if (!linker->models) linker->models = index_models();
-  if (!g_hash_table_contains(linker->models, name)) return;
+static void load_models(Linker *linker) {
   const char *flags[] = {"-target", linker->units.items[0]->target, "-nostdinc", "-ffreestanding"};
   Unit *unit = unit_parse(&linker->clang, "<libc>", library_libc, strlen(library_libc),
                           &(Strings){flags, G_N_ELEMENTS(flags), G_N_ELEMENTS(flags)});
+  assert(unit);
   linker->library = unit;
-  if (unit) link_add_unit(linker, unit);
+  link_add_unit(linker, unit);
+}
+
+Symbol *library_find(Linker *linker, const char *name) {
+  if (!linker->models) linker->models = index_models();
+  if (!g_hash_table_contains(linker->models, name)) return NULL;
+  if (!linker->library) load_models(linker);
+  return link_find(linker, name);
 }
 
 void library_link_exit_handlers(Linker *linker) {

@@ -11,8 +11,9 @@ bool library_is_intrinsic(const char *name);
 // Whether a call does what no unknown function may: return twice, jump away, or start a thread.
 bool library_breaks_control_flow(const char *name);
 
-// Parses the models and adds them to the linker, if one has that name and that is not done yet.
-void library_load_for(Linker *linker, const char *name);
+// The symbol of that name if there is a model for it, else NULL. The first hit parses the models
+// and links them, weaker than the user's definitions.
+Symbol *library_find(Linker *linker, const char *name);
 
 // If `atexit` is in use, has `exit` and the end of `main` run the handlers.
 void library_link_exit_handlers(Linker *linker);

@@ -187,11 +187,6 @@ Symbol *link_find(const Linker *linker, const char *name) {
   return symbol ? follow_aliases(symbol) : NULL;
 }
 
-Symbol *link_find_model(Linker *linker, const char *name) {
-  if (!link_is_defined(link_find(linker, name))) library_load_for(linker, name);
-  return link_find(linker, name);
-}
-
 Declaration link_parameter(const Symbol *function, int index) {
   const Clang *clang = function->unit->clang;
   CXCursor cursor = unit_cursor(function->unit, function->declaration);
@@ -246,7 +241,7 @@ Operand link_add_global(Linker *linker, const char *name, Position position, con
 
 Operand link_use(Linker *linker, Symbol *symbol) {
   if (symbol->address.kind != OPERAND_NONE) return symbol->address;
-  if (!link_is_defined(symbol)) library_load_for(linker, symbol->name);
+  if (!link_is_defined(symbol)) library_find(linker, symbol->name);
   Declared declared = syntax_declared(symbol->declaration);
   Position position = unit_declaration_position(symbol->unit, symbol->declaration);
   symbol->type = type_import(&linker->types, symbol->unit, declared.type);

@@ -69,9 +69,6 @@ Symbol *link_declare(Linker *linker, const Unit *unit, const char *name, Declara
 // The symbol with external linkage of that name; NULL if nothing has defined or used it.
 Symbol *link_find(const Linker *linker, const char *name);
 
-// Likewise, but a name with a model is always found.
-Symbol *link_find_model(Linker *linker, const char *name);
-
 // Whether the user's files define the symbol.
 static inline bool link_is_defined(const Symbol *symbol) {
   return symbol && symbol->strength > STRENGTH_MODEL;

@@ -1,3 +1,4 @@
+#include "front/c/library.h"
 #include "front/c/lower.h"
 
 void emit_local(Emitter *emitter, int result, const Type *type, Operand size, const char *name) {
@@ -92,7 +93,7 @@ Operand lower_builtin(Emitter *emitter, const Node *node, bool is_used) {
   case BUILTIN_OVERFLOW: return lower_overflow(emitter, node, arguments);
   default:
     if (!is_used) return (Operand){0};
-    Symbol *any = link_find_model(emitter->linker, "__model_any_int");
+    Symbol *any = library_find(emitter->linker, "__model_any_int");
     return emit_value(emitter, node->type,
                       (Instruction){.opcode = IR_CALL, .a = link_use(emitter->linker, any)});
   }

@@ -121,7 +121,7 @@ static Node *read_builtin(Reader *reader, const char *name, Type *type, const No
       node->opcode = strstr(name, "add") ? IR_ADD : strstr(name, "mul") ? IR_MULTIPLY : IR_SUBTRACT;
     return node;
   }
-  Symbol *model = link_find_model(linker, arena_format(reader->arena, "__model_%s", name));
+  Symbol *model = library_find(linker, arena_format(reader->arena, "__model_%s", name));
   return model ? read_direct_call(reader, model, type, arguments) : NULL;
 }
 
@@ -132,7 +132,7 @@ static Node *read_library_call(Reader *reader, const Syntax *callee, const Symbo
   const char *name = symbol->name;
   bool is_builtin = g_str_has_prefix(name, "__builtin_");
   const char *plain = is_builtin ? name + strlen("__builtin_") : name;
-  if (!strcmp(name, "__model_unmodelled"))
+  if (reader->unit == linker->library && !strcmp(name, "__model_unmodelled"))
     return node_unmodelled(reader, type, tree_string(reader->arena, linker, arguments->items[0]));
   Node *node = read_inline(reader, plain, type, arguments);
   if (!node && is_builtin) node = read_builtin(reader, plain, type, arguments);
@@ -140,9 +140,8 @@ static Node *read_library_call(Reader *reader, const Syntax *callee, const Symbo
   if (is_builtin && !library_is_intrinsic(name)) {
     Symbol *target = library_is_intrinsic(plain)
                          ? link_declare(linker, reader->unit, plain, callee->declaration)
-                         : link_find_model(linker, plain);
-    if (target && (target->strength != STRENGTH_DECLARED || library_is_intrinsic(plain)))
-      return read_direct_call(reader, target, type, arguments);
+                         : library_find(linker, plain);
+    if (target) return read_direct_call(reader, target, type, arguments);
   } else if (!library_breaks_control_flow(name) && !matches("__@(sync|atomic)_*", name))
     return NULL;
   return node_unmodelled(reader, type, name);

@@ -1,5 +1,6 @@
 // printf and its kin, with a literal format: they read the strings that the format names, and
 // return any number.
+#include "front/c/library.h"
 #include "front/c/reader.h"
 
 typedef struct {
@@ -36,7 +37,7 @@ static bool is_standard_stream(const Linker *linker, const Node *node) {
 }
 
 static Node *call_model(Reader *reader, const char *name, Node **arguments, int count) {
-  return read_direct_call(reader, link_find_model(reader->linker, name), reader->types->none,
+  return read_direct_call(reader, library_find(reader->linker, name), reader->types->none,
                           &(Nodes){arguments, count, count});
 }
 

@@ -128,7 +128,8 @@ Syntax read_expression(const Expr *expression) {
   if (const auto *node = dyn_cast<FloatingLiteral>(expression)) return read_literal(*node);
   if (const auto *node = dyn_cast<ConstantExpr>(expression))
     return make(SYNTAX_CONSTANT, {node->getSubExpr()});
-  if (isa<CharacterLiteral, TypeTraitExpr, SourceLocExpr>(expression)) return make(SYNTAX_CONSTANT);
+  if (isa<CharacterLiteral, CXXBoolLiteralExpr, TypeTraitExpr, SourceLocExpr>(expression))
+    return make(SYNTAX_CONSTANT);
   if (const auto *node = dyn_cast<OffsetOfExpr>(expression)) {
     Syntax syntax = with_items(make(SYNTAX_OFFSETOF), nullptr, node->getNumComponents());
     syntax.other_type = handle(node->getTypeSourceInfo()->getType());
