@@ -37,6 +37,8 @@ void exec_step(Executor *executor, State *state) {
   case IR_CALL: transfer_call(t, a); break;
   case IR_JUMP: transfer_jump(t, instruction->targets[0]); break;
   case IR_RETURN: transfer_return(t, a); break;
+  case IR_TAKE:
+  case IR_GIVE:
   case IR_UNMODELLED:
     transfer_stuck(t, (Obstacle){PROPERTY_COUNT, .reason = "%s is not modelled"});
     break;

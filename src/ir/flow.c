@@ -18,6 +18,8 @@ int flow_result(const Instruction *instruction) {
   case IR_JUMP:
   case IR_BRANCH:
   case IR_RETURN:
+  case IR_TAKE:
+  case IR_GIVE:
   case IR_UNMODELLED: return NO_REGISTER;
   default: return instruction->result;
   }

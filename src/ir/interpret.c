@@ -113,6 +113,8 @@ static void execute_frame(Machine *machine) {
     case IR_BRANCH: jump(machine, frame, branch_target(machine, instruction, a, b)); continue;
     case IR_CALL: call_execute(machine); return;
     case IR_RETURN: call_return(machine, a); return;
+    case IR_TAKE:
+    case IR_GIVE:
     case IR_UNMODELLED: machine_unmodelled(machine, "%s is not modelled", instruction->text);
     }
     value_assign(&registers[instruction->result], &result);

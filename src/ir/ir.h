@@ -57,6 +57,10 @@ typedef enum {
   IR_BRANCH, // to targets[0] if a `relation` b, else to targets[1]
   IR_RETURN, // a (if any)
 
+  // Only in a function with a specification. Both set the witnesses of `assertion`.
+  IR_TAKE, // remove a part of the heap that satisfies `assertion`; there must be one
+  IR_GIVE, // add any heap that satisfies `assertion`
+
   IR_UNMODELLED, // nothing is known of what happens here; `text` names the construct
 } Opcode;
 
@@ -64,6 +68,10 @@ typedef enum {
 typedef enum { RELATION_EQ, RELATION_NE, RELATION_LT, RELATION_LE } Relation;
 
 enum { NO_REGISTER = -1 };
+
+// See ir/specification.h.
+typedef struct Assertion Assertion;
+typedef struct Specification Specification;
 
 typedef struct {
   Opcode opcode;
@@ -80,6 +88,7 @@ typedef struct {
   const Layout *layout; // of the object that IR_LOCAL makes
   const char *text;     // for messages: the pointer of an access as written, a local's name
   Position position;
+  const Assertion *assertion;
 } Instruction;
 
 typedef struct {
@@ -122,7 +131,8 @@ typedef struct {
   VEC(Register) registers;
   VEC(Instruction) code; // empty if there is no body; never runs past its end
   VEC(Loop) loops;
-  Flow *flow; // see ir/flow.h
+  Flow *flow;                   // see ir/flow.h
+  Specification *specification; // NULL unless a contract is written
 } Function;
 
 typedef struct {

@@ -40,6 +40,8 @@ static const char *const opcode_names[] = {
     [IR_JUMP] = "jump",
     [IR_BRANCH] = "branch",
     [IR_RETURN] = "return",
+    [IR_TAKE] = "take",
+    [IR_GIVE] = "give",
     [IR_UNMODELLED] = "unmodelled",
 };
 
@@ -111,7 +113,7 @@ static void print_instruction(Printer *printer, const Instruction *instruction) 
   if (opcode == IR_JUMP) g_string_append_printf(text, " %d", instruction->targets[0]);
   if (opcode == IR_BRANCH)
     g_string_append_printf(text, " ? %d : %d", instruction->targets[0], instruction->targets[1]);
-  if (opcode == IR_UNMODELLED) g_string_append_printf(text, " %s", instruction->text);
+  if (opcode >= IR_TAKE) g_string_append_printf(text, " %s", instruction->text);
 }
 
 static void print_function(Printer *printer) {

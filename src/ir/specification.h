@@ -1,0 +1,55 @@
+// Written contracts. A function that has one is checked on its own: it takes and gives parts of
+// the heap with IR_TAKE and IR_GIVE, and that is also how it calls a function by its contract,
+// acquires and releases a resource, or runs calls in parallel.
+#pragma once
+
+#include "ir/ir.h"
+#include "ir/property.h"
+#include "logic/heap.h"
+
+typedef struct Formula Formula;
+
+typedef struct {
+  Term condition;          // an equation or a disequation
+  const Formula *sides[2]; // where it fails, and where it holds
+} Conditional;
+
+// The separating conjunction of a heap, which has no slots, and of one side of each conditional.
+struct Formula {
+  Heap heap;
+  VEC(Conditional) conditionals;
+};
+
+// A variable of a formula, and the register that holds its value. A witness is an output: the
+// formula is to hold for some value of it, which the register then gets.
+typedef struct {
+  Term variable;
+  int index;
+  bool is_witness;
+} Link;
+
+// A formula at one place in a function. Its variables that have no link are existential.
+struct Assertion {
+  const Formula *formula; // NULL, in a loop, for an invariant that is to be inferred
+  VEC(Link) links;
+  Position position;
+  Property property; // that is violated if the formula cannot be taken
+  const char *role;  // for messages, such as "the precondition of push"
+  const char *text;  // as written
+};
+
+// The loop's instructions run from its head to before `end`. It is entered only at its head, and
+// left only by a jump to `end` from before `body`.
+typedef struct {
+  Assertion invariant;
+  int body, end;
+} LoopSpecification;
+
+// The function starts in exactly `pre` and must end in exactly `post`. Every register starts with
+// an arbitrary value, and nothing is promised about termination.
+struct Specification {
+  Assertion pre, post;
+  Assertion background;         // facts about registers that are never set, which always hold
+  VEC(LoopSpecification) loops; // one for each of the function's
+  Diagnostics races;            // on variables, which the front end finds
+};
