@@ -3,6 +3,7 @@
 #include "arith/effort.h"
 #include "bugs/fuzz.h"
 #include "driver/diverge.h"
+#include "ir/flow.h"
 #include "kernel/honesty.h"
 #include "kernel/judge.h"
 #include "report/describe.h"
@@ -16,6 +17,7 @@ enum {
   DEEP_FUZZ_STEPS = 20000000,
   EXHAUSTIVE_STEPS = 3000000,
   RANKING_STEPS = 1000000,
+  LARGE_PROGRAM = 300, // instructions
 };
 
 // The work on one function. `best` is the verdict so far: the first unknown, until one is not.
@@ -100,15 +102,27 @@ static void hunt(Job *job, BugSearch *bugs, int64_t fuzz_steps) {
                     checked_claim(divergence)->script);
 }
 
+static bool is_large(const Task *task) {
+  const Program *program = task->machine->program;
+  int instructions = 0;
+  vec_each (index, &flow_reach(program, task->function)->functions)
+    instructions += program->functions.items[*index]->code.count;
+  return instructions >= LARGE_PROGRAM;
+}
+
 static void run_searches(Job *job) {
   BugSearch bugs = bugs_search(job->arena, &job->task, QUICK_BUG_STEPS);
   if (bugs.is_refuted) take_refutation(job, bugs.judgement, &bugs.input);
   if (!is_decided(job) && bugs.is_exhaustive && job->task.is_whole_program)
     take_proof(job, shape_search_exhaustive(job->shapes, 4 * QUICK_BUG_STEPS));
+  if (!is_decided(job) && is_large(&job->task))
+    take_proof(job, shape_search_without_memory(job->shapes));
   if (!is_decided(job)) take_proof(job, shape_search_next(job->shapes, true));
   if (!is_decided(job)) hunt(job, &bugs, QUICK_FUZZ_STEPS);
   for (const Checked *safety; !is_decided(job) && (safety = shape_search_next(job->shapes, false));)
     take_proof(job, safety);
+  if (is_decided(job)) return;
+  if (!is_large(&job->task)) take_proof(job, shape_search_without_memory(job->shapes));
   if (is_decided(job)) return;
   bugs = bugs_search(job->arena, &job->task,
                      job->task.is_whole_program ? DEEP_BUG_STEPS : DEEP_BUG_STEPS / 10);

@@ -8,7 +8,7 @@
 enum { MOST_CELLS_TO_TELL_APART = 12 };
 
 typedef struct {
-  Chunk *chunk; // NULL if a permissive executor has no memory there
+  Chunk *chunk; // NULL if the executor does without memory there
   Term offset;
 } Place;
 
@@ -54,8 +54,9 @@ static bool locate(const Transfer *t, const Operand *operand, Value pointer, int
     return transfer_fault(t, PROPERTY_MEMORY, "%s may be null");
   if (!transfer_expose(t, address)) return false;
   Chunk *chunk = root ? find_chunk(t, address) : NULL;
+  if (chunk && t->executor->ignores_memory && chunk->storage != STORAGE_CONSTANT) chunk = NULL;
   *place = (Place){chunk, chunk ? term_subtract(address, chunk->address) : TERM_NONE};
-  if (!chunk && t->executor->is_permissive)
+  if (!chunk && transfer_does_without_memory(t))
     return !root || heap_assume(t->arena, t->heap, term_ne(root, TERM_ZERO));
   if (!chunk)
     return transfer_stuck(t, (Obstacle){PROPERTY_MEMORY, "%s is not known to point to live memory",
@@ -73,23 +74,24 @@ static bool locate(const Transfer *t, const Operand *operand, Value pointer, int
   return check_bounds(t, place, length);
 }
 
-// Terminators and pointers are worth a case split on whether an access at a variable offset hits
-// them.
+// Pointers, terminators and a lone value are worth a case split on whether an access at a variable
+// offset hits them.
 static void tell_cells_apart(const Transfer *t, const Chunk *chunk, const Cell *accessed) {
   const Terms *facts = &t->heap->facts;
-  Terms offsets = {0};
+  Terms special = {0}, plain = {0};
   vec_each (cell, &chunk->cells) {
     Term value = cell->value.term;
-    if (!value || (value != TERM_ZERO && !term_root(value)) ||
-        cell->type.bits != accessed->type.bits ||
-        (term_is_constant(cell->offset) && term_is_constant(accessed->offset)) ||
-        cells_apart(facts, cell, accessed))
+    if (!value || cell->type.bits != accessed->type.bits || cell->offset == accessed->offset ||
+        (term_is_constant(cell->offset) && term_is_constant(accessed->offset)))
       continue;
-    if (offsets.count == MOST_CELLS_TO_TELL_APART) return;
-    vec_push(t->arena, &offsets, cell->offset);
+    Terms *offsets = value == TERM_ZERO || term_root(value) ? &special : &plain;
+    if (offsets->count > (offsets == &plain ? 1 : MOST_CELLS_TO_TELL_APART)) continue;
+    if (!cells_apart(facts, cell, accessed)) vec_push(t->arena, offsets, cell->offset);
   }
-  if (offsets.count > 1 && accessed->type.kind != SCALAR_POINTER && !transfer_can_split(t)) return;
-  vec_each (offset, &offsets)
+  bool is_optional = special.count > 1 && accessed->type.kind != SCALAR_POINTER;
+  if (special.count > MOST_CELLS_TO_TELL_APART || (is_optional && !transfer_can_split(t))) return;
+  if (special.count == 0 && plain.count == 1 && transfer_can_split(t)) special = plain;
+  vec_each (offset, &special)
     if (!transfer_decide(t, term_lt(accessed->offset, *offset)))
       transfer_decide(t, term_le(accessed->offset, *offset));
 }

@@ -13,7 +13,7 @@ static void forget_ended_blocks(Heap *heap, int kept) {
 
 static Term add_block(const Transfer *t, Storage storage, Value size, const Layout *layout) {
   Term address = term_fresh(SORT_POINTER);
-  if (t->executor->is_permissive && storage == STORAGE_HEAP) {
+  if (t->executor->ignores_memory || (t->executor->is_permissive && storage == STORAGE_HEAP)) {
     heap_assume(t->arena, t->heap, term_ne(address, TERM_ZERO));
     return address;
   }
@@ -46,7 +46,7 @@ void transfer_local(const Transfer *t, Value size) {
   }
   forget_ended_blocks(t->heap, MOST_ENDED_BLOCKS);
   Value address = {add_block(t, STORAGE_STACK, size, t->instruction->layout), false};
-  *local_slot(t, local) = address;
+  if (!t->executor->ignores_memory) *local_slot(t, local) = address;
   transfer_finish(t, address);
 }
 
@@ -62,7 +62,7 @@ static bool release_local(const Transfer *t, Value *slot) {
 }
 
 void transfer_release(const Transfer *t, Value pointer) {
-  Value *slot = &(Value){TERM_NONE, false};
+  Value *slot = &(Value){t->executor->ignores_memory ? TERM_ZERO : TERM_NONE, false};
   for (int local = 0; local < locals(t)->count; local++)
     if (local_slot(t, local)->term == pointer.term) slot = local_slot(t, local);
   if (release_local(t, slot)) transfer_finish(t, (Value){0});
@@ -97,7 +97,7 @@ static bool find_heap_block(const Transfer *t, Value pointer, Chunk **block) {
   if (!transfer_expose(t, pointer.term)) return false;
   Term root = term_root(pointer.term);
   *block = root ? heap_chunk_at(t->heap, root) : NULL;
-  if (!*block && (pointer.term == TERM_ZERO || t->executor->is_permissive)) return true;
+  if (!*block && (pointer.term == TERM_ZERO || transfer_does_without_memory(t))) return true;
   if (!*block || (*block)->storage == STORAGE_BORROWED)
     return transfer_stuck(
         t, (Obstacle){PROPERTY_MEMORY, invalid, .need = NEED_HEAP_BLOCK, .pointer = pointer.term});

@@ -13,6 +13,9 @@ typedef struct {
   Properties watched;
   bool uses_contracts; // stop at calls of recursive functions
   bool keeps_trail;
+  // Loads give any value and stores do nothing, which covers all executions that have no memory
+  // fault.
+  bool ignores_memory;
   // Memory that the state lacks holds anything and nothing faults. This proves nothing about
   // safety: it shows which branches no input can take.
   bool is_permissive;

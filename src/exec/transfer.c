@@ -22,9 +22,21 @@ void transfer_jump(const Transfer *t, int target) {
   transfer_emit(t);
 }
 
+// A new block is taken to have the type of the first struct pointer that holds it.
+static void hint_layout(const Transfer *t, Term pointer, const Layout *layout) {
+  Chunk *newest = vec_last(&t->heap->chunks);
+  if (newest->address == pointer && !newest->layout && layout && layout->kind == LAYOUT_STRUCT)
+    newest->layout = layout;
+}
+
 void transfer_finish(const Transfer *t, Value result) {
-  if (t->instruction->result != NO_REGISTER)
-    *state_register(t->state, t->instruction->result) = result;
+  int index = t->instruction->result;
+  if (index != NO_REGISTER) {
+    *state_register(t->state, index) = result;
+    if (t->heap->chunks.count)
+      hint_layout(t, result.term,
+                  state_frame(t->state)->function->registers.items[index].layout->target);
+  }
   transfer_jump(t, state_frame(t->state)->pc + 1);
 }
 

@@ -17,6 +17,10 @@ static inline Value transfer_operand(const Transfer *t, const Operand *operand) 
   return state_operand(t->machine, t->state, operand);
 }
 
+static inline bool transfer_does_without_memory(const Transfer *t) {
+  return t->executor->is_permissive || t->executor->ignores_memory;
+}
+
 void transfer_emit(const Transfer *t);
 
 // The same instruction on a copy of the state.

@@ -175,6 +175,9 @@ static int choose_successor(const Walks *next, GRand *random, uint32_t bias) {
   int total = 0, chosen = 0;
   for (int i = 0; i < next->count; i++) {
     int weight = 1 + 3 * (int)((site_key(next->items[i].state) ^ bias) * 0x9E3779B1U >> 31);
+    // A failed allocation usually ends the run.
+    const Trail *newest = next->items[i].state->trail;
+    if (!newest || newest->value != term_int(1)) weight *= 8;
     total += weight;
     if (g_rand_int_range(random, 0, total) < weight) chosen = i;
   }

@@ -262,6 +262,8 @@ const Checked *check_proof(Arena *arena, const Task *task, const Claim *claim, c
                      arena_array(arena, int, proof->invariants.count),
                      .location = 0};
   checker.paths.executor.arena = checker.scratch;
+  checker.paths.executor.ignores_memory =
+      proof->ignores_memory && proof_may_ignore_memory(task, claim);
   checker.paths.traced = task->function;
   checker.paths.edges = checked->edges;
   check_all(&checker);

@@ -13,6 +13,12 @@ Paths proof_paths(const Task *task, const Claim *claim, Cuts cuts, Budget *budge
   return (Paths){executor, .cuts = cuts};
 }
 
+bool proof_may_ignore_memory(const Task *task, const Claim *claim) {
+  Properties about_memory =
+      1U << PROPERTY_MEMORY | 1U << PROPERTY_LEAKS | 1U << PROPERTY_INITIALIZATION;
+  return claim->kind == CLAIM_SAFETY && !(task->properties & about_memory);
+}
+
 static void skip_script(Arena *arena, const Input *script, State *state) {
   for (int i = 0; script && i < script->choices.count; i++)
     vec_push(arena, &state->chosen, script->choices.items[i].values.count - 1);

@@ -32,6 +32,7 @@ typedef struct {
 // whatever that precondition says. No two invariants or preconditions share a variable.
 typedef struct {
   Cuts cuts;
+  bool ignores_memory; // see Executor; only where proof_may_ignore_memory says so
   VEC(Contract) contracts;
   VEC(Invariant) invariants;
   Heaps ensures; // the first contract's postcondition again, as it is shown
@@ -50,6 +51,9 @@ typedef struct {
 
 // An executor for the claim, with no arena yet.
 Paths proof_paths(const Task *task, const Claim *claim, Cuts cuts, Budget *budget);
+
+// Whether the claim is about no property that depends on what memory holds.
+bool proof_may_ignore_memory(const Task *task, const Claim *claim);
 
 State *proof_start(Arena *arena, const Task *task, const Claim *claim, const Contract *contract,
                    int index);

@@ -3,7 +3,9 @@
 #include "heap/reach.h"
 #include "kernel/check.h"
 #include "logic/heap_print.h"
+#include "shape/cells.h"
 #include "shape/footprint.h"
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -161,6 +163,18 @@ static void forget_dead_variables(Analyser *a, const Context *context, State *st
   if (heap_may_leak(a->scratch, &state->heap, &roots)) state->heap = kept;
 }
 
+// Keeps the pointers that may count rounds or name a function to call.
+static void forget_pointers(State *state) {
+  state->heap.chunks.count = 0;
+  vec_each (frame, &state->frames)
+    for (int i = 0; i < frame->function->registers.count; i++) {
+      const Layout *layout = frame->function->registers.items[i].layout;
+      if (layout->scalar.kind == SCALAR_POINTER && layout->target &&
+          layout->target->kind != LAYOUT_FUNCTION && layout->target->kind != LAYOUT_SCALAR)
+        state->heap.slots.items[frame->base + i] = (Value){0};
+    }
+}
+
 // Returns the node that grew or was added, or NULL.
 static Node *merge_into(Analyser *a, Context *context, Nodes *nodes, State *state) {
   Disjunct fresh;
@@ -173,6 +187,7 @@ static Node *merge_into(Analyser *a, Context *context, Nodes *nodes, State *stat
 }
 
 static void arrive_at_cut(Analyser *a, Context *context, State *state) {
+  if (a->request->ignores_memory) forget_pointers(state);
   forget_dead_variables(a, context, state);
   Node *grown = merge_into(a, context, find_bucket(a, context, &state->frames), state);
   if (grown) enqueue(a, grown);
@@ -311,9 +326,19 @@ static void collect_failures(Analyser *a) {
   }
 }
 
+// The kernel is advised to use the first invariant that holds, so those that know more come first.
+static int compare_nodes(const void *x, const void *y, void *context) {
+  (void)context;
+  return cells_count_known(&(*(Node *const *)y)->disjunct.heap) -
+         cells_count_known(&(*(Node *const *)x)->disjunct.heap);
+}
+
 static Proof *write_proof(Analyser *a) {
+  if (a->request->precision.keeps_cells)
+    g_qsort_with_data(a->nodes.items, a->nodes.count, sizeof(Node *), compare_nodes, NULL);
   Proof *proof = arena_one(a->arena, Proof);
   proof->cuts = a->request->cuts;
+  proof->ignores_memory = a->request->ignores_memory;
   vec_each (entry, &a->contexts) {
     Context *context = *entry;
     if (context->is_retired) continue;
@@ -335,6 +360,7 @@ Analysis analysis_run(Arena *arena, const Request *request) {
   Analyser a = {arena, arena_new(), request,
                 .paths = proof_paths(task, request->claim, request->cuts, request->budget)};
   a.paths.executor.arena = a.scratch;
+  a.paths.executor.ignores_memory = request->ignores_memory;
   a.merger =
       merger_new(arena, (Folder){a.scratch, request->prover, request->predicates}, task->machine,
                  request->precision, proof_leftover(task, request->claim), request->budget);

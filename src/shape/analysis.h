@@ -14,6 +14,7 @@ typedef struct {
   const Predicates *predicates;
   Heap pre;           // of a task that is not a whole program
   const Heaps *posts; // if given, the task's postcondition is these and is not searched for
+  bool ignores_memory;
   Prover *prover;
   Budget *budget;
 } Request;

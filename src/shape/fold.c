@@ -1,9 +1,6 @@
 #include "shape/fold.h"
 
-#include "heap/contents.h"
 #include "heap/reach.h"
-
-enum { MOST_DATA_CELLS_IN_ARRAY = 12 };
 
 typedef struct {
   const Folder *folder;
@@ -58,9 +55,12 @@ static bool hides_shared_node(Folding *folding, const Heap *available, Heap *res
                               const Instance *made) {
   bool hides = false;
   Terms outside = heap_shape_variables(folding->arena, rest);
+  if (made->hole.predicate) terms_add_variables(folding->arena, &outside, made->hole.arguments[0]);
   vec_each (root, &outside) {
-    if (!term_root(*root) || *root == instance_root(made) || *root == instance_last(made) ||
-        !has_atom_at(available, *root) || has_atom_at(rest, *root))
+    bool is_end = made->hole.predicate && *root == term_root(made->hole.arguments[0]);
+    if (!term_root(*root) || *root == instance_root(made) ||
+        (*root == instance_last(made) && !is_end) || !has_atom_at(available, *root) ||
+        has_atom_at(rest, *root))
       continue;
     terms_add(folding->arena, &folding->named, *root);
     vec_each (instance, &available->instances)
@@ -194,21 +194,6 @@ void fold_from(const Folder *folder, Heap *heap, const Terms *pointers) {
   }
 }
 
-static void forget_array_data(Arena *arena, const Terms *facts, Chunk *chunk) {
-  bool is_struct = chunk->layout && chunk->layout->kind == LAYOUT_STRUCT &&
-                   term_int(chunk->layout->size) == chunk->size;
-  if (chunk->cells.count <= (is_struct ? 8 : 1) * MOST_DATA_CELLS_IN_ARRAY) return;
-  bool *marked = arena_array(arena, bool, chunk->cells.count);
-  int terminator = -1;
-  for (int i = 0; i < chunk->cells.count; i++) {
-    Term value = chunk->cells.items[i].value.term;
-    marked[i] = !value || !term_root(value);
-    if (value == TERM_ZERO) terminator = i;
-  }
-  if (terminator >= 0) marked[terminator] = false;
-  chunk_forget(facts, chunk, marked);
-}
-
 void fold_drop_garbage(Arena *arena, Heap *heap, Leftover leftover) {
   Terms roots = variable_roots(arena, heap);
   vec_each (chunk, &heap->chunks)
@@ -222,5 +207,4 @@ void fold_drop_garbage(Arena *arena, Heap *heap, Leftover leftover) {
     if (!reached.instances[i] &&
         (leftover == LEFTOVER_ANY || !heap->instances.items[i].head.predicate->owns_heap))
       vec_remove(&heap->instances, i);
-  vec_each (chunk, &heap->chunks) forget_array_data(arena, &heap->facts, chunk);
 }

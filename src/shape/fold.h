@@ -19,6 +19,5 @@ void fold_heap(const Folder *folder, Heap *heap, bool lifts_named);
 // into it, except the pointers before it.
 void fold_from(const Folder *folder, Heap *heap, const Terms *pointers);
 
-// Removes the atoms that cannot be reached, other than heap blocks if those must be accounted for,
-// and the data in long arrays.
+// Removes the atoms that cannot be reached, other than heap blocks if those must be accounted for.
 void fold_drop_garbage(Arena *arena, Heap *heap, Leftover leftover);

@@ -3,6 +3,7 @@
 #include "arith/hull.h"
 #include "heap/contents.h"
 #include "heap/facts.h"
+#include "shape/cells.h"
 
 typedef struct {
   Term sides[2], variable;
@@ -106,11 +107,6 @@ static int cell_affinity(const Cell *a, const Cell *b, bool are_in_step) {
   return are_in_step;
 }
 
-static bool is_array(const Chunk *chunk) {
-  return !chunk->layout || chunk->layout->kind == LAYOUT_ARRAY ||
-         term_int(chunk->layout->size) != chunk->size;
-}
-
 typedef struct {
   const Chunk *chunks[2];
   bool *unpaired[2];
@@ -127,7 +123,8 @@ static void join_cell(Generaliser *g, ChunkPair *pair, const Cell *a, const Cell
   cell.value = join_values(g, a->value, found);
   g->result->constant_cells_differ |= a->value.term && found.term && a->value.term != found.term &&
                                       term_is_constant(a->value.term) &&
-                                      term_is_constant(found.term) && !is_array(pair->chunks[0]);
+                                      term_is_constant(found.term) &&
+                                      !chunk_is_array(pair->chunks[0]);
   vec_push(g->arena, &pair->joined.cells, cell);
 }
 
@@ -154,7 +151,7 @@ static void pair_with_fill(Generaliser *g, ChunkPair *pair, int side) {
     bool is_fixed = term_is_constant(own.offset);
     other.value = is_fixed ? chunk_peek(&g->heaps[!side]->facts, pair->chunks[!side], &own)
                            : (Value){TERM_NONE, true};
-    if (other.value.undefined || (!other.value.term && is_array(chunk))) {
+    if (other.value.undefined || (!other.value.term && chunk_is_array(chunk))) {
       g->failed |= own.value.term && owns(g->heaps[side], term_root(own.value.term));
       continue;
     }
@@ -183,7 +180,7 @@ static void join_chunks(Generaliser *g, const Chunk *a, const Chunk *b) {
     pair.joined.zeroed &= rest.zeroed || rest.filled == TERM_ZERO;
   }
   // The fill of a struct is worth no variable.
-  bool is_partial = !is_array(a) && filled[0] != filled[1];
+  bool is_partial = !chunk_is_array(a) && filled[0] != filled[1];
   pair.joined.filled = is_partial ? TERM_ZERO : join_numbers(g, filled[0], filled[1], true);
   vec_push(g->arena, &g->result->shape.chunks, pair.joined);
 }
@@ -235,6 +232,17 @@ static void join_atoms(Generaliser *g, Pair pair) {
   }
 }
 
+// One side may know that a structure is not empty from its size, and the other from a test.
+static void join_non_null(Generaliser *g) {
+  vec_each (pair, &g->roots) {
+    bool holds =
+        !heap_chunk_at(&g->result->shape, pair->variable) && !term_is_rigid(pair->variable);
+    for (int side = 0; side < 2; side++)
+      holds = holds && heap_implies(g->heaps[side], term_ne(pair->sides[side], TERM_ZERO));
+    if (holds) vec_push(g->arena, &g->result->shape.facts, term_ne(pair->variable, TERM_ZERO));
+  }
+}
+
 static void join_pointer_facts(Generaliser *g) {
   TermMap to_common = {0}, to_side[2] = {0};
   vec_each (pair, &g->roots) {
@@ -279,6 +287,7 @@ bool generalise(Arena *arena, const Heap *a, const Heap *b, Likeness likeness,
   if (g.failed || result->shape.chunks.count != a->chunks.count ||
       result->shape.instances.count != a->instances.count)
     return false;
+  join_non_null(&g);
   join_pointer_facts(&g);
   return true;
 }

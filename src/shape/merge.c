@@ -2,11 +2,12 @@
 
 #include "arith/effort.h"
 #include "arith/hull.h"
+#include "shape/cells.h"
 
 enum {
   MOST_JOINS = 60,
   MOST_DISJUNCTS = 400,
-  MOST_OF_ONE_SHAPE = 24,
+  MOST_OF_ONE_SHAPE = 40,
   MOST_ATOMS_PER_SLOT = 4,
   MOST_HINTS = 60
 };
@@ -54,12 +55,19 @@ static bool constants_differ(Value a, Value b) {
 
 static bool flags_differ(Merger *merger, const Heap *known, const State *state) {
   const Value *a = known->slots.items, *b = state->heap.slots.items;
+  if (merger->precision.merges_flags) return false;
   if (state->status == STATE_RETURNED)
     return constants_differ(a[known->slots.count - 1], b[known->slots.count - 1]);
   vec_each (frame, &state->frames) {
     const bool *flags = find_flags(merger, frame->function);
-    for (int i = 0; i < frame->function->registers.count; i++)
-      if (flags[i] && constants_differ(a[frame->base + i], b[frame->base + i])) return true;
+    for (int i = 0; i < frame->function->registers.count; i++) {
+      Value x = a[frame->base + i], y = b[frame->base + i];
+      bool is_character = frame->function->registers.items[i].layout->scalar.bits == 8;
+      if (flags[i] && constants_differ(x, y)) return true;
+      if (merger->precision.separates_data && is_character &&
+          (x.term == TERM_ZERO) != (y.term == TERM_ZERO))
+        return true;
+    }
   }
   return false;
 }
@@ -89,6 +97,11 @@ static Terms find_hints(Arena *arena, const Heap *shape, const State *state) {
     }
   }
   return hints;
+}
+
+static bool has_enough_cells(const Merger *merger, const Disjunct *disjunct, const Heap *heap) {
+  return !merger->precision.keeps_cells ||
+         cells_count_known(&disjunct->heap) >= cells_count_known(heap);
 }
 
 static bool covers(Merger *merger, const Disjunct *disjunct, const Heap *heap) {
@@ -133,9 +146,12 @@ static int add_disjunct(Merger *merger, int count, const Heap *heap, Disjunct *f
 
 int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, Disjunct *fresh) {
   Heap *heap = &state->heap;
-  for (int i = count - 1; i >= 0; i--)
-    if (covers(merger, disjuncts[i], heap)) return MERGE_COVERED;
+  Heap exact = heap_copy(merger->folder.arena, heap);
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
+  cells_forget_stale(merger->folder.arena, state);
+  for (int i = count - 1; i >= 0; i--)
+    if (has_enough_cells(merger, disjuncts[i], heap) && covers(merger, disjuncts[i], &exact))
+      return MERGE_COVERED;
   fold_heap(&merger->folder, heap, merger->precision.lifts_named);
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
 
@@ -149,6 +165,8 @@ int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, D
                     &common))
       continue;
     bool agrees = !flags_differ(merger, &disjuncts[i]->heap, state) &&
+                  (!merger->precision.keeps_cells ||
+                   cells_count_known(&disjuncts[i]->heap) == cells_count_known(heap)) &&
                   !(merger->precision.separates_data && common.constant_cells_differ);
     alike++;
     agreeing += agrees;

@@ -9,7 +9,9 @@
 typedef struct {
   Likeness likeness;
   bool lifts_named;    // see fold_heap
+  bool merges_flags;   // variables that only ever hold constants are not told apart by them
   bool separates_data; // by the constants in their structs
+  bool keeps_cells;    // a heap with more known cells is not merged into one with fewer
   int delay;           // heaps of one shape to keep apart before joining any
 } Precision;
 

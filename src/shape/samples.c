@@ -97,7 +97,7 @@ static void name_block(Block *block) {
   if (block) block->is_named = true;
 }
 
-static void add_sample(Arena *arena, Samples *samples, const Heap *heap) {
+static void add_sample(Arena *arena, Samples *samples, const Heap *heap, int sample) {
   Block *blocks = arena_array(arena, Block, heap->chunks.count);
   vec_each (slot, &heap->slots) name_block(block_at(heap, blocks, slot->term));
   vec_each (chunk, &heap->chunks) {
@@ -106,6 +106,7 @@ static void add_sample(Arena *arena, Samples *samples, const Heap *heap) {
       continue;
     }
     Block *block = &blocks[chunk - heap->chunks.items];
+    block->sample = sample;
     block->chunk = chunk;
     block->kind = find_kind(arena, samples, chunk);
     const Kind *kind = &samples->kinds.items[block->kind];
@@ -140,6 +141,7 @@ Samples samples_take(Arena *arena, const Task *task) {
       for (int i = 0; i < chunk->cells.count && kind >= 0; i++)
         add_field(arena, &samples.kinds.items[kind], &chunk->cells.items[i]);
     }
-  vec_each (heap, &sampler.heaps) add_sample(arena, &samples, heap);
+  for (int i = 0; i < sampler.heaps.count; i++)
+    add_sample(arena, &samples, &sampler.heaps.items[i], i);
   return samples;
 }

@@ -19,7 +19,7 @@ typedef struct {
 } Content;
 
 struct Block {
-  int kind;
+  int sample, kind;
   const Chunk *chunk;
   Content *contents; // by field of its kind
   bool is_named;     // a variable points to it, so it may be half built

@@ -12,6 +12,7 @@
 #include "shape/post_predicate.h"
 #include "shape/strengthen.h"
 #include "shape/synthesis.h"
+#include "shape/variants.h"
 
 #include <glib.h>
 #include <stdio.h>
@@ -28,7 +29,11 @@ typedef struct {
 static const Strategy strategies[] = {
     {CUT_AT_LOOPS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 150000},
     {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_LINKS, 1000000},
-    {CUT_AT_LOOPS, {{true, false}, .separates_data = true, .delay = 3}, DETAIL_LINKS, 300000},
+    {CUT_AT_LOOPS, {.separates_data = true, .keeps_cells = true}, DETAIL_LINKS, 200000},
+    {CUT_AT_LOOPS,
+     {{true, false}, .separates_data = true, .keeps_cells = true, .delay = 3},
+     DETAIL_LINKS,
+     300000},
     {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 1000000},
     {CUT_AT_LOOPS, {{false, true}, .lifts_named = false}, DETAIL_BACKBONE, 1000000},
     {CUT_AT_JOINS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 2000000},
@@ -102,6 +107,7 @@ static bool find_predicates(ShapeSearch *search, Detail detail, Predicates *pred
   if (!search->roles) {
     if (function_allocates(search->task) && has_cycles(search->task))
       search->samples = samples_take(search->arena, search->task);
+    variants_set_markers_apart(&search->samples);
     search->roles = roles_assign(search->arena, &search->samples);
   }
   vec_unshare(search->arena, predicates);
@@ -210,6 +216,22 @@ const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
     if (checked || only_once) return checked;
   }
   return NULL;
+}
+
+const Checked *shape_search_without_memory(ShapeSearch *search) {
+  enum { STEPS = 3000000 };
+  const Task *task = search->task;
+  if (!proof_may_ignore_memory(task, &SAFETY)) return NULL;
+  Request request = {task,
+                     &SAFETY,
+                     CUT_AT_JOINS,
+                     {.likeness.merges_null = true, .merges_flags = true},
+                     &(Predicates){0},
+                     .ignores_memory = true};
+  request.pre = start_precondition(search->arena, task->machine, task->function);
+  request.pre.chunks.count = 0;
+  Proof *proof = analyse(search, &request, STEPS).proof;
+  return proof ? finish_proof(search, &request, proof, STEPS) : NULL;
 }
 
 const Finding *shape_search_obstacle(const ShapeSearch *search) { return search->obstacle; }

@@ -12,6 +12,10 @@ ShapeSearch *shape_search_new(Arena *arena, const Task *task);
 // once there is nothing left to try, or after a failure if `only_once` is set.
 const Checked *shape_search_next(ShapeSearch *search, bool only_once);
 
+// A proof that looks only at the variables that are not in memory, or NULL. It is quick on large
+// code.
+const Checked *shape_search_without_memory(ShapeSearch *search);
+
 // What stopped the first attempt that failed, or NULL.
 const Finding *shape_search_obstacle(const ShapeSearch *search);
 

@@ -94,6 +94,7 @@ static void drop_implied_facts(Arena *arena, Heap *pre) {
 
 bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const States *failures,
                              bool second_choice) {
+  if (failures->count == 0) return false;
   Strengthener s = {arena, task, pre,
                     start_function(arena, task->machine, task->function, pre)->heap.facts};
   bool grew = false;

@@ -1,6 +1,7 @@
 #include "shape/synthesis.h"
 
 #include "heap/predicate.h"
+#include "shape/variants.h"
 
 enum { LONGEST_CHAIN = 100 };
 
@@ -11,6 +12,7 @@ typedef struct {
   Detail detail;
   bool is_distinct;
   Predicate *predicates; // by kind
+  Variants *variants;    // by kind
   int64_t *entries;      // by kind: how far into a block the pointer to it points
 } Synthesiser;
 
@@ -19,6 +21,7 @@ typedef struct {
   int kind;
   Term address;
   Term *values;
+  const Variant *variant;
 } Node;
 
 static int field_count(const Synthesiser *s, int kind) {
@@ -110,16 +113,6 @@ static Seen usually_seen(const Synthesiser *s, int kind, int field, Holder holde
   return leader;
 }
 
-static bool is_ever_null(const Synthesiser *s, int kind, int field) {
-  bool is_seen = false;
-  vec_each (block, &s->samples->blocks) {
-    if ((*block)->kind != kind || (*block)->is_named) continue;
-    if (!(*block)->contents[field].target) return true;
-    is_seen = true;
-  }
-  return !is_seen;
-}
-
 static Term seen_term(const Node *owner, Seen seen, Term last) {
   switch (seen.kind) {
   case SEEN_NULL: return TERM_ZERO;
@@ -131,7 +124,8 @@ static Term seen_term(const Node *owner, Seen seen, Term last) {
   }
 }
 
-static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Call *ring_end);
+static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Variant *variant,
+                     const Call *ring_end);
 
 static void add_inner_structure(Synthesiser *s, Heap *rule, Node *owner, int field) {
   int kind = s->roles[owner->kind][field].target, next = backbone(s, kind), count = 1;
@@ -158,11 +152,11 @@ static void add_inner_structure(Synthesiser *s, Heap *rule, Node *owner, int fie
       }
   }
   if (end.kind == SEEN_FIRST) {
-    add_node(s, rule, &instance.head, &hole);
+    add_node(s, rule, &instance.head, s->variants[kind].items, &hole);
     return;
   }
   if (has_hole) instance.hole = hole;
-  else if (!is_ever_null(s, owner->kind, field))
+  else if (!owner->variant->may_be_null[field])
     vec_push(s->arena, &rule->facts, term_ne(owner->values[field], TERM_ZERO));
   vec_push(s->arena, &rule->instances, instance);
 }
@@ -192,6 +186,11 @@ static void add_child(Synthesiser *s, Heap *rule, const Node *node, int field,
           term_plus(node->address, back_offset(s, node->kind, field, other));
   }
   vec_push(s->arena, &rule->instances, child);
+  // Only where some other variant can end the structure.
+  bool others_end = false;
+  vec_each (other, &s->variants[node->kind]) others_end |= other->may_be_null[field];
+  if (others_end && !node->variant->may_be_null[field])
+    vec_push(s->arena, &rule->facts, term_ne(node->values[field], TERM_ZERO));
 }
 
 static bool is_always_filled(const Synthesiser *s, int kind) {
@@ -201,19 +200,34 @@ static bool is_always_filled(const Synthesiser *s, int kind) {
 }
 
 // Adds the root node of a call, and all that it owns.
-static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Call *ring_end) {
+static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Variant *variant,
+                     const Call *ring_end) {
   int index = (int)(call->predicate - s->predicates), position = rule->chunks.count;
   if (position > s->samples->kinds.count * 8) return;
   const Kind *kind = &s->samples->kinds.items[index];
   Node node = {index, term_plus(call->arguments[0], -s->entries[index]),
-               arena_array(s->arena, Term, kind->fields.count)};
+               arena_array(s->arena, Term, kind->fields.count), variant};
+  const Block *example = variant->example;
+  bool *is_open = arena_array(s->arena, bool, kind->fields.count);
   Term size = kind->size ? kind->size : term_fresh(SORT_INTEGER);
   vec_push(s->arena, &rule->chunks,
            (Chunk){node.address, size, is_always_filled(s, index) ? size : TERM_ZERO,
                    .storage = STORAGE_HEAP, .layout = kind->layout});
   for (int field = 0, count = 1; field < kind->fields.count; field++) {
     Role role = role_of(s, index, field);
-    if (role == ROLE_OWNS) node.values[field] = term_fresh(SORT_POINTER);
+    if (role == ROLE_OWNS) {
+      bool is_other_kind = s->roles[index][field].target != index;
+      if (is_other_kind && example && example->contents[field].target == example)
+        node.values[field] = term_plus(node.address, content_offset(&example->contents[field]));
+      else if (s->variants[index].count > 1 && !variant->may_lead_on[field])
+        node.values[field] = TERM_ZERO;
+      else node.values[field] = term_fresh(SORT_POINTER), is_open[field] = true;
+    }
+    if (role == ROLE_DATA && s->detail == DETAIL_DATA && example &&
+        variants_is_tag(s->samples, index, field)) {
+      node.values[field] = example->contents[field].value.term;
+      s->is_distinct = true;
+    }
     if (role == ROLE_CONSTANT) node.values[field] = s->roles[index][field].value;
     if (role == ROLE_SELF)
       node.values[field] = term_plus(node.address, s->roles[index][field].offset);
@@ -221,7 +235,7 @@ static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Call *r
       node.values[field] = call->arguments[count++];
   }
   for (int field = 0; field < kind->fields.count; field++) {
-    if (s->roles[index][field].role != ROLE_OWNS) continue;
+    if (!is_open[field]) continue;
     if (s->roles[index][field].target == index) add_child(s, rule, &node, field, ring_end);
     else add_inner_structure(s, rule, &node, field);
   }
@@ -233,17 +247,15 @@ static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Call *r
   }
 }
 
-static void define(Synthesiser *s, Predicate *predicate) {
-  for (int is_node = 0; is_node < 2; is_node++) {
-    Heap rule = {0};
-    Call head = {.predicate = predicate};
-    for (int i = 0; i < predicate->arity; i++) {
-      head.arguments[i] = i || is_node ? term_fresh(SORT_POINTER) : TERM_ZERO;
-      vec_push(s->arena, &rule.slots, (Value){head.arguments[i], false});
-    }
-    if (is_node) add_node(s, &rule, &head, NULL);
-    vec_push(s->arena, &predicate->rules, rule);
+static void add_rule(Synthesiser *s, Predicate *predicate, const Variant *variant) {
+  Heap rule = {0};
+  Call head = {.predicate = predicate};
+  for (int i = 0; i < predicate->arity; i++) {
+    head.arguments[i] = i || variant ? term_fresh(SORT_POINTER) : TERM_ZERO;
+    vec_push(s->arena, &rule.slots, (Value){head.arguments[i], false});
   }
+  if (variant) add_node(s, &rule, &head, variant, NULL);
+  vec_push(s->arena, &predicate->rules, rule);
 }
 
 bool synthesise_predicates(Arena *arena, const Samples *samples, FieldRole **roles, Detail detail,
@@ -255,9 +267,11 @@ bool synthesise_predicates(Arena *arena, const Samples *samples, FieldRole **rol
                    detail,
                    false,
                    arena_array(arena, Predicate, count),
+                   arena_array(arena, Variants, count),
                    arena_array(arena, int64_t, count)};
   for (int kind = 0; kind < count; kind++) {
     s.predicates[kind].arity = 1;
+    s.variants[kind] = variants_find(arena, samples, roles[kind], kind, detail == DETAIL_DATA);
     for (int field = 0; field < field_count(&s, kind); field++) {
       s.predicates[kind].arity +=
           is_parameter(role_of(&s, kind, field)) && s.predicates[kind].arity < MAX_ARITY;
@@ -265,7 +279,10 @@ bool synthesise_predicates(Arena *arena, const Samples *samples, FieldRole **rol
         s.entries[roles[kind][field].target] = roles[kind][field].offset;
     }
   }
-  for (int kind = 0; kind < count; kind++) define(&s, &s.predicates[kind]);
+  for (int kind = 0; kind < count; kind++) {
+    add_rule(&s, &s.predicates[kind], NULL);
+    vec_each (variant, &s.variants[kind]) add_rule(&s, &s.predicates[kind], variant);
+  }
   for (int kind = 0; kind < count; kind++)
     if (predicate_finish(arena, &s.predicates[kind]))
       vec_push(arena, predicates, &s.predicates[kind]);

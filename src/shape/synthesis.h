@@ -6,7 +6,7 @@
 
 typedef enum {
   DETAIL_LINKS,    // every link that has a role
-  DETAIL_DATA,     // and the data that never varied
+  DETAIL_DATA,     // and the tags, which take few values
   DETAIL_BACKBONE, // only the links that own
 } Detail;
 

@@ -1,0 +1,82 @@
+#include "shape/cells.h"
+
+#include "heap/contents.h"
+
+// An array with no more cells than this, all at constant offsets, may well be used as a struct.
+enum { MOST_CELLS_OF_A_TUPLE = 12 };
+
+bool chunk_is_array(const Chunk *chunk) {
+  return !chunk->layout || chunk->layout->kind == LAYOUT_ARRAY ||
+         term_int(chunk->layout->size) != chunk->size;
+}
+
+int cells_count_known(const Heap *heap) {
+  int count = 0;
+  vec_each (chunk, &heap->chunks)
+    vec_each (cell, &chunk->cells) count += cell->value.term && !term_root(cell->value.term);
+  return count;
+}
+
+static bool selects(Term value, const Chunk *chunk, const Cell *cell) {
+  if (!value) return false;
+  if (term_root(value))
+    return value == term_add(chunk->address, cell->offset) && value != chunk->address;
+  return term_scale(num(scalar_bytes(cell->type, 0)), value) == cell->offset;
+}
+
+static bool is_read_directly(const State *state, const Chunk *chunk, const Cell *cell) {
+  if (state->frames.count == 0) return false;
+  Term address = term_add(chunk->address, cell->offset);
+  vec_each (instruction, &state_frame(state)->function->code) {
+    if (instruction->opcode != IR_LOAD) continue;
+    const Operand *base = &instruction->a;
+    Term pointer =
+        base->kind == OPERAND_REGISTER ? state_register(state, base->index)->term : TERM_NONE;
+    if (base->kind == OPERAND_GLOBAL && term_node(term_root(address))->tag == 1 + base->index)
+      pointer = term_add_constant(term_root(address), base->value);
+    if (pointer && term_root(pointer) == term_root(address) &&
+        term_plus(pointer, instruction->offset) == address)
+      return true;
+  }
+  return false;
+}
+
+static bool is_current(const State *state, const Chunk *chunk, const Cell *cell) {
+  if (term_plus(cell->offset, scalar_bytes(cell->type, 0)) == chunk->size) return true;
+  vec_each (slot, &state->heap.slots)
+    if (selects(slot->term, chunk, cell)) return true;
+  vec_each (other, &state->heap.chunks)
+    if (other->cells.count == 1 && other != chunk &&
+        selects(other->cells.items[0].value.term, chunk, cell))
+      return true;
+  return is_read_directly(state, chunk, cell);
+}
+
+static bool is_tuple(const Chunk *chunk) {
+  vec_each (cell, &chunk->cells)
+    if (!term_is_constant(cell->offset)) return false;
+  return term_is_constant(chunk->size) && chunk->cells.count <= MOST_CELLS_OF_A_TUPLE &&
+         term_le(chunk->size, term_int(8 * MOST_CELLS_OF_A_TUPLE)) == TERM_TRUE;
+}
+
+void cells_forget_stale(Arena *arena, State *state) {
+  vec_each (chunk, &state->heap.chunks) {
+    if (chunk->cells.count == 0 || is_tuple(chunk)) continue;
+    bool *marked = arena_array(arena, bool, chunk->cells.count), any = false;
+    int terminator = -1;
+    for (int i = 0; i < chunk->cells.count; i++) {
+      const Cell *cell = &chunk->cells.items[i];
+      Term value = cell->value.term;
+      bool is_member = term_is_constant(cell->offset) && chunk->layout &&
+                       chunk->layout->kind != LAYOUT_ARRAY &&
+                       chunk->cells.count <= 8 * MOST_CELLS_OF_A_TUPLE &&
+                       (chunk->layout->kind != LAYOUT_SCALAR || !chunk_is_array(chunk)) &&
+                       term_lt(cell->offset, term_int(chunk->layout->size)) == TERM_TRUE;
+      marked[i] = !is_member && !(value && (term_root(value) || is_current(state, chunk, cell)));
+      if (value == TERM_ZERO) terminator = i;
+    }
+    if (terminator >= 0) marked[terminator] = false;
+    for (int i = 0; i < chunk->cells.count; i++) any |= marked[i];
+    if (any) chunk_forget(&state->heap.facts, chunk, marked);
+  }
+}
