@@ -4,7 +4,7 @@
 #include "heap/predicate.h"
 #include "ir/flow.h"
 #include "shape/classes.h"
-#include "shape/library.h"
+#include "shape/naming.h"
 
 enum { MOST_CHUNKS = 200 };
 
@@ -123,8 +123,9 @@ static const Predicate *class_predicate(Deriver *d, Class *class);
 static void add_instance(Deriver *d, Heap *heap, Class *class, Term pointer, Term end) {
   const Predicate *predicate = class_predicate(d, class);
   vec_push(d->arena, &heap->instances,
-           (Instance){
-               {predicate, {pointer}}, {end ? predicate : NULL, {end}}, term_fresh(SORT_INTEGER)});
+           (Instance){{predicate, .arguments = {pointer}},
+                      {end ? predicate : NULL, .arguments = {end}},
+                      term_fresh(SORT_INTEGER)});
 }
 
 // How a node treats its links to its own class.
@@ -275,6 +276,6 @@ bool derive_precondition(Arena *arena, const Task *task, const Assumptions *assu
   vec_each (predicate, &result->predicates) drop_unused_null_rule(result, (Predicate *)*predicate);
   vec_each (predicate, &result->predicates)
     if (!predicate_finish(arena, *predicate)) return false;
-  library_name_all(arena, &result->predicates);
+  name_predicates(arena, &result->predicates);
   return d.chunks <= MOST_CHUNKS;
 }

@@ -2,7 +2,7 @@
 
 #include "exec/start.h"
 #include "heap/predicate.h"
-#include "shape/library.h"
+#include "shape/naming.h"
 
 enum { MOST_RULES = 4 };
 
@@ -131,7 +131,7 @@ bool post_predicate_derive(Arena *arena, const Task *task, const Heap *pre, Prov
   drop_useless_arguments(&d);
   if (d.predicate->arity == 1 || !predicate_finish(arena, d.predicate)) return false;
   int order[MAX_ARITY];
-  if (library_find(arena, d.predicate, order)) rearrange(&d, order, d.predicate->arity);
+  if (name_from_library(arena, d.predicate, order)) rearrange(&d, order, d.predicate->arity);
   else d.predicate->name = arena_format(arena, "after_%s", task->function->name);
   *post = post_of(&d);
   return predicate_finish(arena, d.predicate);

@@ -8,7 +8,7 @@
 #include "shape/derive.h"
 #include "shape/ensures.h"
 #include "shape/footprint.h"
-#include "shape/library.h"
+#include "shape/naming.h"
 #include "shape/post_predicate.h"
 #include "shape/strengthen.h"
 #include "shape/synthesis.h"
@@ -113,7 +113,7 @@ static bool find_predicates(ShapeSearch *search, Detail detail, Predicates *pred
   vec_unshare(search->arena, predicates);
   bool is_distinct =
       synthesise_predicates(search->arena, &search->samples, search->roles, detail, predicates);
-  library_name_all(search->arena, predicates);
+  name_predicates(search->arena, predicates);
   return is_distinct;
 }
 

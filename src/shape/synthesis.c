@@ -129,11 +129,12 @@ static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Variant
 
 static void add_inner_structure(Synthesiser *s, Heap *rule, Node *owner, int field) {
   int kind = s->roles[owner->kind][field].target, next = backbone(s, kind), count = 1;
-  Instance instance = {{&s->predicates[kind], {owner->values[field]}},
+  Instance instance = {{&s->predicates[kind], .arguments = {owner->values[field]}},
                        .size = term_fresh(SORT_INTEGER)};
   Seen end = next < 0 ? (Seen){SEEN_NULL, 0} : usually_seen(s, owner->kind, field, OF_LAST, next);
   Call hole = {&s->predicates[kind],
-               {end.kind == SEEN_FIRST ? owner->values[field] : seen_term(owner, end, TERM_ZERO)}};
+               .arguments = {end.kind == SEEN_FIRST ? owner->values[field]
+                                                    : seen_term(owner, end, TERM_ZERO)}};
   Term last = term_fresh(SORT_POINTER);
   bool has_hole = end.kind == SEEN_OWNER || end.kind == SEEN_FIELD;
   for (int inner = 0; inner < field_count(s, kind) && count < s->predicates[kind].arity; inner++) {
@@ -174,7 +175,7 @@ static int64_t back_offset(const Synthesiser *s, int kind, int field, int back) 
 
 static void add_child(Synthesiser *s, Heap *rule, const Node *node, int field,
                       const Call *ring_end) {
-  Instance child = {{&s->predicates[node->kind], {node->values[field]}},
+  Instance child = {{&s->predicates[node->kind], .arguments = {node->values[field]}},
                     ring_end ? *ring_end : (Call){0},
                     term_fresh(SORT_INTEGER)};
   for (int other = 0, count = 1;
@@ -184,6 +185,13 @@ static void add_child(Synthesiser *s, Heap *rule, const Node *node, int field,
     if (role == ROLE_BACK)
       child.head.arguments[count++] =
           term_plus(node->address, back_offset(s, node->kind, field, other));
+  }
+  const Variant *follower = field == backbone(s, node->kind)
+                                ? variants_follower(&s->variants[node->kind], node->variant)
+                                : NULL;
+  if (follower) {
+    add_node(s, rule, &child.head, follower, ring_end);
+    return;
   }
   vec_push(s->arena, &rule->instances, child);
   // Only where some other variant can end the structure.

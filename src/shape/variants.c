@@ -65,6 +65,41 @@ static bool is_alike(const Block *a, const Block *b, const FieldRole *roles, con
   return true;
 }
 
+static int find_variant(const Variants *variants, const Block *block, const FieldRole *roles,
+                        const bool *is_tag, int fields) {
+  int index = 0;
+  while (index < variants->count &&
+         !is_alike(variants->items[index].example, block, roles, is_tag, fields))
+    index++;
+  return index;
+}
+
+static void find_followers(const Samples *samples, Variants *variants, const FieldRole *roles,
+                           const bool *is_tag, int kind) {
+  int fields = samples->kinds.items[kind].fields.count;
+  vec_each (block, &samples->blocks)
+    for (int field = 0; field < fields && (*block)->kind == kind && !(*block)->is_named; field++) {
+      if (roles[field].role != ROLE_OWNS || roles[field].target != kind) continue;
+      const Block *next = (*block)->contents[field].target;
+      int follower = next && next->kind == kind
+                         ? find_variant(variants, next, roles, is_tag, fields)
+                         : variants->count;
+      variants->items[find_variant(variants, *block, roles, is_tag, fields)].followers |=
+          1U << (follower < variants->count ? follower : MOST_VARIANTS);
+    }
+}
+
+static const Variant *only_follower(const Variants *variants, const Variant *variant) {
+  for (int i = 0; i < variants->count; i++)
+    if (variant->followers == 1U << i && &variants->items[i] != variant) return &variants->items[i];
+  return NULL;
+}
+
+const Variant *variants_follower(const Variants *variants, const Variant *variant) {
+  const Variant *follower = only_follower(variants, variant);
+  return follower && !only_follower(variants, follower) ? follower : NULL;
+}
+
 Variants variants_find(Arena *arena, const Samples *samples, const FieldRole *roles, int kind,
                        bool by_tags) {
   int fields = samples->kinds.items[kind].fields.count;
@@ -75,14 +110,11 @@ Variants variants_find(Arena *arena, const Samples *samples, const FieldRole *ro
   vec_each (entry, &samples->blocks) {
     const Block *block = *entry;
     if (block->kind != kind || block->is_named) continue;
-    int index = 0;
-    while (index < variants.count &&
-           !is_alike(variants.items[index].example, block, roles, is_tag, fields))
-      index++;
+    int index = find_variant(&variants, block, roles, is_tag, fields);
     if (index == variants.count)
       vec_push(
           arena, &variants,
-          (Variant){block, arena_array(arena, bool, fields), arena_array(arena, bool, fields)});
+          (Variant){block, arena_array(arena, bool, fields), arena_array(arena, bool, fields), 0});
     for (int field = 0; field < fields; field++) {
       bool is_null = block->contents[field].value.term == TERM_ZERO;
       variants.items[index].may_be_null[field] |= is_null;
@@ -94,7 +126,9 @@ Variants variants_find(Arena *arena, const Samples *samples, const FieldRole *ro
   if (variants.count == 0 || variants.count > MOST_VARIANTS) {
     bool *always = memset(arena_array(arena, bool, fields), true, (size_t)fields);
     variants.count = 0;
-    vec_push(arena, &variants, (Variant){NULL, always, always});
+    vec_push(arena, &variants, (Variant){NULL, always, always, 0});
+  } else if (by_tags) {
+    find_followers(samples, &variants, roles, is_tag, kind);
   }
   return variants;
 }

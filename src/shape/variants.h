@@ -7,6 +7,8 @@
 typedef struct {
   const Block *example;            // NULL if the samples show none
   bool *may_be_null, *may_lead_on; // by field, for the links that own
+  unsigned
+      followers; // a bit for each variant that its blocks own, and the top one for anything else
 } Variant;
 
 typedef VEC(Variant) Variants;
@@ -21,3 +23,6 @@ bool variants_is_tag(const Samples *samples, int kind, int field);
 // At least one.
 Variants variants_find(Arena *arena, const Samples *samples, const FieldRole *roles, int kind,
                        bool by_tags);
+
+// The one other variant that always comes next, such as black after red; or NULL.
+const Variant *variants_follower(const Variants *variants, const Variant *variant);

@@ -6,7 +6,7 @@
 
 // Names a finished predicate if the library has it. `order` then lists, for each argument of the
 // library's, which of this predicate's it is.
-bool library_find(Arena *arena, Predicate *predicate, int order[MAX_ARITY]);
+bool name_from_library(Arena *arena, Predicate *predicate, int order[MAX_ARITY]);
 
 // Gives each predicate that has no name one that no other has.
-void library_name_all(Arena *arena, const Predicates *predicates);
+void name_predicates(Arena *arena, const Predicates *predicates);

@@ -1,4 +1,4 @@
-#include "shape/library.h"
+#include "shape/naming.h"
 
 #include <glib.h>
 
@@ -107,7 +107,7 @@ static GHashTable *read_library(void) {
   return entries;
 }
 
-bool library_find(Arena *arena, Predicate *predicate, int order[MAX_ARITY]) {
+bool name_from_library(Arena *arena, Predicate *predicate, int order[MAX_ARITY]) {
   g_autoptr(GString) text = g_string_new(NULL);
   Writer w = {arena, predicate, {0, 1, 2, 3, 4, 5}, {0, 1, 2, 3}, .text = text};
   vec_each (rule, &predicate->rules)
@@ -143,10 +143,10 @@ static const char *descriptive_name(Arena *arena, const Predicate *predicate) {
   return arena_format(arena, "%s_%s", word, links == 1 ? "list" : "tree");
 }
 
-void library_name_all(Arena *arena, const Predicates *predicates) {
+void name_predicates(Arena *arena, const Predicates *predicates) {
   for (int i = 0; i < predicates->count; i++) {
     Predicate *predicate = (Predicate *)predicates->items[i];
-    if (!predicate->name && !library_find(arena, predicate, (int[MAX_ARITY]){0}))
+    if (!predicate->name && !name_from_library(arena, predicate, (int[MAX_ARITY]){0}))
       predicate->name = descriptive_name(arena, predicate);
     const char *name = predicate->name, *segment_name = predicate->segment_name;
     for (int j = 0, number = 2; j < i; j++) {
