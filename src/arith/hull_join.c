@@ -7,18 +7,23 @@
 #include "arith/slice.h"
 #include "arith/solve.h"
 
-// The rounds from which bounds that grow go to a threshold, new bounds on pairs do too, the only
-// threshold is 0, and nothing new is tried at all.
-enum { THRESHOLD_ROUND = 2, SETTLING_ROUND = 4, DROPPING_ROUND = 16, FINAL_ROUND = 32 };
+enum {
+  THRESHOLD_ROUND = 2,       // from here on, bounds that grow go to a threshold
+  SETTLING_ROUND = 4,        // so do new bounds on pairs
+  LATE_THRESHOLD_ROUND = 10, // so do bounds that have an excuse for growing
+  DROPPING_ROUND = 16,       // the only threshold is 0
+  FINAL_ROUND = 32,          // facts are only dropped
+};
 
 enum { KNOWN, ADDED, SIDES };
-enum { STEPS = 4000000, SMALL_BITS = 24, STEEPEST_SLIDE = 64 };
+enum { STEPS = 4000000, SMALL_BITS = 24, LARGEST_COINCIDENCE = 64, TILT_LIMIT = 4 };
 
 typedef struct {
   Terms facts;
   Budget budget;
   Problem problem;
   Relaxation relaxation;
+  int fixed;      // the number of its equations
   TermMap groups; // the number, from 1, of each variable's connected group of facts
 } Side;
 
@@ -56,6 +61,7 @@ static Terms facts_over(Arena *arena, const Terms *facts, const TermMap *variabl
 static void side_open(Arena *arena, Side *side, const Terms *facts, const TermMap *is_variable,
                       const Terms *variables) {
   side->facts = facts_over(arena, facts, is_variable);
+  vec_each (fact, &side->facts) side->fixed += term_kind(*fact) == TERM_EQUATION;
   side->budget.steps = STEPS;
   side->problem = problem_new(arena, facts, variables, &side->budget);
   side->relaxation = relaxation_new(&side->problem);
@@ -129,8 +135,8 @@ static bool first_try(Join *join, Term sum) {
 // and the ray from 1, 4 upwards give y >= 4 x.
 static void add_sliding_bound(Join *join, Term sum, const Num maxima[SIDES]) {
   Num rise = num_subtract(maxima[ADDED], maxima[KNOWN]);
-  if (!join->separator || !num_sign(rise) || !is_small(maxima[KNOWN]) ||
-      num_compare(num_abs(rise), num(STEEPEST_SLIDE)) > 0)
+  if (!join->separator || join->widens || !num_sign(rise) || !is_small(maxima[KNOWN]) ||
+      num_compare(num_abs(rise), num(LARGEST_COINCIDENCE)) > 0)
     return;
   add_fact(join,
            term_le(term_scale(join->separation, term_add_constant(sum, num_negate(maxima[KNOWN]))),
@@ -149,6 +155,16 @@ static Interval oriented(Interval range, int sign) {
   return sign > 0 ? range : interval_negate(range);
 }
 
+// Whether a variable's range grows for some reason other than a trend: it was constant so far, or
+// an outer loop now enters this one with a wider range. Such an entry fixes variables that vary
+// within.
+static bool is_afresh(const Join *join, const Axis *axis) {
+  return interval_is_point(&axis->sides[KNOWN]) ||
+         (join->round < LATE_THRESHOLD_ROUND &&
+          join->sides[ADDED].fixed > join->sides[KNOWN].fixed &&
+          interval_includes(&axis->sides[ADDED], &axis->sides[KNOWN]));
+}
+
 static void add_axis(Join *join, Term variable) {
   Axis axis = {.variable = variable};
   for (int side = 0; side < SIDES; side++)
@@ -158,15 +174,17 @@ static void add_axis(Join *join, Term variable) {
     if (!known.has_high || !added.has_high) continue;
     Term sum = term_scale(num(sign), variable);
     Interval bound = joined_bound(join, sum, (Num[]){known.high, added.high});
+    if (is_afresh(join, &axis) && num_compare(added.high, known.high) > 0)
+      bound = interval_up_to(added.high);
     if (bound.has_high) vec_push(join->arena, &join->result, at_most(sum, bound.high));
     interval_meet(&axis.joined, oriented(bound, sign));
   }
   vec_push(join->arena, &join->axes, axis);
 }
 
-static bool related(const Side *side, const Axis *a, const Axis *b) {
-  Term group = term_map_get(&side->groups, a->variable);
-  return group && group == term_map_get(&side->groups, b->variable);
+static bool related(const Side *side, Term a, Term b) {
+  Term group = term_map_get(&side->groups, a);
+  return group && group == term_map_get(&side->groups, b);
 }
 
 static Interval pair_range(Interval a, int a_sign, const Interval *b, int b_sign) {
@@ -181,11 +199,14 @@ static void add_pair(Join *join, const Axis *a, int a_sign, const Axis *b, int b
   Num maxima[SIDES];
   bool is_related[SIDES];
   for (int side = 0; side < SIDES; side++) {
-    is_related[side] = related(&join->sides[side], a, b);
+    is_related[side] = related(&join->sides[side], a->variable, b->variable);
     Interval range = pair_range(a->sides[side], a_sign, &b->sides[side], b_sign);
     maxima[side] = range.high;
     if (!is_related[side] && (!range.has_high || !is_small(range.high))) return;
   }
+  if (!is_related[KNOWN] && !is_related[ADDED] &&
+      num_compare(num_abs(maxima[KNOWN]), num(LARGEST_COINCIDENCE)) > 0)
+    return;
   Term sum = term_make(TERM_SUM, num(0),
                        (Monomial[]){{num(a_sign), a->variable}, {num(b_sign), b->variable}}, 2);
   for (int side = 0; side < SIDES; side++)
@@ -244,6 +265,44 @@ static void add_own_facts(Join *join, int side) {
   }
 }
 
+static bool share_a_group(const Side *side, const TermNode *a, const TermNode *b) {
+  for (int i = 0; i < a->count; i++)
+    for (int j = 0; j < b->count; j++)
+      if (related(side, a->monomials[i].variable, b->monomials[j].variable)) return true;
+  return false;
+}
+
+// A fact of one side stays true there when a multiple of one of its equations is added, which may
+// make it true of the other: n > a, b == 1 and n > b, a == 1 give n >= a + b.
+static void add_tilted_facts(Join *join, const Side *own, const Side *other, Term equation) {
+  const TermNode *plane = term_node(equation);
+  vec_each (fact, &own->facts) {
+    const TermNode *node = term_node(*fact);
+    if (node->kind != TERM_NONNEGATIVE || !is_small(node->constant) ||
+        !share_a_group(other, node, plane))
+      continue;
+    for (int sign = -1; sign <= 1; sign += 2) {
+      Term below = term_add_scaled(term_scale(num(-1), term_operand(*fact)), num(sign),
+                                   term_operand(equation));
+      Num maximum;
+      if (relaxation_maximum(&other->relaxation, below, &maximum) && num_is(maximum, 0))
+        add_fact(join, at_most(below, maximum));
+    }
+  }
+}
+
+static void tilt_about_lost_equations(Join *join, const Side *own, const Side *other) {
+  int tilts = 0;
+  vec_each (fact, &own->facts) {
+    Num value;
+    if (term_kind(*fact) == TERM_EQUATION && tilts < TILT_LIMIT &&
+        problem_form(&other->problem, term_operand(*fact), &value).count) {
+      add_tilted_facts(join, own, other, *fact);
+      tilts++;
+    }
+  }
+}
+
 // Sets the separator from an equation that the join loses, and returns whether there is any such.
 static bool find_lost_equation(Join *join) {
   bool found = false;
@@ -271,8 +330,9 @@ static bool is_alias(Term equation) {
 static void join_sides(Join *join, const Terms *variables) {
   Term *defined = arena_array(join->arena, Term, variables->count);
   affine_join(&join->sides[KNOWN].problem, &join->sides[ADDED].problem, variables, defined);
-  // Equations can be lost only so often, so such a join need not widen.
-  join->widens = !find_lost_equation(join) && join->round >= THRESHOLD_ROUND;
+  // Equations can be lost only so often, so such a join need not widen as early.
+  bool loses_equation = find_lost_equation(join);
+  join->widens = join->round >= (loses_equation ? LATE_THRESHOLD_ROUND : THRESHOLD_ROUND);
   for (int i = 0; i < variables->count; i++)
     if (defined[i]) vec_push(join->arena, &join->result, defined[i]);
   for (int i = 0; i < variables->count; i++)
@@ -281,6 +341,10 @@ static void join_sides(Join *join, const Terms *variables) {
   vec_each (hint, &join->hints) add_hint(join, *hint);
   add_own_facts(join, KNOWN);
   add_own_facts(join, ADDED);
+  if (loses_equation && !join->widens) {
+    tilt_about_lost_equations(join, &join->sides[KNOWN], &join->sides[ADDED]);
+    tilt_about_lost_equations(join, &join->sides[ADDED], &join->sides[KNOWN]);
+  }
   vec_each (axis, &join->axes)
     if (!interval_contains(&axis->sides[KNOWN], num(0)) &&
         !interval_contains(&axis->sides[ADDED], num(0)))

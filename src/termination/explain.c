@@ -19,6 +19,7 @@ typedef struct {
   Arena *arena;
   TermNamer *name;
   void *context;
+  TermMap limits; // for a function with no positive part, the constant that keeps it above 0
 } Wording;
 
 // Without its constant and common factor, neither of which changes where a function falls.
@@ -26,6 +27,16 @@ static Term essence(Term function) {
   Term fact = term_fact(TERM_NONNEGATIVE, function);
   if (term_kind(fact) == TERM_TRUTH) return TERM_NONE;
   return term_add_constant(term_operand(fact), num_negate(term_constant(fact)));
+}
+
+// A counter that only rises is best shown with what it rises towards.
+static void note_limit(Wording *wording, Term function) {
+  Term shape = essence(function), known = term_map_get(&wording->limits, shape);
+  for (int i = 0; i < term_node(shape)->count; i++)
+    if (num_sign(term_node(shape)->monomials[i].coefficient) > 0) return;
+  Num limit = num_add(term_constant(term_fact(TERM_NONNEGATIVE, function)), num(1));
+  if (!known || num_compare(limit, term_constant(known)) > 0)
+    term_map_set(wording->arena, &wording->limits, shape, term_number(limit));
 }
 
 static void add_copy(Arena *arena, Accounts *accounts, int index) {
@@ -37,8 +48,9 @@ static void add_copy(Arena *arena, Accounts *accounts, int index) {
 
 // Numbers the cases as the kernel does. Also collects the invariants of the location's first case,
 // from before it was split.
-static Accounts read_accounts(Arena *arena, const System *system, const Ranking *ranking,
+static Accounts read_accounts(Wording *wording, const System *system, const Ranking *ranking,
                               int location, Terms *invariant) {
+  Arena *arena = wording->arena;
   Accounts accounts = {0};
   for (int i = 0; i < system->locations.count; i++)
     vec_push(arena, &accounts, (Account){.location = i});
@@ -56,6 +68,7 @@ static Accounts read_accounts(Arena *arena, const System *system, const Ranking 
       } else if (step->rule == RANKING_DESCENT && !claim->incidental &&
                  accounts.items[claim->index].location == location && essence(claim->term)) {
         terms_add(arena, &accounts.items[claim->index].functions, essence(claim->term));
+        note_limit(wording, claim->term);
       }
     }
   }
@@ -72,14 +85,20 @@ static const char *list_text(const Wording *wording, const Terms *terms, const c
 }
 
 static const char *descent_text(const Wording *wording, const Terms *functions) {
-  const char *text = list_text(wording, functions, ", ");
+  Terms shown = {0};
+  vec_each (function, functions) {
+    Term limit = term_map_get(&wording->limits, *function);
+    vec_push(wording->arena, &shown, limit ? term_add(*function, limit) : *function);
+  }
+  const char *text = list_text(wording, &shown, ", ");
   if (functions->count > 1)
     return arena_format(wording->arena, "(%s) falls lexicographically", text);
-  const TermNode *node = term_node(functions->items[0]);
+  const TermNode *node = term_node(shown.items[0]);
   if (node->count > 1) return arena_format(wording->arena, "%s falls", text);
   const char *name = wording->name(wording->context, node->monomials->variable);
   if (num_sign(node->monomials->coefficient) < 0)
-    return arena_format(wording->arena, "%s rises to a bound", name);
+    return arena_format(wording->arena, "%s rises towards %s", name,
+                        num_text(wording->arena, node->constant));
   if (!g_str_has_prefix(name, "size(") || !g_str_has_suffix(name, ")"))
     return arena_format(wording->arena, "%s falls", name);
   name += strlen("size(");
@@ -122,7 +141,8 @@ static Terms find_support(Arena *arena, const System *system, int location, cons
       Term tried = *fact;
       *fact = TERM_TRUE;
       if (falls(arena, system, transition, functions, needed)) continue;
-      terms_add(arena, &support, *fact = tried);
+      *fact = tried;
+      if (!fact_is_type_range(tried)) terms_add(arena, &support, tried);
     }
   }
   return support;
@@ -164,10 +184,10 @@ static const char *cases_text(const Wording *wording, Accounts *accounts) {
 
 const char *termination_explain(Arena *arena, const System *system, const Ranking *ranking,
                                 int location, TermNamer *name, void *context) {
-  Wording wording = {arena, name, context};
+  Wording wording = {.arena = arena, .name = name, .context = context};
   Terms invariant = system->locations.items[location].invariant;
   invariant.capacity = invariant.count;
-  Accounts all = read_accounts(arena, system, ranking, location, &invariant);
+  Accounts all = read_accounts(&wording, system, ranking, location, &invariant);
   Accounts accounts = distinct_accounts(arena, &all, location);
   if (accounts.count > 1) return cases_text(&wording, &accounts);
   bool is_split = false;

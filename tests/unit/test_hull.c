@@ -56,6 +56,21 @@ static void finds_the_invariants_of_common_loops(void **state) {
   }
 }
 
+static void assert_join_keeps(const Linear *linear, const char *known, const char *added, int round,
+                              const char *expected) {
+  Terms sides[] = {linear_list(linear, known), linear_list(linear, added)};
+  Terms variables = linear_list(linear, "a, b, n"), wanted = linear_list(linear, expected);
+  Terms joined = hull_join(linear->arena, &sides[0], &sides[1], &variables, &(Terms){0}, round);
+  if (!entails_all(&joined, &wanted)) fail_msg("missed %s", expected);
+}
+
+static void keeps_what_neither_side_states(void **state) {
+  assert_join_keeps(*state, "b == 1, a >= 1, n > a", "a == 1, b >= 1, n > b", 2, "n >= a + b");
+  assert_join_keeps(*state, "a == 0, n <= 1000", "a == 1, n <= 999", 0, "a + n <= 1000");
+  assert_join_keeps(*state, "0 <= a, a <= n, n <= 2", "a == 0, 0 <= n, n <= 31", 5,
+                    "a <= n, n <= 31");
+}
+
 // Every state of a concrete run must satisfy the invariant, and the iteration must end.
 static void covers_the_runs_of_random_loops(void **state) {
   Linear *linear = *state;
@@ -105,6 +120,7 @@ static void joins_contain_both_sides(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(finds_the_invariants_of_common_loops),
+                                     cmocka_unit_test(keeps_what_neither_side_states),
                                      cmocka_unit_test(covers_the_runs_of_random_loops),
                                      cmocka_unit_test(joins_contain_both_sides)};
   return cmocka_run_group_tests(tests, linear_set_up, linear_tear_down);
