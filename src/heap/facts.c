@@ -140,7 +140,7 @@ static bool assume_pointer_equation(Arena *arena, Heap *heap, Term fact) {
 bool heap_assume(Arena *arena, Heap *heap, Term fact) {
   if (term_kind(fact) == TERM_TRUTH) return fact == TERM_TRUE;
   if (terms_contain(&heap->facts, fact)) return true;
-  if (term_kind(fact) != TERM_CALLBACK && heap_implies(heap, term_not(fact))) return false;
+  if (term_kind(fact) < TERM_CALLBACK && heap_implies(heap, term_not(fact))) return false;
   if (term_root(fact) && term_kind(fact) == TERM_EQUATION)
     return assume_pointer_equation(arena, heap, fact);
   if (!term_root(fact) || term_kind(fact) != TERM_NONNEGATIVE) vec_push(arena, &heap->facts, fact);

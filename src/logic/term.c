@@ -122,8 +122,8 @@ static Term truth(bool holds) { return holds ? TERM_TRUE : TERM_FALSE; }
 Term term_make(TermKind kind, Num constant, Monomial *monomials, int count) {
   assert(kind != TERM_TRUTH);
   count = collect_like_terms(monomials, count);
-  if (kind == TERM_CALLBACK && count == 0) return truth(num_is(constant, 0));
-  if (kind == TERM_SUM || kind == TERM_CALLBACK) return intern(kind, constant, monomials, count);
+  if (kind >= TERM_CALLBACK && count == 0) return truth(num_is(constant, 0));
+  if (kind == TERM_SUM || kind >= TERM_CALLBACK) return intern(kind, constant, monomials, count);
   if (count == 0 && kind == TERM_NONNEGATIVE) return truth(num_sign(constant) >= 0);
   if (count == 0) return truth(num_is(constant, 0) == (kind == TERM_EQUATION));
 

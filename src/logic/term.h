@@ -23,6 +23,7 @@ typedef enum {
   TERM_EQUATION,    // sum == 0, with coprime coefficients, the first of them positive
   TERM_DISEQUATION, // sum != 0, likewise
   TERM_CALLBACK,    // the sum is null or a function that returns and touches no memory of ours
+  TERM_PARITY,      // the exclusive or of the variables with odd coefficients is 0; no constant
 } TermKind;
 
 typedef struct {
@@ -84,7 +85,7 @@ static inline Term term_ne(Term a, Term b) {
   return term_fact(TERM_DISEQUATION, term_subtract(a, b));
 }
 
-// Of any fact but TERM_CALLBACK.
+// Of any fact but TERM_CALLBACK and TERM_PARITY.
 Term term_not(Term fact);
 
 Num term_coefficient(Term term, Term variable);

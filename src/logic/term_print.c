@@ -65,6 +65,7 @@ const char *term_text(Arena *arena, Term term, TermNamer *name, void *context) {
   switch (node->kind) {
   case TERM_TRUTH: return term == TERM_TRUE ? "\\true" : "\\false";
   case TERM_SUM: return sum_text(&printer, node);
+  case TERM_PARITY: return arena_format(arena, "parity(%s)", sum_text(&printer, node));
   case TERM_CALLBACK: return arena_format(arena, "callback(%s)", sum_text(&printer, node));
   default: return relation_text(&printer, node);
   }
