@@ -10,7 +10,7 @@
 Judgement judge_unknown(Arena *arena, const Task *task, const Finding *reason) {
   Judgement judgement = {.function = task->function, .verdict = VERDICT_UNKNOWN};
   vec_each (loop, &task->function->loops)
-    vec_push(arena, &judgement.loops, (LoopVerdict){loop->position, VERDICT_UNKNOWN, NULL});
+    vec_push(arena, &judgement.loops, (LoopVerdict){.position = loop->position});
   if (reason) vec_push(arena, &judgement.findings, *reason);
   return judgement;
 }

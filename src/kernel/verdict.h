@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
   Position position;
   Verdict verdict;
-  const char *reason; // why a proved loop ends, such as "n - i falls"; may be NULL
+  const char *reason;    // why a proved loop ends, such as "n - i falls"; may be NULL
+  const char *invariant; // if one was inferred and is shown
 } LoopVerdict;
 
 typedef struct {

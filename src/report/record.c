@@ -65,6 +65,7 @@ static json_t *loop_object(const LoopVerdict *loop) {
   set_position(object, loop->position);
   set_text(object, "verdict", verdict_name(loop->verdict));
   set_text(object, "reason", loop->reason);
+  set_text(object, "invariant", loop->invariant);
   return object;
 }
 

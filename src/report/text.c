@@ -118,6 +118,9 @@ static void print_termination(TextOutput out, const json_t *function) {
   size_t index;
   const json_t *loop;
   json_array_foreach (json_object_get(function, "loops"), index, loop) {
+    const char *invariant = record_text(loop, "invariant");
+    if (invariant)
+      text_line(out, "    the loop at line %d keeps [%s]", record_number(loop, "line"), invariant);
     if (record_verdict(loop) != VERDICT_PROVED) continue;
     put(out, PLAIN, "    the loop at line %d ends", record_number(loop, "line"));
     put_member(out, ": ", loop, "reason", "");

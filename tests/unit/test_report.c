@@ -17,7 +17,8 @@ static json_t *proved_record(const char *name) {
       .precondition = "sll(x)",
       .postcondition = "sll(\\result)",
       .predicates = ONLY((const char *[]){"sll(p) = a list"}),
-      .loops = ONLY(&(LoopVerdict){{"list.c", 7, 3}, VERDICT_PROVED, "sll(x) gets shorter"})});
+      .loops =
+          ONLY(&(LoopVerdict){{"list.c", 7, 3}, VERDICT_PROVED, "sll(x) gets shorter", NULL})});
 }
 
 static json_t *finding_record(Verdict verdict, Finding finding) {
