@@ -56,7 +56,8 @@ static void add_file(Linker *linker, const char *path, Strings flags) {
   if (!linker->units.count) {
     types_init(&linker->types, linker->arena, unit, linker->options->math_integers);
     linker->program->pointer_bits = unit->pointer_bits;
-    if (fnmatch("@(x86_64|i?86|aarch64|arm64|riscv32|riscv64)-*", unit->target, FNM_EXTMATCH) != 0)
+    if (fnmatch("@(x86_64|i?86|aarch64|arm64|riscv32|riscv64)?(-*)", unit->target, FNM_EXTMATCH) !=
+        0)
       link_error(linker, (Position){.file = path}, "the target '%s' is not supported",
                  unit->target);
   }
