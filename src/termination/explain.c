@@ -84,7 +84,8 @@ static const char *list_text(const Wording *wording, const Terms *terms, const c
   return text;
 }
 
-static const char *descent_text(const Wording *wording, const Terms *functions) {
+static const char *descent_text(const Wording *wording, const Account *account) {
+  const Terms *functions = &account->functions;
   Terms shown = {0};
   vec_each (function, functions) {
     Term limit = term_map_get(&wording->limits, *function);
@@ -96,6 +97,9 @@ static const char *descent_text(const Wording *wording, const Terms *functions) 
   const TermNode *node = term_node(shown.items[0]);
   if (node->count > 1) return arena_format(wording->arena, "%s falls", text);
   const char *name = wording->name(wording->context, node->monomials->variable);
+  if (num_sign(node->monomials->coefficient) < 0 &&
+      arith_bounds(&account->conditions, node->monomials->variable).has_high)
+    return arena_format(wording->arena, "%s rises", name);
   if (num_sign(node->monomials->coefficient) < 0)
     return arena_format(wording->arena, "%s rises towards %s", name,
                         num_text(wording->arena, node->constant));
@@ -148,6 +152,15 @@ static Terms find_support(Arena *arena, const System *system, int location, cons
   return support;
 }
 
+// Adds the signs that an invariant implies. Being last, they are preferred as support.
+static void add_sign_facts(Arena *arena, const Terms *variables, Terms *invariant) {
+  vec_each (variable, variables)
+    for (int least = 1; least >= 0 && !term_root(*variable); least--) {
+      Term sign = term_le(term_int(least), *variable);
+      if (arith_entails(invariant, sign)) vec_push(arena, invariant, sign);
+    }
+}
+
 static bool same_terms(const Terms *a, const Terms *b) {
   return a->count == b->count && !memcmp(a->items, b->items, sizeof(Term) * (size_t)a->count);
 }
@@ -174,8 +187,7 @@ static const char *cases_text(const Wording *wording, Accounts *accounts) {
     Account *account = &accounts->items[i];
     project_prune(&account->conditions);
     text = arena_format(wording->arena, "%s%s%s%s%s", text, i ? "; " : "",
-                        descent_text(wording, &account->functions),
-                        account->conditions.count ? " while " : "",
+                        descent_text(wording, account), account->conditions.count ? " while " : "",
                         list_text(wording, &account->conditions, " && "));
   }
   if (accounts->count <= LISTED_CASE_LIMIT) return text;
@@ -195,8 +207,9 @@ const char *termination_explain(Arena *arena, const System *system, const Rankin
     is_split |= all.items[i].location == location;
   if (accounts.count == 0)
     return is_split ? "it passes through a few cases, none of which comes back" : NULL;
-  const char *text = descent_text(&wording, &accounts.items->functions);
+  const char *text = descent_text(&wording, accounts.items);
   if (is_split) return arena_format(arena, "%s, in each case that can repeat", text);
+  add_sign_facts(arena, &system->locations.items[location].variables, &invariant);
   Terms support = find_support(arena, system, location, &accounts.items->functions, &invariant);
   if (support.count == 0 || support.count > LISTED_FACT_LIMIT) return text;
   return arena_format(arena, "%s, given %s", text, list_text(&wording, &support, " && "));

@@ -37,7 +37,7 @@ bool prover_charge(Prover *prover, int queries);
 
 // Whether `sum + slack >= 0` is so far from binding that it is likely the range of a type.
 static inline bool slack_is_vast(Num slack) {
-  return num_sign(slack) > 0 && num_bit_length(slack) > 30;
+  return num_sign(slack) > 0 && num_bit_length(slack) > 24;
 }
 
 static inline bool fact_is_type_range(Term fact) {

@@ -90,6 +90,8 @@ static void explains_in_plain_words(void **state) {
       {"i, n;; i < n, i + 1 < 2^31 -> i + 1, n", 1, "n - i falls"},
       {"i, n;; i < n -> i + 1, n", 0, NULL},
       {"i;; i < 100 -> i + 1", 1, "i rises towards 100"},
+      {"x;; x > 0 -> x - 1; x < 0 -> x + 1", 1,
+       "by cases: x falls while x >= 1; x rises while x <= -1"},
       {"s;; s >= 1 -> s - 1", 1, "sll(x) gets shorter"},
       {"i, j;; i - j >= 1, n >= 0, m >= 1 -> i - n, j + m", 1, "i - j falls"},
       {"x, y; y >= 1; x > 0 -> x - y, y", 1, "x falls, given y >= 1"},
