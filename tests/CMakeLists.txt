@@ -13,3 +13,4 @@ endforeach()
 
 add_subdirectory(tools)
 add_subdirectory(csmith)
+add_subdirectory(cli)

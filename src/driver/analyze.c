@@ -59,6 +59,12 @@ static const char *explain(const Job *job, const Checked *safety, const Ranking 
   return text;
 }
 
+static const char *explain_loop(const Job *job, const Checked *safety, const Ranking *ranking,
+                                const Loop *loop) {
+  const char *reason = explain(job, safety, ranking, loop);
+  return reason ? reason : "every path through it was followed to its end";
+}
+
 static void take_proof(Job *job, const Checked *safety) {
   if (!safety) return;
   if (!job->task.is_whole_program && !job->sought_dead_edges &&
@@ -77,7 +83,7 @@ static void take_proof(Job *job, const Checked *safety) {
   for (int i = 0; ranking && i < judgement.loops.count; i++)
     if (judgement.loops.items[i].verdict == VERDICT_PROVED)
       judgement.loops.items[i].reason =
-          explain(job, safety, ranking, &job->task.function->loops.items[i]);
+          explain_loop(job, safety, ranking, &job->task.function->loops.items[i]);
   if (ranking && judgement.verdict == VERDICT_PROVED)
     judgement.recursion = explain(job, safety, ranking, NULL);
   job->best = judgement;
@@ -87,6 +93,7 @@ static void take_proof(Job *job, const Checked *safety) {
 static void take_refutation(Job *job, Judgement judgement, const Input *input) {
   if (judgement.verdict != VERDICT_REFUTED) return;
   job->best = judgement;
+  job->best.counterexample = arena_copy(job->arena, input, sizeof *input);
   job->best.findings.items[0].input = describe_input(job->arena, job->task.machine->program, input);
 }
 

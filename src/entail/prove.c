@@ -282,12 +282,17 @@ static bool solve_instance(Search *search, const Instance *wanted, const Goal *r
 }
 
 static bool leftover_is_allowed(Search *search) {
-  if (search->entailment->leftover == LEFTOVER_ANY) return true;
-  for (int i = 0; i < search->left->chunks.count; i++)
-    if (!search->chunk_used[i] && search->left->chunks.items[i].storage == STORAGE_HEAP)
+  Leftover leftover = search->entailment->leftover;
+  if (leftover == LEFTOVER_ANY) return true;
+  for (int i = 0; i < search->left->chunks.count; i++) {
+    Storage storage = search->left->chunks.items[i].storage;
+    if (!search->chunk_used[i] &&
+        (leftover == LEFTOVER_NONE ? storage != STORAGE_ENDED : storage == STORAGE_HEAP))
       return false;
+  }
   for (int i = 0; i < search->left->instances.count; i++)
-    if (!search->instance_used[i] && search->left->instances.items[i].head.predicate->owns_heap)
+    if (!search->instance_used[i] &&
+        (leftover == LEFTOVER_NONE || search->left->instances.items[i].head.predicate->owns_heap))
       return false;
   return true;
 }

@@ -67,7 +67,7 @@ static bool locate(const Transfer *t, const Operand *operand, Value pointer, int
   if (writes && chunk->storage == STORAGE_CONSTANT)
     return transfer_fault(t, PROPERTY_MEMORY, "%s may point to a constant");
   const Layout *layout = pointee(t, operand);
-  if (layout && pointer.term == chunk->address && chunk->storage == STORAGE_HEAP &&
+  if (layout && layout->size && pointer.term == chunk->address && chunk->storage == STORAGE_HEAP &&
       (!chunk->layout ||
        (layout->size > chunk->layout->size && term_int(layout->size) == chunk->size)))
     chunk->layout = layout;

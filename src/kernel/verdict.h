@@ -1,7 +1,7 @@
 // What is known of one function. Only the kernel sets a verdict other than unknown.
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/input.h"
 #include "ir/property.h"
 
 typedef enum { VERDICT_UNKNOWN, VERDICT_PROVED, VERDICT_REFUTED } Verdict;
@@ -30,4 +30,5 @@ typedef struct {
   const char *recursion;                    // why its recursion ends; may be NULL
   VEC(LoopVerdict) loops;
   VEC(Finding) findings;
+  const Input *counterexample; // of a refuted function
 } Judgement;

@@ -221,7 +221,10 @@ static void add_reference(Deriver *d, const Site *site, const Class *holder,
              (Links){class->is_recursive ? pointer : TERM_NONE, NULL, false});
   } else {
     add_instance(d, site->heap, class, pointer, TERM_NONE);
-    if (!nullable) vec_push(d->arena, &site->heap->facts, not_null);
+    bool is_open = site->is_outermost && class->is_recursive && !reference->pointer.is_asserted;
+    d->result->choices.leaves_length_open |= is_open && !nullable;
+    if (!nullable && !(is_open && d->reading.leaves_length_open))
+      vec_push(d->arena, &site->heap->facts, not_null);
   }
 }
 

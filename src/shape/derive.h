@@ -8,7 +8,8 @@
 // Ways to read the assumptions where they leave a choice.
 typedef struct {
   bool ignores_tests_in_callees; // a pointer that only a callee tests is not null
-  bool has_strings;              // an array whose elements are compared with 0 ends in one
+  bool leaves_length_open; // a list that is never tested may be empty, until numbers say otherwise
+  bool has_strings;        // an array whose elements are compared with 0 ends in one
 } Reading;
 
 typedef struct {

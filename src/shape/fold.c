@@ -1,5 +1,6 @@
 #include "shape/fold.h"
 
+#include "heap/contents.h"
 #include "heap/reach.h"
 
 typedef struct {
@@ -135,11 +136,31 @@ static bool fold_chunk(Folding *folding, const Chunk *chunk) {
   return false;
 }
 
+// Whether the chunk is where a ring is entered, which a rule has as a chunk of its own.
+static bool is_pinned(const Folding *folding, const Chunk *chunk) {
+  bool is_inner_node = false;
+  vec_each (predicate, folding->folder->predicates)
+    vec_each (rule, &(*predicate)->rules)
+      for (int i = 1; i < rule->chunks.count; i++)
+        is_inner_node |= rule->chunks.items[i].layout == chunk->layout &&
+                         chunk->layout != rule->chunks.items[0].layout;
+  vec_each (holder, &folding->heap->chunks)
+    for (int i = 0; i < holder->cells.count && is_inner_node && holder->layout != chunk->layout &&
+                    is_foldable(holder);
+         i++) {
+      Term value = holder->cells.items[i].value.term;
+      if (value && term_root(value) == term_root(chunk->address)) return true;
+    }
+  return false;
+}
+
 static bool extend_segment(Folding *folding, const Instance *segment) {
   if (!segment->hole.predicate) return false;
   Term end = term_root(segment->hole.arguments[0]), start = segment->head.arguments[0];
   if (end && (terms_contain(&folding->named, end) || !has_atom_at(folding->heap, end)))
     return false;
+  const Chunk *next = end ? heap_chunk_at(folding->heap, end) : NULL;
+  if (next && is_pinned(folding, next)) return false;
   return fold_as(folding, start, segment->head.predicate, false) ||
          fold_as(folding, start, segment->head.predicate, true);
 }
@@ -153,7 +174,7 @@ static bool fold_once(Folding *folding, bool lifts_named, Terms *failed) {
     if (!is_foldable(chunk) || terms_contain(failed, root) ||
         (!lifts_named && terms_contain(&folding->named, root)))
       continue;
-    if (fold_chunk(folding, chunk)) return true;
+    if (!is_pinned(folding, chunk) && fold_chunk(folding, chunk)) return true;
     vec_push(folding->arena, failed, root);
   }
   return false;
@@ -178,6 +199,53 @@ void fold_heap(const Folder *folder, Heap *heap, bool lifts_named) {
   Terms failed = {0};
   while (fold_once(&folding, lifts_named, &failed)) {
   }
+}
+
+static void widen_link(Arena *arena, Heap *heap, Chunk *chunk, const Heap *rule, const Cell *link,
+                       Term end) {
+  vec_each (call, &rule->instances) {
+    if (call->head.arguments[0] != link->value.term || call->hole.predicate ||
+        !call->head.predicate->can_be_empty)
+      continue;
+    TermMap known = {0};
+    term_map_set(arena, &known, term_root(rule->slots.items[0].term),
+                 term_add(chunk->address, term_subtract(term_root(rule->slots.items[0].term),
+                                                        rule->chunks.items[0].address)));
+    vec_each (cell, &rule->chunks.items[0].cells) {
+      Term value = chunk_peek(&heap->facts, chunk, cell).term;
+      if (value && cell != link && cell->value.term && term_is_variable(cell->value.term))
+        term_map_set(arena, &known, cell->value.term, value);
+    }
+    Instance empty = {.head = call->head, .size = TERM_ZERO};
+    for (int i = 0; i < empty.head.predicate->arity; i++) {
+      Term *argument = &empty.head.arguments[i], root = term_root(*argument);
+      *argument = !root || term_map_get(&known, root) ? term_substitute(*argument, &known)
+                                                      : term_fresh(SORT_POINTER);
+    }
+    if (end != TERM_ZERO) {
+      if (!empty.head.predicate->is_recursive || empty.head.predicate->arity > 1) return;
+      empty.hole = (Call){empty.head.predicate, .arguments = {end}};
+    }
+    Cell widened = *link;
+    widened.value.term = empty.head.arguments[0];
+    chunk_store(arena, &heap->facts, chunk, &widened);
+    vec_push(arena, &heap->instances, empty);
+  }
+}
+
+void fold_widen_null_links(const Folder *folder, Heap *heap) {
+  vec_each (chunk, &heap->chunks)
+    vec_each (predicate, folder->predicates) {
+      const Heap *rule = vec_last(&(*predicate)->rules);
+      Term start = is_foldable(chunk) ? root_argument(*predicate, chunk) : TERM_NONE;
+      if (!start || rule->chunks.items[0].layout != chunk->layout) continue;
+      vec_each (link, &rule->chunks.items[0].cells) {
+        Value value = chunk_peek(&heap->facts, chunk, link);
+        if ((value.term == TERM_ZERO || (value.term == start && (*predicate)->family.count == 1)) &&
+            !value.undefined)
+          widen_link(folder->arena, heap, chunk, rule, link, value.term);
+      }
+    }
 }
 
 void fold_from(const Folder *folder, Heap *heap, const Terms *pointers) {

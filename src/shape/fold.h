@@ -15,6 +15,10 @@ typedef struct {
 // chunk that they do point to may become the root of an instance too.
 void fold_heap(const Folder *folder, Heap *heap, bool lifts_named);
 
+// Writes each link of a node to null, or to itself, as an empty structure, so that nodes with and
+// without children have one shape.
+void fold_widen_null_links(const Folder *folder, Heap *heap);
+
 // Folds all that can be reached from each pointer in turn into one instance, whatever else points
 // into it, except the pointers before it.
 void fold_from(const Folder *folder, Heap *heap, const Terms *pointers);

@@ -105,7 +105,8 @@ static bool has_enough_cells(const Merger *merger, const Disjunct *disjunct, con
 }
 
 static bool covers(Merger *merger, const Disjunct *disjunct, const Heap *heap) {
-  Entailment entailment = {heap, &disjunct->heap, heap->slots.count, merger->leftover};
+  // A disjunct that says nothing of some memory would lose it for good.
+  Entailment entailment = {heap, &disjunct->heap, heap->slots.count, LEFTOVER_NONE};
   return prover_prove(merger->folder.prover, merger->folder.arena, &entailment, &(Attempt){0});
 }
 
@@ -146,13 +147,14 @@ static int add_disjunct(Merger *merger, int count, const Heap *heap, Disjunct *f
 
 int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, Disjunct *fresh) {
   Heap *heap = &state->heap;
-  Heap exact = heap_copy(merger->folder.arena, heap);
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
+  Heap exact = heap_copy(merger->folder.arena, heap);
   cells_forget_stale(merger->folder.arena, state);
   for (int i = count - 1; i >= 0; i--)
     if (has_enough_cells(merger, disjuncts[i], heap) && covers(merger, disjuncts[i], &exact))
       return MERGE_COVERED;
   fold_heap(&merger->folder, heap, merger->precision.lifts_named);
+  if (merger->precision.widens_null) fold_widen_null_links(&merger->folder, heap);
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
 
   int partner = -1, alike = 0, agreeing = 0;

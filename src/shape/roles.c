@@ -32,8 +32,9 @@ static Link measure_link(const Assigner *a, int kind, int field) {
     if (target && target != *block) counts[target->kind]++;
   }
   Link link = {kind, field, kind, 0, 0};
-  for (int other = 0; other < a->samples->kinds.count && !counts[kind]; other++)
-    if (counts[other] > counts[link.target]) link.target = other;
+  for (int other = 0; other < a->samples->kinds.count; other++)
+    if (counts[other] > counts[link.target] && counts[other] > 8 * counts[kind])
+      link.target = other;
   link.links = counts[link.target];
   vec_each (block, &a->samples->blocks) {
     Block *target = link_target(*block, &link);

@@ -17,7 +17,7 @@
 #include <glib.h>
 #include <stdio.h>
 
-enum { MOST_STRENGTHENINGS = 6, TOTAL_STEPS = 6000000, DEAD_EDGE_STEPS = 200000 };
+enum { MOST_STRENGTHENINGS = 6, TOTAL_STEPS = 3000000, DEAD_EDGE_STEPS = 200000 };
 
 typedef struct {
   Cuts cuts;
@@ -27,16 +27,17 @@ typedef struct {
 } Strategy;
 
 static const Strategy strategies[] = {
+    {CUT_AT_LOOPS, {.widens_null = true}, DETAIL_LINKS, 300000},
     {CUT_AT_LOOPS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 150000},
-    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_LINKS, 1000000},
+    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_LINKS, 600000},
     {CUT_AT_LOOPS, {.separates_data = true, .keeps_cells = true}, DETAIL_LINKS, 200000},
     {CUT_AT_LOOPS,
      {{true, false}, .separates_data = true, .keeps_cells = true, .delay = 3},
      DETAIL_LINKS,
      300000},
-    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 1000000},
-    {CUT_AT_LOOPS, {{false, true}, .lifts_named = false}, DETAIL_BACKBONE, 1000000},
-    {CUT_AT_JOINS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 2000000},
+    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 600000},
+    {CUT_AT_LOOPS, {{false, true}, .lifts_named = false}, DETAIL_BACKBONE, 400000},
+    {CUT_AT_JOINS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 1000000},
 };
 
 typedef struct {
@@ -72,15 +73,16 @@ static void add_candidates(ShapeSearch *search) {
     return;
   }
   Assumptions assumptions = assumptions_gather(search->arena, task);
-  Reading met = {false, false};
-  for (int index = 0; index < 4; index++) {
-    Reading reading = {index & 2, !(index & 1)};
+  Reading met = {0};
+  for (int index = 0; index < 8; index++) {
+    Reading reading = {index & 2, index & 4, !(index & 1)};
+    if (reading.leaves_length_open && !met.leaves_length_open) continue;
     if ((reading.ignores_tests_in_callees && !met.ignores_tests_in_callees) ||
         (!reading.has_strings && !met.has_strings))
       continue;
     Candidate candidate = {0};
     if (!derive_precondition(search->arena, task, &assumptions, reading, &candidate.pre)) continue;
-    met = candidate.pre.choices;
+    if (index == 0) met = candidate.pre.choices;
     candidate.pre.heap = footprint_with_ghosts(search->arena, &candidate.pre.heap, true);
     vec_push(search->arena, &search->candidates, candidate);
   }
