@@ -36,26 +36,39 @@ static bool wants_termination(const Job *job) {
   return properties_have(job->task.properties, PROPERTY_TERMINATION);
 }
 
-// The reasons at all the locations that a loop head, or the function's entry, has in the proof.
+// Whether a run can go straight from the location to the same place in the code.
+static bool repeats_at_once(const Checked *safety, int location) {
+  vec_each (transition, &checked_system(safety)->transitions)
+    if (transition->source == location &&
+        frames_equal(&checked_state(safety, location)->frames,
+                     &checked_state(safety, transition->target)->frames))
+      return true;
+  return false;
+}
+
+// The reasons at the locations that a loop head, or the function's entry, has in the proof. Where
+// an inner loop is about to end, the reason is the outer loop's, so those locations come last.
 static const char *explain(const Job *job, const Checked *safety, const Ranking *ranking,
                            const Loop *loop) {
   Strings reasons = {0};
   const char *text = NULL;
-  for (int location = 0; location < checked_system(safety)->locations.count; location++) {
-    const State *state = checked_state(safety, location);
-    const Frame *frame = state_frame(state);
-    if (frame->function != job->task.function ||
-        (loop ? state->has_moved || frame->pc != loop->head : !state->has_moved))
-      continue;
-    const char *reason =
-        termination_explain(job->arena, checked_system(safety), ranking, location,
-                            describe_variable, &(Spot){job->arena, safety, location});
-    vec_each (known, &reasons)
-      if (reason && strcmp(*known, reason) == 0) reason = NULL;
-    if (!reason) continue;
-    vec_push(job->arena, &reasons, reason);
-    text = text ? arena_format(job->arena, "%s; or %s", text, reason) : reason;
-  }
+  for (int pass = 0; pass < 2 && !text; pass++)
+    for (int location = 0; location < checked_system(safety)->locations.count; location++) {
+      const State *state = checked_state(safety, location);
+      const Frame *frame = state_frame(state);
+      if (frame->function != job->task.function ||
+          (loop ? state->has_moved || frame->pc != loop->head : !state->has_moved) ||
+          (pass == 0 && !repeats_at_once(safety, location)))
+        continue;
+      const char *reason =
+          termination_explain(job->arena, checked_system(safety), ranking, location,
+                              describe_variable, &(Spot){job->arena, safety, location});
+      vec_each (known, &reasons)
+        if (reason && strcmp(*known, reason) == 0) reason = NULL;
+      if (!reason) continue;
+      vec_push(job->arena, &reasons, reason);
+      text = text ? arena_format(job->arena, "%s; or %s", text, reason) : reason;
+    }
   return text;
 }
 
@@ -143,6 +156,11 @@ Judgement analyze_function(Arena *arena, const Program *program, const Function 
   Job *job = arena_one(arena, Job);
   *job = (Job){
       arena, {machine_new(arena, program), function, properties, is_whole_program}, .shapes = NULL};
+  Properties about_annotations = 1U << PROPERTY_CONTRACTS | 1U << PROPERTY_ASSERTIONS;
+  if (program->unread_annotation.file && (!is_whole_program || properties & about_annotations))
+    return judge_unknown(arena, &job->task,
+                         &(Finding){PROPERTY_CONTRACTS, program->unread_annotation,
+                                    "ACSL annotations are not supported", NULL, NULL});
   job->shapes = shape_search_new(arena, &job->task);
   // Work for an earlier function must not count against this one.
   effort_take();

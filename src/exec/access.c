@@ -166,6 +166,14 @@ void transfer_store(const Transfer *t, Value pointer, Value value) {
   transfer_finish(t, (Value){0});
 }
 
+static bool check_apart(const Transfer *t, Term a, Term b, Term length) {
+  bool a_is_first = transfer_decide(t, term_lt(a, b));
+  if (!a_is_first && transfer_decide(t, term_le(a, b))) return true;
+  return transfer_require(t, term_le(term_add(a_is_first ? a : b, length), a_is_first ? b : a),
+                          PROPERTY_MEMORY, "the source and the target of this copy may overlap",
+                          true);
+}
+
 void transfer_bytes(const Transfer *t, Value target, Value source, Value length) {
   const Instruction *instruction = t->instruction;
   const Terms *facts = &t->heap->facts;
@@ -178,6 +186,9 @@ void transfer_bytes(const Transfer *t, Value target, Value source, Value length)
   }
   if ((copies && !locate(t, &instruction->b, source, 0, length.term, false, &from)) ||
       !locate(t, &instruction->a, target, 0, length.term, true, &to))
+    return;
+  if (instruction->forbids_overlap && to.chunk && to.chunk == from.chunk &&
+      !check_apart(t, to.offset, from.offset, length.term))
     return;
   if (to.chunk && from.chunk) {
     budget_spend(t->executor->budget, from.chunk->cells.count * (1 + to.chunk->cells.count / 32));

@@ -38,7 +38,12 @@ static void copy_or_fill(Machine *machine, const Instruction *instruction, const
   }
 
   Location source = access_bytes(machine, ACCESS_READ, b, 0, size, NULL);
-  memory_copy(machine, access_bytes(machine, ACCESS_WRITE, a, 0, size, NULL), source, size);
+  Location target = access_bytes(machine, ACCESS_WRITE, a, 0, size, NULL);
+  int64_t distance = ABS(target.offset - source.offset);
+  if (instruction->forbids_overlap && target.block == source.block && distance > 0 &&
+      distance < size)
+    machine_fault(machine, PROPERTY_MEMORY, NULL, "the source and the target of a copy overlap");
+  memory_copy(machine, target, source, size);
 }
 
 static Value undefined_value(Machine *machine, const Frame *frame) {

@@ -79,8 +79,9 @@ typedef struct {
   int result; // a register, or NO_REGISTER
   Scalar type;
   uint8_t shift;
-  bool wraps;       // signed overflow wraps and is no fault
-  bool is_volatile; // a load whose value is arbitrary; a choice
+  bool wraps;           // signed overflow wraps and is no fault
+  bool forbids_overlap; // a copy between different ranges that overlap is a fault
+  bool is_volatile;     // a load whose value is arbitrary; a choice
   Operand a, b, c;
   int64_t offset;
   int targets[2];
@@ -158,4 +159,5 @@ typedef struct {
   int pointer_bits;
   const Function *at_exit; // runs after `main` returns; NULL if no handler can be registered
   bool malloc_never_fails;
+  Position unread_annotation; // of a contract that the front end does not read, if there is one
 } Program;

@@ -123,7 +123,9 @@ static void print_chunk(Printer *printer, const Chunk *chunk) {
   g_string_append_printf(printer->text, "%s |-> %s", text_of(naming, chunk->address),
                          chunk->storage == STORAGE_HEAP ? "heap " : "");
   bool is_typed = layout && term_int(layout->size) == chunk->size;
-  bool is_filled = chunk->filled == chunk->size && chunk->size != TERM_ZERO;
+  int64_t bits_in_cells = 0;
+  vec_each (cell, &chunk->cells) bits_in_cells += cell->type.bits;
+  bool is_filled = chunk->filled == chunk->size && chunk->size != term_int(bits_in_cells / 8);
   if (is_typed && layout->kind == LAYOUT_SCALAR && chunk->cells.count <= 1) {
     g_string_append(printer->text, chunk->cells.count ? cell_text(printer, chunk->cells.items, NULL)
                                    : !is_filled       ? "?"

@@ -105,6 +105,19 @@ static const char *solve_for(Arena *arena, const char *name, Term sum, Term vari
   return num_is(factor, 1) ? name : arena_format(arena, "(%s / %s)", name, num_text(arena, factor));
 }
 
+// A value that only the precondition still names is described as it was on entry.
+static const char *ghost_name(const Spot *at, const Describer *d, Term variable) {
+  int contract = checked_contract(at->checked, at->location), entry = 0;
+  while (checked_contract(at->checked, entry) != contract) entry++;
+  for (int i = 0; i < d->state->frames.items[0].base && entry != at->location; i++) {
+    Term first = checked_state(at->checked, entry)->heap.slots.items[i].term;
+    if (d->state->heap.slots.items[i].term == variable && first && term_is_variable(first))
+      return arena_format(d->arena, "\\old(%s)",
+                          describe_variable(&(Spot){at->arena, at->checked, entry}, first));
+  }
+  return "_";
+}
+
 const char *describe_variable(void *spot, Term variable) {
   const Spot *at = spot;
   const State *state = checked_state(at->checked, at->location);
@@ -129,5 +142,5 @@ const char *describe_variable(void *spot, Term variable) {
         return solve_for(d.arena, arena_format(d.arena, "\\terminator(%s)", block), cell->offset,
                          variable);
   }
-  return "_";
+  return ghost_name(at, &d, variable);
 }

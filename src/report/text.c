@@ -121,7 +121,7 @@ static void print_termination(TextOutput out, const json_t *function) {
     const char *invariant = record_text(loop, "invariant");
     if (invariant)
       text_line(out, "    the loop at line %d keeps [%s]", record_number(loop, "line"), invariant);
-    if (record_verdict(loop) != VERDICT_PROVED) continue;
+    if (!record_text(loop, "reason")) continue;
     put(out, PLAIN, "    the loop at line %d ends", record_number(loop, "line"));
     put_member(out, ": ", loop, "reason", "");
     end_line(out);

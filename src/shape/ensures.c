@@ -95,27 +95,23 @@ static Heap forget_dangling_arguments(Arena *arena, const Heap *heap) {
   return weaker;
 }
 
-Heaps ensures_normalise(const Folder *folder, const Contract *contract, Leftover leftover) {
-  Arena *arena = folder->arena;
-  Heaps cases = {0};
-  vec_each (post, &contract->posts) {
-    Heap heap = summarise(folder, contract, post, leftover);
-    vec_push(arena, &cases,
-             contract->pre.instances.count && heap.facts.count == 0
-                 ? forget_dangling_arguments(arena, &heap)
-                 : heap);
-  }
-  // A case is only absorbed by one that accounts for all its memory.
-  for (int i = cases.count - 1; i >= 0; i--)
-    for (int j = 0; j < cases.count; j++) {
-      Attempt attempt;
-      Entailment entailment = {&cases.items[i], &cases.items[j], cases.items[i].slots.count,
-                               leftover};
-      if (i == j || !prover_prove(folder->prover, arena, &entailment, &attempt) ||
-          !heap_is_empty(&attempt.frame))
-        continue;
-      vec_remove(&cases, i);
+static void drop_absorbed_cases(const Folder *folder, Heaps *cases) {
+  for (int i = cases->count - 1; i >= 0; i--)
+    for (int j = 0; j < cases->count; j++) {
+      if (i == j || !entails(folder, &cases->items[i], &cases->items[j], LEFTOVER_NONE)) continue;
+      vec_remove(cases, i);
       break;
     }
+}
+
+Heaps ensures_normalise(const Folder *folder, const Contract *contract, Leftover leftover) {
+  Heaps cases = {0};
+  vec_each (post, &contract->posts)
+    vec_push(folder->arena, &cases, summarise(folder, contract, post, leftover));
+  drop_absorbed_cases(folder, &cases);
+  vec_each (each, &cases)
+    if (contract->pre.instances.count && each->facts.count == 0)
+      *each = forget_dangling_arguments(folder->arena, each);
+  drop_absorbed_cases(folder, &cases);
   return cases;
 }

@@ -2,6 +2,7 @@
 
 #include "exec/start.h"
 #include "heap/predicate.h"
+#include "shape/generalise.h"
 #include "shape/naming.h"
 
 enum { MOST_RULES = 4 };
@@ -50,7 +51,15 @@ static bool add_rule(Deriver *d, const State *returned) {
     vec_each (cell, &chunk->cells)
       if (cell->type.kind != SCALAR_POINTER) cell->value.term = TERM_NONE;
   vec_each (instance, &rule.instances) instance->size = term_fresh(SORT_INTEGER);
+  vec_each (known, &d->predicate->rules)
+    if (generalise(d->arena, known, &rule, (Likeness){0}, &(Generalisation){0})) return true;
   vec_push(d->arena, &d->predicate->rules, rule);
+  // Base cases read best first.
+  for (Heap *at = vec_last(&d->predicate->rules);
+       at > d->predicate->rules.items && at[-1].instances.count > rule.instances.count; at--) {
+    at[0] = at[-1];
+    at[-1] = rule;
+  }
   return d->predicate->rules.count <= MOST_RULES;
 }
 
@@ -122,11 +131,17 @@ static void drop_useless_arguments(Deriver *d) {
   rearrange(d, kept, count);
 }
 
+static bool stores_pointers(const Function *function) {
+  vec_each (instruction, &function->code)
+    if (instruction->opcode == IR_STORE && instruction->type.kind == SCALAR_POINTER) return true;
+  return false;
+}
+
 bool post_predicate_derive(Arena *arena, const Task *task, const Heap *pre, Prover *prover,
                            Budget *budget, Heap *post) {
   Deriver d = {arena, task, pre, arena_one(arena, Predicate), {0}};
-  if (pre->instances.count != 1 || pre->chunks.count || !choose_arguments(&d) ||
-      !gather_rules(&d, prover, budget))
+  if (!stores_pointers(task->function) || pre->instances.count != 1 || pre->chunks.count ||
+      !choose_arguments(&d) || !gather_rules(&d, prover, budget))
     return false;
   drop_useless_arguments(&d);
   if (d.predicate->arity == 1 || !predicate_finish(arena, d.predicate)) return false;

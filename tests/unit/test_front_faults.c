@@ -134,7 +134,7 @@ static void test_the_rest_is_named(void **state) {
   expect_body("_Complex double z; return __real__ z;", "unmodelled 1: *_Complex double*");
   expect_body("int __attribute__((vector_size(8))) v; v[0] = 1;", "unmodelled 1: *vector_size*");
   expect_body("goto *&&end; end:;", "unmodelled 1: a computed goto*");
-  expect_body("int n = 0, a[n];", "unmodelled 1: an array whose length is not positive*");
+  expect_body("int n = -1, a[n];", "unmodelled 1: an array whose length is negative*");
   expect_body("int n; printf(\"%n\", &n);", "unmodelled 1: printf with this format*");
   expect_body("printf(\"%d\");", "unmodelled 1: printf with this format*");
   expect_body("int n = 0, a[2] = {[0 ... 1] = n++};", "unmodelled 1: a side effect*");

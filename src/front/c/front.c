@@ -1,3 +1,4 @@
+#include "front/c/annotation.h"
 #include "front/c/library.h"
 #include "front/c/lower.h"
 
@@ -61,6 +62,8 @@ static void add_file(Linker *linker, const char *path, Strings flags) {
       link_error(linker, (Position){.file = path}, "the target '%s' is not supported",
                  unit->target);
   }
+  if (!linker->program->unread_annotation.file)
+    linker->program->unread_annotation = annotation_find(unit);
   link_add_unit(linker, unit);
 }
 

@@ -76,9 +76,11 @@ Operand lower_builtin(Emitter *emitter, const Node *node, bool is_used) {
   emitter->fresh = NO_REGISTER;
   switch (node->builtin) {
   case BUILTIN_COPY:
+  case BUILTIN_MOVE:
   case BUILTIN_FILL:
     emit_effect(emitter,
-                (Instruction){.opcode = node->builtin == BUILTIN_COPY ? IR_COPY : IR_FILL,
+                (Instruction){.opcode = node->builtin == BUILTIN_FILL ? IR_FILL : IR_COPY,
+                              .forbids_overlap = node->builtin == BUILTIN_COPY,
                               .a = arguments[0],
                               .b = arguments[1],
                               .c = arguments[2],

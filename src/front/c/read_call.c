@@ -83,8 +83,8 @@ static Node *new_builtin(Reader *reader, Builtin builtin, Type *type, const Node
 static Node *read_inline(Reader *reader, const char *name, Type *type, const Nodes *arguments) {
   Type *address = reader->types->address, *size = reader->types->size;
   if (matches("mem@(cpy|move)", name))
-    return new_builtin(reader, BUILTIN_COPY, address, arguments, 3,
-                       (Type *[]){address, address, size});
+    return new_builtin(reader, strcmp(name, "memcpy") != 0 ? BUILTIN_MOVE : BUILTIN_COPY, address,
+                       arguments, 3, (Type *[]){address, address, size});
   if (!strcmp(name, "memset"))
     return new_builtin(reader, BUILTIN_FILL, address, arguments, 3,
                        (Type *[]){address, reader->types->byte, size});

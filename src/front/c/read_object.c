@@ -7,10 +7,11 @@ void read_bounds(Reader *reader, Node *block, const Type *type) {
     Node *length = reader_save(reader, block, read_expression(reader, type->bound));
     Node *test = node_new(reader, NODE_COMPARE, reader->types->integer, length,
                           node_constant(reader, length->type, num(0)));
-    test->relation = RELATION_LE;
+    // A length of 0 gives an empty array, as the compilers have it.
+    test->relation = RELATION_LT;
     node_append(reader, block,
                 node_new(reader, NODE_CHOICE, none, test,
-                         node_unmodelled(reader, none, "an array whose length is not positive")));
+                         node_unmodelled(reader, none, "an array whose length is negative")));
     g_hash_table_insert(reader->known, (void *)type->bound, node_convert(reader, length, size));
   }
 }

@@ -78,6 +78,7 @@ typedef enum {
 
 typedef enum {
   BUILTIN_COPY,     // destination, source, size
+  BUILTIN_MOVE,     // likewise, and the ranges may overlap
   BUILTIN_FILL,     // destination, byte, size
   BUILTIN_ALLOCATE, // size
   BUILTIN_OVERFLOW, // left, right, pointer to the result; `opcode`

@@ -39,7 +39,7 @@ char *clang_take_string(const Clang *clang, Arena *arena, CXString string) {
   return text;
 }
 
-static Position position_of(const Unit *unit, CXSourceLocation location) {
+Position unit_position(const Unit *unit, CXSourceLocation location) {
   const Clang *clang = unit->clang;
   CXFile handle;
   unsigned line, column;
@@ -82,7 +82,7 @@ static void report_errors(const Unit *unit) {
   for (unsigned i = 0; i < count; i++) {
     CXDiagnostic diagnostic = clang->getDiagnostic(unit->handle, i);
     if (clang->getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-      report(clang, position_of(unit, clang->getDiagnosticLocation(diagnostic)),
+      report(clang, unit_position(unit, clang->getDiagnosticLocation(diagnostic)),
              clang_take_string(clang, clang->arena, clang->getDiagnosticSpelling(diagnostic)));
     clang->disposeDiagnostic(diagnostic);
   }
@@ -142,7 +142,7 @@ CXType unit_canonical_type(const Unit *unit, QualifiedType type) {
 }
 
 Position unit_declaration_position(const Unit *unit, Declaration declaration) {
-  return position_of(unit, unit->clang->getCursorLocation(unit_cursor(unit, declaration)));
+  return unit_position(unit, unit->clang->getCursorLocation(unit_cursor(unit, declaration)));
 }
 
 Position unit_syntax_position(const Unit *unit, Statement statement, const Syntax *syntax) {
@@ -151,7 +151,7 @@ Position unit_syntax_position(const Unit *unit, Statement statement, const Synta
   if (!syntax->location)
     location = unit->clang->getCursorLocation(
         (CXCursor){CXCursor_UnexposedStmt, 0, {NULL, statement, unit->handle}});
-  return position_of(unit, location);
+  return unit_position(unit, location);
 }
 
 bool unit_lists(const Unit *unit, Declaration declaration) {

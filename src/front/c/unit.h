@@ -24,7 +24,7 @@
   X(EvalResult_getAsLongLong) X(EvalResult_getAsDouble) X(EvalResult_dispose) X(getCanonicalType)  \
   X(getUnqualifiedType) X(getTypeSpelling) X(getTypeDeclaration) X(Type_getSizeOf)                 \
   X(Type_visitFields) X(getPointeeType) X(getArrayElementType) X(getArraySize) X(getResultType)    \
-  X(getEnumDeclIntegerType)
+  X(getEnumDeclIntegerType) X(getInclusions)
 // clang-format on
 
 typedef struct {
@@ -64,6 +64,7 @@ CXCursor unit_cursor(const Unit *unit, Declaration declaration);
 CXType unit_canonical_type(const Unit *unit, QualifiedType type);
 
 // Physical positions: #line does not count, and a macro's body is where the macro is used.
+Position unit_position(const Unit *unit, CXSourceLocation location);
 Position unit_declaration_position(const Unit *unit, Declaration declaration);
 Position unit_syntax_position(const Unit *unit, Statement statement, const Syntax *syntax);
 
