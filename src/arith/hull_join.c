@@ -10,7 +10,7 @@
 enum {
   THRESHOLD_ROUND = 2,       // from here on, bounds that grow go to a threshold
   SETTLING_ROUND = 4,        // so do new bounds on pairs
-  LATE_THRESHOLD_ROUND = 10, // so do bounds that have an excuse for growing
+  LATE_THRESHOLD_ROUND = 10, // so does any bound that the known side does not state
   DROPPING_ROUND = 16,       // the only threshold is 0
   FINAL_ROUND = 32,          // facts are only dropped
 };
@@ -176,6 +176,9 @@ static void add_axis(Join *join, Term variable) {
     Interval bound = joined_bound(join, sum, (Num[]){known.high, added.high});
     if (is_afresh(join, &axis) && num_compare(added.high, known.high) > 0)
       bound = interval_up_to(added.high);
+    else if (bound.has_high && join->round >= LATE_THRESHOLD_ROUND && !interval_is_point(&known) &&
+             !terms_contain(&join->sides[KNOWN].facts, at_most(sum, bound.high)))
+      bound = threshold(join, sum, bound.high);
     if (bound.has_high) vec_push(join->arena, &join->result, at_most(sum, bound.high));
     interval_meet(&axis.joined, oriented(bound, sign));
   }

@@ -64,6 +64,14 @@ static void assert_join_keeps(const Linear *linear, const char *known, const cha
   if (!entails_all(&joined, &wanted)) fail_msg("missed %s", expected);
 }
 
+// Each variable's bound implies one for the other, and they take turns to grow.
+static void settles_bounds_that_imply_each_other(void **state) {
+  Linear *linear = *state;
+  Terms variables = linear_list(linear, "a, b"), updates = linear_list(linear, "b, a + 1");
+  Terms invariant = linear_list(linear, "a == 40, b == 70"), none = {0};
+  assert_in_range(iterate(linear->arena, &invariant, &variables, &none, &updates, &none), 1, 12);
+}
+
 static void keeps_what_neither_side_states(void **state) {
   assert_join_keeps(*state, "b == 1, a >= 1, n > a", "a == 1, b >= 1, n > b", 2, "n >= a + b");
   assert_join_keeps(*state, "a == 0, n <= 1000", "a == 1, n <= 999", 0, "a + n <= 1000");
@@ -121,6 +129,7 @@ static void joins_contain_both_sides(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(finds_the_invariants_of_common_loops),
                                      cmocka_unit_test(keeps_what_neither_side_states),
+                                     cmocka_unit_test(settles_bounds_that_imply_each_other),
                                      cmocka_unit_test(covers_the_runs_of_random_loops),
                                      cmocka_unit_test(joins_contain_both_sides)};
   return cmocka_run_group_tests(tests, linear_set_up, linear_tear_down);
