@@ -10,8 +10,10 @@
 #include "arith/arith.h"
 #include "termination/relation.h"
 
+#include <glib.h>
+
 enum { NEW_ROWS_PER_ROUND = 16, MODEST_COEFFICIENT = 4, COEFFICIENT_BITS = 28 };
-enum { UNKNOWN_LIMIT = 4000, ALTERNATIVE_LIMIT = 4 };
+enum { UNKNOWN_LIMIT = 2000, ENTRY_LIMIT = 2000000, ALTERNATIVE_LIMIT = 4 };
 
 // The unknowns of one function are a constant and then a coefficient for each variable.
 typedef struct {
@@ -109,7 +111,8 @@ static void open_program(Synthesis *synthesis) {
       }
     }
   synthesis->smallness = (Form){costs, count};
-  synthesis->row_limit = 64 + 2 * columns + 8 * synthesis->phases * synthesis->link_count;
+  synthesis->row_limit =
+      MIN(64 + 2 * columns + 8 * synthesis->phases * synthesis->link_count, ENTRY_LIMIT / columns);
   synthesis->simplex =
       simplex_new(synthesis->arena, bounds, columns, synthesis->row_limit, synthesis->budget);
   synthesis->solution = arena_array(synthesis->arena, Num, synthesis->unknown_count);
