@@ -20,5 +20,13 @@ typedef struct {
 // is made as long as it can be.
 bool prover_prove(Prover *prover, Arena *arena, const Entailment *entailment, Attempt *attempt);
 
-// Advises the first choice that it can prove, or else a case analysis.
+// Whether the pointer points into the part that was used, at a place that no slot of the right-hand
+// heap names: after a call, nothing would be known of it.
+bool attempt_hides(const Entailment *entailment, const Attempt *attempt, Term pointer);
+
+// The first choice that it can prove and that hides the fewest of the other slots, or -1.
+int prover_choose(Prover *prover, Arena *arena, const Entailment *choices, int count,
+                  Attempt *best);
+
+// Advises as prover_choose does, or else a case analysis.
 Advisor prover_advisor(Prover *prover);

@@ -128,13 +128,12 @@ static bool assume_pointer_equation(Arena *arena, Heap *heap, Term fact) {
   Sides sides;
   if (!split_sides(fact, &sides)) return true;
   Term other = term_root(sides.right);
-  if (is_replaceable(heap, other))
-    return replace_root(arena, heap, other,
-                        term_subtract(sides.left, term_subtract(sides.right, other)));
   // An integer variable may be the address of a block, and must not hide that block.
   if (is_replaceable(heap, sides.left) && (other || term_is_constant(sides.right)))
     return replace_root(arena, heap, sides.left, sides.right);
-  return true;
+  if (!is_replaceable(heap, other)) return true;
+  return replace_root(arena, heap, other,
+                      term_subtract(sides.left, term_subtract(sides.right, other)));
 }
 
 bool heap_assume(Arena *arena, Heap *heap, Term fact) {

@@ -218,58 +218,85 @@ static void resume_after(Analyser *a, Node *caller, Context *context, const Stat
                  &(*exit)->disjunct.heap);
 }
 
-// Uses the first context that fits, as the kernel will; otherwise gives a case split that may help.
-static bool call_known_context(Analyser *a, Node *caller, const State *state, Attempt *failure) {
-  *failure = (Attempt){0};
-  vec_each (entry, &a->contexts) {
-    if (!can_serve(a, *entry, state->callee)) continue;
-    Entailment entailment = {&state->heap, &(*entry)->contract.pre, state->callee->parameter_count,
-                             LEFTOVER_ANY};
-    Attempt attempt;
-    if (prover_prove(a->request->prover, a->scratch, &entailment, &attempt)) {
-      resume_after(a, caller, *entry, state, &attempt);
-      return true;
-    }
-    if (!failure->has_hint && (*entry)->index == 0) *failure = attempt;
+// The context that the kernel will be advised to use for a call.
+typedef struct {
+  Context *context; // NULL if none fits
+  Attempt attempt;
+  Terms hidden; // pointers that the caller will use again, and would know nothing of
+} Fit;
+
+static Fit find_context(Analyser *a, const State *call) {
+  VEC(Entailment) choices = {0};
+  VEC(Context *) contexts = {0};
+  vec_each (context, &a->contexts) {
+    if (!can_serve(a, *context, call->callee)) continue;
+    vec_push(a->scratch, &contexts, *context);
+    vec_push(a->scratch, &choices,
+             (Entailment){&call->heap, &(*context)->contract.pre, call->callee->parameter_count,
+                          LEFTOVER_ANY});
   }
-  return false;
+  Fit fit = {0};
+  int choice =
+      prover_choose(a->request->prover, a->scratch, choices.items, choices.count, &fit.attempt);
+  if (choice < 0) {
+    fit.attempt.has_hint &= contexts.count && contexts.items[0]->index == 0;
+    return fit;
+  }
+  fit.context = contexts.items[choice];
+  const Frame *frame = state_frame(call);
+  const bool *live =
+      state_live_registers(a->scratch, a->request->task->machine, call, call->frames.count - 1);
+  for (int i = 0; i < frame->function->registers.count; i++) {
+    Term pointer = state_register(call, i)->term;
+    if (live[i] && attempt_hides(&choices.items[choice], &fit.attempt, pointer))
+      terms_add(a->scratch, &fit.hidden, term_root(pointer));
+  }
+  return fit;
 }
 
-static bool add_context(Analyser *a, const State *call) {
-  Nodes entries = {0};
-  vec_each (context, &a->contexts)
-    if (can_serve(a, *context, call->callee) && (*context)->index > 0)
-      vec_push(a->scratch, &entries, (*context)->entry);
+// Adds or weakens a context so that it fits the call, and names the `kept` pointers.
+static bool add_context(Analyser *a, const State *call, const Terms *kept) {
   State entry = {.heap = footprint_of_call(a->scratch, a->request->task->machine, call),
                  .status = STATE_CALLING};
+  vec_each (pointer, kept) vec_push(a->scratch, &entry.heap.slots, (Value){*pointer, false});
+  Nodes entries = {0};
+  vec_each (context, &a->contexts)
+    if (can_serve(a, *context, call->callee) && (*context)->index > 0 &&
+        (*context)->entry->disjunct.heap.slots.count == entry.heap.slots.count)
+      vec_push(a->scratch, &entries, (*context)->entry);
   Disjunct core;
   int index = merge_state(&a->merger, (Disjunct **)entries.items, entries.count, &entry, &core);
-  if (index < 0) return fail(a, call, "no contract was found for this recursive call");
+  if (index < 0) return false;
   if (index < entries.count) {
-    Context *old = entries.items[index]->context;
-    old->is_retired = true;
-    vec_each (caller, &old->callers) enqueue(a, *caller);
-    core = old->entry->disjunct;
+    entries.items[index]->context->is_retired = true;
+    core = entries.items[index]->disjunct;
   }
+  // Earlier calls may now be advised differently.
+  vec_each (context, &a->contexts)
+    for (int i = 0; i < (*context)->callers.count && (*context)->contract.function == call->callee;
+         i++)
+      if ((*context)->is_retired || kept->count) enqueue(a, (*context)->callers.items[i]);
   Heap pre = footprint_with_ghosts(a->arena, &core.heap, false);
   new_context(a, call->callee, &core, &pre);
   return true;
 }
 
 static void arrive_at_call(Analyser *a, Node *caller, const State *state, int depth) {
-  Attempt failure;
-  if (call_known_context(a, caller, state, &failure)) return;
-  if (failure.has_hint && depth < DEEPEST_CALL_SPLIT) {
+  Fit fit = find_context(a, state);
+  if (!fit.context && fit.attempt.has_hint && depth < DEEPEST_CALL_SPLIT) {
     Heaps cases = {0};
-    heap_unfold(a->scratch, &state->heap, failure.hint, &cases);
+    heap_unfold(a->scratch, &state->heap, fit.attempt.hint, &cases);
     vec_each (each, &cases) {
       State refined = *state;
       refined.heap = *each;
       arrive_at_call(a, caller, &refined, depth + 1);
     }
-  } else if (add_context(a, state) && !call_known_context(a, caller, state, &failure)) {
-    fail(a, state, "no contract was found for this recursive call");
+    return;
   }
+  if (!fit.context && add_context(a, state, &fit.hidden)) fit = find_context(a, state);
+  if (fit.hidden.count && add_context(a, state, &fit.hidden)) fit = find_context(a, state);
+  if (fit.context) resume_after(a, caller, fit.context, state, &fit.attempt);
+  else fail(a, state, "no contract was found for this recursive call");
 }
 
 static void meet_obstacle(Analyser *a, Node *node, const State *state) {

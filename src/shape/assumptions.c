@@ -1,6 +1,7 @@
 #include "shape/assumptions.h"
 
 #include "explore/explore.h"
+#include "heap/facts.h"
 #include "kernel/honesty.h"
 
 enum { GATHERING_STEPS = 12000, MOST_FORKS = 40, MOST_VISITS = 4 };
@@ -54,6 +55,16 @@ void memory_use_merge(Arena *arena, MemoryUse *use, const MemoryUse *added) {
   use->high = MAX(use->high, added->high);
   use_layout(use, added->layout, added->layout_offset);
   vec_each (read, &added->reads) add_read(arena, use, *read);
+}
+
+void pointer_use_merge(PointerUse *use, PointerUse added) {
+  use->is_tested |= added.is_tested;
+  use->is_tested_here |= added.is_tested_here;
+  use->is_asserted |= added.is_asserted;
+  use->is_called |= added.is_called;
+  use->is_walked |= added.is_walked;
+  if (added.is_followed) use->guards = use->is_followed ? use->guards & added.guards : added.guards;
+  use->is_followed |= added.is_followed;
 }
 
 static Unknown *new_unknown(Gatherer *g, Unknown *parent, int64_t offset, const Layout *layout) {
@@ -119,6 +130,8 @@ static bool note_visit(Gatherer *g, Walk *walk, Visit visit) {
     if (earlier->unknown == visit.unknown) visit.unknown->memory.is_array = true;
     if (!is_ancestor(earlier->unknown, visit.unknown)) continue;
     visits++;
+    for (Unknown *step = visit.unknown; step != earlier->unknown; step = step->parent)
+      step->pointer.is_walked = true;
     bool is_known = false;
     vec_each (repeat, &visit.unknown->repeats) is_known |= *repeat == earlier->unknown;
     if (!is_known) vec_push(g->arena, &visit.unknown->repeats, earlier->unknown);
@@ -126,6 +139,22 @@ static bool note_visit(Gatherer *g, Walk *walk, Visit visit) {
   visit.earlier = walk->notes;
   if (!visit.unknown->memory.is_array) walk->notes = arena_copy(g->scratch, &visit, sizeof visit);
   return visits < MOST_VISITS;
+}
+
+static void note_guards(const Gatherer *g, const Heap *heap, Unknown *unknown) {
+  uint64_t guards = 0;
+  vec_each (chunk, &heap->chunks) {
+    if (!unknown->parent || unknown_of(g, chunk->address) != unknown->parent) continue;
+    vec_each (cell, &chunk->cells) {
+      Term place = offset_of(term_add(chunk->address, cell->offset));
+      int64_t offset = term_is_constant(place) ? num_int64(term_constant(place)) : -1;
+      if (offset >= 0 && offset < 64 && offset != unknown->offset && cell->value.term &&
+          !term_is_constant(cell->value.term) &&
+          heap_implies(heap, term_ne(cell->value.term, TERM_ZERO)))
+        guards |= (uint64_t)1 << offset;
+    }
+  }
+  pointer_use_merge(&unknown->pointer, (PointerUse){.is_followed = true, .guards = guards});
 }
 
 static bool note_access(Gatherer *g, Walk *walk, const Operand *operand, int64_t offset,
@@ -136,6 +165,8 @@ static bool note_access(Gatherer *g, Walk *walk, const Operand *operand, int64_t
   if (!unknown || !length) return true;
   MemoryUse *use = &unknown->memory;
   use->is_accessed = true;
+  if (!heap_chunk_at(&walk->state->heap, term_root(pointer)))
+    note_guards(g, &walk->state->heap, unknown);
   Term base = offset_of(pointer);
   if (!note_visit(g, walk, (Visit){frame_instruction(frame), unknown, base, NULL})) return false;
   use->is_array |= !term_is_constant(base) || !term_is_constant(length);

@@ -24,6 +24,11 @@ typedef struct {
   bool is_tested_here; // and not only in a callee
   bool is_asserted;    // U(x) => x != NULL
   bool is_called;
+  // Once it has been followed: a bit for each of the first 64 bytes of its holder at which a field
+  // that was not 0 on every occasion starts. Such a field guards the assumption.
+  bool is_followed;
+  uint64_t guards;
+  bool is_walked; // it leads from one round of a traversal to the next
 } PointerUse;
 
 // What is assumed of the memory behind it: U(x) => x |-> {f: y, ...} * U_f(y) * ...
@@ -55,5 +60,6 @@ typedef struct {
 
 Assumptions assumptions_gather(Arena *arena, const Task *task);
 
-// Adds what `added` assumes to `use`.
+// These add what `added` assumes to `use`.
+void pointer_use_merge(PointerUse *use, PointerUse added);
 void memory_use_merge(Arena *arena, MemoryUse *use, const MemoryUse *added);

@@ -23,13 +23,6 @@ static Reference *find_field(const Class *class, int64_t offset) {
   return NULL;
 }
 
-static void merge_use(PointerUse *use, PointerUse added) {
-  use->is_tested |= added.is_tested;
-  use->is_tested_here |= added.is_tested_here;
-  use->is_asserted |= added.is_asserted;
-  use->is_called |= added.is_called;
-}
-
 // Equal predicates have equal predicates for their fields.
 static void merge(Arena *arena, Class *a, Class *b) {
   a = leader(a);
@@ -43,7 +36,7 @@ static void merge(Arena *arena, Class *a, Class *b) {
       vec_push(arena, &leader(a)->fields, *field);
       continue;
     }
-    merge_use(&own->pointer, field->pointer);
+    pointer_use_merge(&own->pointer, field->pointer);
     merge(arena, own->target, field->target);
   }
 }
@@ -84,14 +77,14 @@ static bool can_reuse(const Class *whole, const Class *part) {
   return true;
 }
 
-static void reuse_recursive_classes(const Former *former) {
+static void reuse_recursive_classes(const Former *former, bool for_single_nodes) {
   int count = former->assumptions->unknowns.count;
   for (int i = 0; i < count; i++)
     for (int j = 0; j < count && former->classes[i].is_recursive && !former->classes[i].merged_into;
          j++) {
       bool is_global = j >= former->argument_count && j < former->roots.count;
-      if (i != j && !is_global && !former->classes[j].merged_into &&
-          can_reuse(&former->classes[i], &former->classes[j]))
+      if (i != j && !is_global && (for_single_nodes || former->classes[j].is_recursive) &&
+          !former->classes[j].merged_into && can_reuse(&former->classes[i], &former->classes[j]))
         merge(former->arena, &former->classes[i], &former->classes[j]);
     }
 }
@@ -132,7 +125,8 @@ static void find_end(Former *former, const Unknown *unknown) {
   }
 }
 
-References classes_form(Arena *arena, const Assumptions *assumptions, int argument_count) {
+References classes_form(Arena *arena, const Assumptions *assumptions, int argument_count,
+                        bool reuses) {
   Former former = {arena,
                    assumptions,
                    arena_array(arena, Class, assumptions->unknowns.count),
@@ -151,7 +145,7 @@ References classes_form(Arena *arena, const Assumptions *assumptions, int argume
       if ((*ancestor)->parent || (*ancestor)->index < argument_count)
         merge(arena, &former.classes[(*ancestor)->index], &former.classes[(*unknown)->index]);
   mark_recursion(&former);
-  reuse_recursive_classes(&former);
+  reuse_recursive_classes(&former, reuses);
   mark_recursion(&former);
   for (int i = 0; i < assumptions->unknowns.count; i++)
     vec_each (field, &former.classes[i].fields) field->target = leader(field->target);

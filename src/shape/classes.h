@@ -31,8 +31,10 @@ struct Class {
 
 typedef VEC(Reference) References;
 
-// A reference for each argument and then each global.
-References classes_form(Arena *arena, const Assumptions *assumptions, int argument_count);
+// A reference for each argument and then each global. With `reuses`, a single node of a struct that
+// is elsewhere recursive is taken to start such a structure too.
+References classes_form(Arena *arena, const Assumptions *assumptions, int argument_count,
+                        bool reuses);
 
 // Whether following fields leads from one class to the other, in one step or more.
 bool class_leads_to(Arena *arena, const Class *from, const Class *to);

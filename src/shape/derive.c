@@ -42,15 +42,16 @@ static bool is_nullable(Deriver *d, const Reference *reference, const Class *hol
     return target->memory.is_freed && target->memory.reads.count == 0 && !target->is_recursive &&
            !target->memory.is_array && holder;
   if (use->is_tested_here || (holder && holder->is_recursive)) return true;
-  d->result->choices.ignores_tests_in_callees |= target->memory.is_accessed || use->is_called;
-  return !d->reading.ignores_tests_in_callees;
+  if (target->memory.is_accessed || use->is_called)
+    d->result->choices |= READING_CALLEES_TESTS_IGNORED;
+  return !(d->reading & READING_CALLEES_TESTS_IGNORED);
 }
 
 static bool is_string(Deriver *d, const MemoryUse *use) {
   bool may_be = use->is_array && use->terminator.bits % 8 == 0 && use->terminator.bits &&
                 use->terminator.kind != SCALAR_FLOAT;
-  d->result->choices.has_strings |= may_be;
-  return may_be && d->reading.has_strings;
+  if (may_be) d->result->choices |= READING_NO_STRINGS;
+  return may_be && !(d->reading & READING_NO_STRINGS);
 }
 
 static Term field_value(const Site *site, int64_t offset) {
@@ -120,79 +121,117 @@ static void add_reference(Deriver *d, const Site *site, const Class *holder,
                           const Reference *reference, Term pointer);
 static const Predicate *class_predicate(Deriver *d, Class *class);
 
-static void add_instance(Deriver *d, Heap *heap, Class *class, Term pointer, Term end) {
+static const Reference *find_back_link(Deriver *d, const Class *class) {
+  const Reference *back = NULL;
+  vec_each (field, &class->fields)
+    if (field->target == class && !field->pointer.is_walked) back = field;
+  if (back != NULL) d->result->choices |= READING_NO_BACK_LINKS;
+  return !(d->reading & READING_NO_BACK_LINKS) ? back : NULL;
+}
+
+static void add_instance(Deriver *d, Heap *heap, Class *class, Term pointer, Term before,
+                         Term end) {
   const Predicate *predicate = class_predicate(d, class);
-  vec_push(d->arena, &heap->instances,
-           (Instance){{predicate, .arguments = {pointer}},
-                      {end ? predicate : NULL, .arguments = {end}},
-                      term_fresh(SORT_INTEGER)});
+  Instance instance = {{predicate, .arguments = {pointer, before}},
+                       .size = term_fresh(SORT_INTEGER)};
+  if (end) instance.hole = (Call){predicate, .arguments = {end, term_fresh(SORT_POINTER)}};
+  vec_push(d->arena, &heap->instances, instance);
+}
+
+// The offset of the field that must not be 0 for a link to be followed, or -1. Only a link that
+// could otherwise never end needs one.
+static int64_t guard_of(const Class *class, const Reference *field) {
+  bool needs_guard = class->is_recursive && field->target == class && !field->pointer.is_tested;
+  for (int i = class->memory.reads.count - 1; i >= 0 && needs_guard; i--) {
+    int64_t offset = class->memory.reads.items[i].offset;
+    if (offset >= 0 && offset < 64 && field->pointer.guards >> offset & 1) return offset;
+  }
+  return -1;
 }
 
 // How a node treats its links to its own class.
 typedef struct {
-  Term ring_end;          // they lead back to here
-  const Reference *guard; // this one decides whether those that are never tested lead anywhere
-  bool guard_is_null;
+  Term ring_end; // they lead back to here
+  Term before;   // what its back link holds
+  bool has_guards;
+  uint64_t zero_guards; // by offset
 } Links;
 
 static void add_fields(Deriver *d, const Site *site, Class *class, Links links) {
   vec_each (field, &class->fields) {
     Term value = field_value(site, field->offset);
-    if (!value || value == TERM_ZERO) continue;
+    if (!value || value == TERM_ZERO || field == find_back_link(d, class)) continue;
     if (field->target != class) {
       add_reference(d, site, class, field, value);
-    } else if (!links.guard_is_null || field->pointer.is_tested) {
-      add_instance(d, site->heap, class, value, links.ring_end);
-      if (links.guard && (field == links.guard || !field->pointer.is_tested))
-        vec_push(d->arena, &site->heap->facts, term_ne(value, TERM_ZERO));
+      continue;
     }
+    add_instance(d, site->heap, class, value, site->owner, links.ring_end);
+    if (links.has_guards && guard_of(class, field) >= 0)
+      vec_push(d->arena, &site->heap->facts, term_ne(value, TERM_ZERO));
+  }
+}
+
+static Cell *cell_at(const Chunk *chunk, const Class *class, int64_t offset) {
+  vec_each (cell, &chunk->cells)
+    if (cell->offset == term_int(offset - class->memory.low)) return cell;
+  return NULL;
+}
+
+static void apply_guards(Deriver *d, Heap *heap, Chunk *chunk, const Class *class,
+                         uint64_t zero_guards) {
+  vec_each (field, &class->fields) {
+    int64_t offset = guard_of(class, field);
+    Cell *guard = offset < 0 ? NULL : cell_at(chunk, class, offset);
+    if (!guard) continue;
+    if (zero_guards >> offset & 1) {
+      guard->value.term = TERM_ZERO;
+      cell_at(chunk, class, field->offset)->value.term = TERM_NONE;
+      continue;
+    }
+    if (!guard->value.term)
+      guard->value.term =
+          term_fresh(guard->type.kind == SCALAR_POINTER ? SORT_POINTER : SORT_INTEGER);
+    terms_add(d->arena, &heap->facts, term_ne(guard->value.term, TERM_ZERO));
   }
 }
 
 static void add_node(Deriver *d, const Site *outer, Class *class, Term pointer, Links links) {
   if (d->chunks++ > MOST_CHUNKS) return;
   Chunk chunk = new_chunk(d, outer, class, pointer);
-  for (int i = chunk.cells.count - 1; i >= 0 && links.guard_is_null; i--)
-    vec_each (field, &class->fields) {
-      if (chunk.cells.items[i].offset != term_int(field->offset - class->memory.low)) continue;
-      if (field == links.guard) chunk.cells.items[i].value.term = TERM_ZERO;
-      else if (field->target == class && !field->pointer.is_tested) vec_remove(&chunk.cells, i);
-      break;
-    }
+  const Reference *back = find_back_link(d, class);
+  Cell *back_cell = back ? cell_at(&chunk, class, back->offset) : NULL;
+  if (back_cell && links.before) back_cell->value.term = links.before;
+  if (links.has_guards) apply_guards(d, outer->heap, &chunk, class, links.zero_guards);
   vec_push(d->arena, &outer->heap->chunks, chunk);
   add_fields(d, &(Site){outer->heap, outer->is_outermost, pointer, &chunk, class->memory.low},
              class, links);
 }
 
-// A link that is followed untested can only be followed when a sibling, which is tested, is not
-// null.
-static const Reference *find_guard(const Class *class) {
-  const Reference *tested = NULL, *untested = NULL;
-  vec_each (field, &class->fields)
-    if (field->target == class) *(field->pointer.is_tested ? &tested : &untested) = field;
-  return untested ? tested : NULL;
-}
-
-static void add_rule(Deriver *d, Class *class, Links links) {
+static void add_rule(Deriver *d, Class *class, bool is_empty, uint64_t zero_guards) {
   Heap rule = {0};
-  Term root = term_fresh(SORT_POINTER);
+  Term root = is_empty ? TERM_ZERO : term_fresh(SORT_POINTER), before = term_fresh(SORT_POINTER);
   vec_push(d->arena, &rule.slots, (Value){root, false});
-  add_node(d, &(Site){.heap = &rule}, class, root, links);
+  if (class->predicate->arity > 1) vec_push(d->arena, &rule.slots, (Value){before, false});
+  if (!is_empty)
+    add_node(d, &(Site){.heap = &rule}, class, root, (Links){TERM_NONE, before, true, zero_guards});
   vec_push(d->arena, &class->predicate->rules, rule);
 }
 
 static const Predicate *class_predicate(Deriver *d, Class *class) {
   if (class->predicate) return class->predicate;
-  Predicate *predicate = class->predicate = arena_one(d->arena, Predicate);
-  predicate->arity = 1;
-  vec_push(d->arena, &d->result->predicates, predicate);
-  const Reference *guard = find_guard(class);
-  Heap empty = {0};
-  vec_push(d->arena, &empty.slots, (Value){TERM_ZERO, false});
-  vec_push(d->arena, &predicate->rules, empty);
-  if (guard) add_rule(d, class, (Links){TERM_NONE, guard, true});
-  add_rule(d, class, (Links){TERM_NONE, guard, false});
-  return predicate;
+  class->predicate = arena_one(d->arena, Predicate);
+  class->predicate->arity = find_back_link(d, class) ? 2 : 1;
+  vec_push(d->arena, &d->result->predicates, class->predicate);
+  add_rule(d, class, true, 0);
+  uint64_t guards = 0;
+  vec_each (field, &class->fields)
+    if (guard_of(class, field) >= 0) guards |= (uint64_t)1 << guard_of(class, field);
+  // A rule for each subset of the guards.
+  for (uint64_t zero = guards; d->chunks <= MOST_CHUNKS; zero = (zero - 1) & guards) {
+    add_rule(d, class, false, zero);
+    if (zero == 0) break;
+  }
+  return class->predicate;
 }
 
 static Term end_pointer(const Deriver *d, const Site *site, End end) {
@@ -215,15 +254,16 @@ static void add_reference(Deriver *d, const Site *site, const Class *holder,
     if (!nullable && (reference->pointer.is_called || reference->pointer.is_asserted))
       vec_push(d->arena, &site->heap->facts, not_null);
   } else if (end) {
-    add_instance(d, site->heap, class, pointer, end);
+    add_instance(d, site->heap, class, pointer, end, end);
   } else if (reference->end.kind == END_ITSELF || (!nullable && !class->is_recursive)) {
     add_node(d, site, class, pointer,
-             (Links){class->is_recursive ? pointer : TERM_NONE, NULL, false});
+             (Links){.ring_end = class->is_recursive ? pointer : TERM_NONE});
   } else {
-    add_instance(d, site->heap, class, pointer, TERM_NONE);
+    add_instance(d, site->heap, class, pointer, TERM_ZERO, TERM_NONE);
     bool is_open = site->is_outermost && class->is_recursive && !reference->pointer.is_asserted;
-    d->result->choices.leaves_length_open |= is_open && !nullable;
-    if (!nullable && !(is_open && d->reading.leaves_length_open))
+    if (class->is_recursive) d->result->choices |= READING_SINGLE_NODES;
+    if (is_open && !nullable) d->result->choices |= READING_OPEN_LENGTHS;
+    if (!nullable && !(is_open && (d->reading & READING_OPEN_LENGTHS)))
       vec_push(d->arena, &site->heap->facts, not_null);
   }
 }
@@ -263,7 +303,7 @@ bool derive_precondition(Arena *arena, const Task *task, const Assumptions *assu
   *result = (Precondition){.heap = start_precondition(arena, task->machine, task->function)};
   Deriver d = {arena, task, reading, function_allocates(task), result, 0};
   int arguments = task->function->parameter_count;
-  References roots = classes_form(arena, assumptions, arguments);
+  References roots = classes_form(arena, assumptions, arguments, !(reading & READING_SINGLE_NODES));
   Site top = {.heap = &result->heap, .is_outermost = true};
   for (int i = arguments; i < roots.count; i++) {
     Class *class = roots.items[i].target;

@@ -5,17 +5,21 @@
 #include "shape/assumptions.h"
 #include "shape/fold.h"
 
-// Ways to read the assumptions where they leave a choice.
-typedef struct {
-  bool ignores_tests_in_callees; // a pointer that only a callee tests is not null
-  bool leaves_length_open; // a list that is never tested may be empty, until numbers say otherwise
-  bool has_strings;        // an array whose elements are compared with 0 ends in one
+// Departures from the usual way to read the assumptions, one bit each.
+typedef enum {
+  READING_USUAL = 0,
+  READING_NO_BACK_LINKS = 1, // a link that is followed, though never walked, owns what it leads to
+  READING_CALLEES_TESTS_IGNORED = 2, // a pointer that only a callee tests is not null
+  READING_OPEN_LENGTHS =
+      4,                  // a list that is never tested may be empty, unless numbers say otherwise
+  READING_NO_STRINGS = 8, // an array whose elements are compared with 0 need not end in one
+  READING_SINGLE_NODES = 16, // see classes_form
 } Reading;
 
 typedef struct {
   Heap heap;
   Predicates predicates;
-  Reading choices; // those that were met
+  Reading choices; // the departures that would make a difference
 } Precondition;
 
 // False if the assumptions give no well-formed predicates.

@@ -193,10 +193,35 @@ static Terms variable_roots(Arena *arena, const Heap *heap) {
   return roots;
 }
 
+static bool has_link_at(const Predicate *predicate, const Cell *cell) {
+  vec_each (rule, &predicate->rules)
+    for (int i = 0; rule->chunks.count && i < rule->chunks.items[0].cells.count; i++) {
+      const Cell *own = &rule->chunks.items[0].cells.items[i];
+      if (own->offset == cell->offset && own->value.term) return true;
+    }
+  return false;
+}
+
+// Pointers that folding will forget must not meanwhile keep other nodes from being folded.
+static void forget_stray_links(const Folding *folding, Chunk *chunk) {
+  if (!is_foldable(chunk) || terms_contain(&folding->named, term_root(chunk->address))) return;
+  vec_each (cell, &chunk->cells) {
+    const Chunk *target = cell->value.term && term_root(cell->value.term)
+                              ? heap_chunk_at(folding->heap, term_root(cell->value.term))
+                              : NULL;
+    bool is_stray = false, is_link = !target || target->layout != chunk->layout;
+    vec_each (predicate, folding->folder->predicates)
+      if (!is_link && (*predicate)->is_recursive && root_argument(*predicate, chunk))
+        *(has_link_at(*predicate, cell) ? &is_link : &is_stray) = true;
+    if (is_stray && !is_link) cell->value.term = TERM_NONE;
+  }
+}
+
 void fold_heap(const Folder *folder, Heap *heap, bool lifts_named) {
   if (folder->predicates->count == 0) return;
   Folding folding = {folder, folder->arena, heap, variable_roots(folder->arena, heap), true};
   Terms failed = {0};
+  vec_each (chunk, &heap->chunks) forget_stray_links(&folding, chunk);
   while (fold_once(&folding, lifts_named, &failed)) {
   }
 }

@@ -40,18 +40,13 @@ static const Strategy strategies[] = {
     {CUT_AT_JOINS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 1000000},
 };
 
-typedef struct {
-  Precondition pre;
-  bool second_choice; // see strengthen_precondition
-} Candidate;
-
 struct ShapeSearch {
   Arena *arena;
   const Task *task;
   Budget budget; // of the attempt under way
   int64_t steps_left;
   Prover *prover;
-  VEC(Candidate) candidates;
+  VEC(Precondition) candidates;
   Samples samples;
   FieldRole **roles; // NULL until samples are taken
   int attempts;      // each strategy with each candidate
@@ -66,26 +61,32 @@ static const char *dbg_name(void *c, Term t) {
 }
 static const Claim SAFETY = {CLAIM_SAFETY, NULL, 0};
 
+// Returns the departures from the usual reading that the assumptions allow.
+static Reading add_candidate(ShapeSearch *search, const Assumptions *assumptions, Reading reading) {
+  Precondition pre;
+  if (!derive_precondition(search->arena, search->task, assumptions, reading, &pre))
+    return pre.choices;
+  pre.heap = footprint_with_ghosts(search->arena, &pre.heap, true);
+  vec_each (known, &search->candidates)
+    if (reading == READING_SINGLE_NODES && known->heap.chunks.count == pre.heap.chunks.count &&
+        known->heap.instances.count == pre.heap.instances.count &&
+        known->predicates.count == pre.predicates.count)
+      return pre.choices;
+  vec_push(search->arena, &search->candidates, pre);
+  return pre.choices;
+}
+
 static void add_candidates(ShapeSearch *search) {
   const Task *task = search->task;
   if (task->is_whole_program) {
-    vec_push(search->arena, &search->candidates, (Candidate){0});
+    vec_push(search->arena, &search->candidates, (Precondition){0});
     return;
   }
   Assumptions assumptions = assumptions_gather(search->arena, task);
-  Reading met = {0};
-  for (int index = 0; index < 8; index++) {
-    Reading reading = {index & 2, index & 4, !(index & 1)};
-    if (reading.leaves_length_open && !met.leaves_length_open) continue;
-    if ((reading.ignores_tests_in_callees && !met.ignores_tests_in_callees) ||
-        (!reading.has_strings && !met.has_strings))
-      continue;
-    Candidate candidate = {0};
-    if (!derive_precondition(search->arena, task, &assumptions, reading, &candidate.pre)) continue;
-    if (index == 0) met = candidate.pre.choices;
-    candidate.pre.heap = footprint_with_ghosts(search->arena, &candidate.pre.heap, true);
-    vec_push(search->arena, &search->candidates, candidate);
-  }
+  // The usual reading, and then each departure from it that would make a difference.
+  Reading met = add_candidate(search, &assumptions, READING_USUAL);
+  for (Reading departure = 1; departure <= met; departure <<= 1)
+    if (met & departure) add_candidate(search, &assumptions, departure);
 }
 
 ShapeSearch *shape_search_new(Arena *arena, const Task *task) {
@@ -181,11 +182,11 @@ static const Checked *finish_proof(ShapeSearch *search, const Request *request, 
 }
 
 static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
-                              const Candidate *candidate) {
-  Predicates predicates = candidate->pre.predicates;
+                              const Precondition *candidate) {
+  Predicates predicates = candidate->predicates;
   if (!find_predicates(search, strategy->detail, &predicates)) return NULL;
   Request request = {search->task,        &SAFETY,     strategy->cuts,
-                     strategy->precision, &predicates, .pre = candidate->pre.heap};
+                     strategy->precision, &predicates, .pre = candidate->heap};
   Proof *direct =
       strategy == strategies ? with_post_predicate(search, request, strategy->steps) : NULL;
   const Checked *checked =
@@ -196,9 +197,7 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
     search->was_too_large |= budget_exhausted(&search->budget);
     search->is_hopeless = analysis.meets_unmodelled;
     if (search->is_hopeless) search->obstacle = NULL;
-    bool second_choice = round == 0 && candidate->second_choice;
-    if (!strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures,
-                                 second_choice)) {
+    if (!strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures)) {
       note_obstacle(search, &analysis.obstacle);
       break;
     }
@@ -212,7 +211,7 @@ const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
   while (search->attempts < count * (int)G_N_ELEMENTS(strategies) && search->steps_left > 0 &&
          !search->is_hopeless) {
     const Strategy *strategy = &strategies[search->attempts / count];
-    const Candidate *candidate = &search->candidates.items[search->attempts++ % count];
+    const Precondition *candidate = &search->candidates.items[search->attempts++ % count];
     if (strategy->cuts == CUT_AT_JOINS && !search->was_too_large) continue;
     const Checked *checked = attempt(search, strategy, candidate);
     if (checked || only_once) return checked;

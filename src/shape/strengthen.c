@@ -58,7 +58,7 @@ static int merit(const Terms *path, Term face) {
          (term_kind(face) == TERM_EQUATION);
 }
 
-static Term choose_fact(const Strengthener *s, const State *failure, bool second_choice) {
+static Term choose_fact(const Strengthener *s, const State *failure) {
   int count = failure->heap.facts.count;
   bool has_condition = failure->obstacle.need == NEED_FACT && failure->obstacle.fact != TERM_FALSE;
   Terms region = input_region(s, failure, count);
@@ -66,20 +66,13 @@ static Term choose_fact(const Strengthener *s, const State *failure, bool second
   Terms faces = region_faces(s, &region);
   vec_each (fact, &s->known) vec_push(s->arena, &region, *fact);
   if (arith_contradictory(&region)) return TERM_NONE;
-  Term best[2] = {TERM_NONE, TERM_NONE};
-  int merits[2] = {-1, -1};
-  vec_each (face, &faces) {
-    if (term_kind(*face) == TERM_TRUTH || arith_entails(&s->known, *face) ||
-        !honesty_allows_fact(s->task, term_not(*face)))
-      continue;
-    int value = merit(&path, *face), place = value > merits[0] ? 0 : 1;
-    if (value <= merits[place]) continue;
-    best[1] = best[0];
-    merits[1] = merits[0];
-    best[place] = term_not(*face);
-    merits[place] = value;
-  }
-  return best[second_choice];
+  Term best = TERM_NONE;
+  vec_each (face, &faces)
+    if (term_kind(*face) != TERM_TRUTH && !arith_entails(&s->known, *face) &&
+        honesty_allows_fact(s->task, term_not(*face)) &&
+        (!best || merit(&path, *face) > merit(&path, best)))
+      best = *face;
+  return best ? term_not(best) : TERM_NONE;
 }
 
 static void drop_implied_facts(Arena *arena, Heap *pre) {
@@ -92,8 +85,7 @@ static void drop_implied_facts(Arena *arena, Heap *pre) {
   }
 }
 
-bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const States *failures,
-                             bool second_choice) {
+bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const States *failures) {
   if (failures->count == 0) return false;
   Strengthener s = {arena, task, pre,
                     start_function(arena, task->machine, task->function, pre)->heap.facts};
@@ -101,7 +93,7 @@ bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const St
   vec_unshare(arena, &pre->facts);
   // Later failures come from more general states.
   for (int i = failures->count - 1; i >= 0; i--) {
-    Term fact = choose_fact(&s, failures->items[i], second_choice && !grew);
+    Term fact = choose_fact(&s, failures->items[i]);
     if (!fact) continue;
     vec_push(arena, &pre->facts, fact);
     vec_push(arena, &s.known, fact);

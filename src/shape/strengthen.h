@@ -4,6 +4,5 @@
 #include "kernel/proof.h"
 
 // Adds to the precondition honest facts that rule out failing states, whose first slots are its
-// own. With `second_choice`, it passes over the likeliest fact. Returns whether it added any.
-bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const States *failures,
-                             bool second_choice);
+// own. Returns whether it added any.
+bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const States *failures);
