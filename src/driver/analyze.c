@@ -16,7 +16,8 @@ enum {
   QUICK_FUZZ_STEPS = 300000,
   DEEP_FUZZ_STEPS = 20000000,
   EXHAUSTIVE_STEPS = 3000000,
-  RANKING_STEPS = 1000000,
+  QUICK_RANKING_STEPS = 30000,
+  RANKING_STEPS = 300000,
   LARGE_PROGRAM = 300, // instructions
 };
 
@@ -27,6 +28,7 @@ typedef struct {
   ShapeSearch *shapes;
   const Checked *dead_edges;
   bool sought_dead_edges, has_safety;
+  int rankings_sought; // only the second search, after a hunt for bugs, is a long one
   Judgement best;
 } Job;
 
@@ -87,7 +89,9 @@ static void take_proof(Job *job, const Checked *safety) {
   }
   const Ranking *ranking =
       wants_termination(job)
-          ? termination_search(job->arena, checked_system(safety), &(Budget){RANKING_STEPS})
+          ? termination_search(
+                job->arena, checked_system(safety),
+                &(Budget){job->rankings_sought++ == 1 ? RANKING_STEPS : QUICK_RANKING_STEPS})
           : NULL;
   Judgement judgement = judge_proof(job->arena, safety, ranking, job->dead_edges);
   effort_take();

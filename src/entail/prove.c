@@ -83,6 +83,17 @@ static Term open_variable(void *context, Term variable) {
   return value;
 }
 
+static bool lacks_chunk(Search *search, const Heap *pattern, const TermMap *map) {
+  vec_each (chunk, &pattern->chunks) {
+    Term value = term_map_get(map, term_root(chunk->address));
+    Term root = value ? term_root(resolve(search, value)) : TERM_NONE;
+    if (!value || (root && (term_is_open(root) || heap_chunk_at(search->left, root)))) continue;
+    if (pattern == search->entailment->right) hint_split(search, root);
+    return true;
+  }
+  return false;
+}
+
 // Matches the pattern's slots, and copies the rest of it with unknowns for its other variables.
 static bool open_pattern(Search *search, const Heap *pattern, const Value *actuals, int count,
                          TermMap *map, Heap *opened) {
@@ -97,7 +108,10 @@ static bool open_pattern(Search *search, const Heap *pattern, const Value *actua
     else if (!unify(search, term_rewrite(slot.term, open_variable, &opener), actual.term))
       return false;
   }
+  if (lacks_chunk(search, pattern, map)) return false;
   Heap rest = *pattern;
+  // Most attempts fail before they come to the facts of the right-hand heap.
+  if (pattern == search->entailment->right) rest.facts.count = 0;
   rest.slots.items += count;
   rest.slots.count -= count;
   *opened = heap_copy(search->arena, &rest);
@@ -299,6 +313,9 @@ static bool leftover_is_allowed(Search *search) {
 
 static bool solve_facts(Search *search, const Goal *goals) {
   if (!leftover_is_allowed(search)) return false;
+  TermMap *map = &search->attempt->derivation.substitution;
+  vec_each (fact, &search->entailment->right->facts)
+    goals = push_goal(search, (Goal){GOAL_FACT, .fact = term_substitute(*fact, map)}, goals);
   unifier_close(search->unifier);
   for (; goals; goals = goals->next) {
     Term fact = resolve(search, goals->fact);

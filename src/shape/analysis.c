@@ -391,7 +391,7 @@ Analysis analysis_run(Arena *arena, const Request *request) {
   a.merger =
       merger_new(arena, (Folder){a.scratch, request->prover, request->predicates}, task->machine,
                  request->precision, proof_leftover(task, request->claim), request->budget);
-  new_context(&a, task->function, &(Disjunct){request->pre, 0}, &request->pre);
+  new_context(&a, task->function, &(Disjunct){.heap = request->pre}, &request->pre);
   while (a.queue.count && !a.has_failed) {
     Node *node = dequeue(&a);
     if (!node->context->is_retired) explore(&a, node);

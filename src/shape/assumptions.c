@@ -163,6 +163,11 @@ static bool note_access(Gatherer *g, Walk *walk, const Operand *operand, int64_t
   Term pointer = state_operand(g->task->machine, walk->state, operand).term;
   Unknown *unknown = unknown_of(g, pointer);
   if (!unknown || !length) return true;
+  // After `x == y`, an access may be meant for either, and other paths will tell.
+  for (const Binding *binding = walk->state->heap.bindings; binding; binding = binding->earlier)
+    if (term_root(binding->value) == term_root(pointer) && !unknown->parent &&
+        !unknown->memory.is_accessed)
+      return true;
   MemoryUse *use = &unknown->memory;
   use->is_accessed = true;
   if (!heap_chunk_at(&walk->state->heap, term_root(pointer)))

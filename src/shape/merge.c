@@ -129,6 +129,24 @@ static void join(Merger *merger, Disjunct *disjunct, const Generalisation *commo
   charge_for_hull(merger, common);
 }
 
+// A hash of which atoms the slots and the cells point to.
+static uint64_t outline_of(const Heap *heap) {
+  uint64_t outline = 0;
+  vec_each (chunk, &heap->chunks) {
+    uint64_t own = 1 + chunk->storage;
+    for (int i = 0; i < heap->slots.count; i++)
+      if (heap->slots.items[i].term &&
+          term_root(heap->slots.items[i].term) == term_root(chunk->address))
+        own = own * 8191 + (uint64_t)i;
+    vec_each (cell, &chunk->cells)
+      if (cell->value.term && term_root(cell->value.term) && term_is_constant(cell->offset) &&
+          heap_chunk_at(heap, term_root(cell->value.term)))
+        own += 131 * (1 + num_hash(term_constant(cell->offset)));
+    outline += own * own * 0x9E3779B97F4A7C15U >> 7;
+  }
+  return outline;
+}
+
 static int add_disjunct(Merger *merger, int count, const Heap *heap, Disjunct *fresh) {
   Generalisation common;
   int atoms = heap->instances.count;
@@ -141,7 +159,7 @@ static int add_disjunct(Merger *merger, int count, const Heap *heap, Disjunct *f
     return MERGE_FAILED;
   charge_for_hull(merger, &common);
   Heap image = generalisation_image(merger->folder.arena, &common, 0, &heap->facts);
-  *fresh = (Disjunct){heap_copy(merger->arena, &image), 0};
+  *fresh = (Disjunct){heap_copy(merger->arena, &image), outline_of(heap), 0};
   return count;
 }
 
@@ -159,11 +177,12 @@ int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, D
 
   int partner = -1, alike = 0, agreeing = 0;
   bool partner_agrees = false;
+  uint64_t outline = outline_of(heap);
   Generalisation chosen = {0};
   for (int i = 0; i < count; i++) {
     Generalisation common;
-    budget_spend(merger->budget, 1);
-    if (!generalise(merger->folder.arena, &disjuncts[i]->heap, heap, merger->precision.likeness,
+    if (disjuncts[i]->outline != outline || !budget_spend(merger->budget, state_weight(state)) ||
+        !generalise(merger->folder.arena, &disjuncts[i]->heap, heap, merger->precision.likeness,
                     &common))
       continue;
     bool agrees = !flags_differ(merger, &disjuncts[i]->heap, state) &&

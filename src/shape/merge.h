@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
   Heap heap;
+  uint64_t outline; // heaps of one shape have the same one
   int joins;
 } Disjunct;
 

@@ -17,27 +17,30 @@
 #include <glib.h>
 #include <stdio.h>
 
-enum { MOST_STRENGTHENINGS = 6, TOTAL_STEPS = 3000000, DEAD_EDGE_STEPS = 200000 };
+enum { MOST_STRENGTHENINGS = 6, TOTAL_STEPS = 2100000, DEAD_EDGE_STEPS = 200000 };
 
 typedef struct {
   Cuts cuts;
   Precision precision;
   Detail detail;
   int64_t steps;
+  bool is_for_large_code; // worth trying only after a search has run out of steps
 } Strategy;
 
 static const Strategy strategies[] = {
-    {CUT_AT_LOOPS, {.widens_null = true}, DETAIL_LINKS, 300000},
-    {CUT_AT_LOOPS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 150000},
-    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_LINKS, 600000},
-    {CUT_AT_LOOPS, {.separates_data = true, .keeps_cells = true}, DETAIL_LINKS, 200000},
+    {CUT_AT_LOOPS, {.widens_null = true}, DETAIL_LINKS, 30000, false},
+    {CUT_AT_LOOPS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 160000, false},
+    {CUT_AT_LOOPS, {.widens_null = true}, DETAIL_LINKS, 300000, true},
+    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 400000, false},
+    {CUT_AT_LOOPS, {.separates_data = true, .keeps_cells = true}, DETAIL_LINKS, 100000, false},
+    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_LINKS, 400000, false},
     {CUT_AT_LOOPS,
      {{true, false}, .separates_data = true, .keeps_cells = true, .delay = 3},
      DETAIL_LINKS,
-     300000},
-    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 600000},
-    {CUT_AT_LOOPS, {{false, true}, .lifts_named = false}, DETAIL_BACKBONE, 400000},
-    {CUT_AT_JOINS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 1000000},
+     200000,
+     false},
+    {CUT_AT_LOOPS, {.widens_null = true}, DETAIL_BACKBONE, 300000, false},
+    {CUT_AT_JOINS, {{false, true}, .widens_null = true}, DETAIL_LINKS, 1000000, true},
 };
 
 struct ShapeSearch {
@@ -89,9 +92,14 @@ static void add_candidates(ShapeSearch *search) {
     if (met & departure) add_candidate(search, &assumptions, departure);
 }
 
+// A whole program is one function to judge, where a library has thousands.
+static int64_t allowance(const Task *task, int64_t steps) {
+  return task->is_whole_program ? steps : steps / 3;
+}
+
 ShapeSearch *shape_search_new(Arena *arena, const Task *task) {
   ShapeSearch *search = arena_one(arena, ShapeSearch);
-  *search = (ShapeSearch){arena, task, .steps_left = TOTAL_STEPS};
+  *search = (ShapeSearch){arena, task, .steps_left = allowance(task, TOTAL_STEPS)};
   search->prover = prover_new(arena, &search->budget);
   return search;
 }
@@ -192,7 +200,7 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
   const Checked *checked =
       direct ? check(search, search->task, &SAFETY, direct, strategy->steps) : NULL;
   for (int round = 0; !checked && round <= MOST_STRENGTHENINGS; round++) {
-    Analysis analysis = analyse(search, &request, strategy->steps);
+    Analysis analysis = analyse(search, &request, MIN(search->steps_left, strategy->steps));
     if (analysis.proof) return finish_proof(search, &request, analysis.proof, strategy->steps);
     search->was_too_large |= budget_exhausted(&search->budget);
     search->is_hopeless = analysis.meets_unmodelled;
@@ -212,7 +220,7 @@ const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
          !search->is_hopeless) {
     const Strategy *strategy = &strategies[search->attempts / count];
     const Precondition *candidate = &search->candidates.items[search->attempts++ % count];
-    if (strategy->cuts == CUT_AT_JOINS && !search->was_too_large) continue;
+    if (strategy->is_for_large_code && !search->was_too_large) continue;
     const Checked *checked = attempt(search, strategy, candidate);
     if (checked || only_once) return checked;
   }
