@@ -8,22 +8,29 @@ enum { TIMES = 3 };
 static int edge_count(const Blame *blame) { return 2 * blame->task->function->code.count + 1; }
 
 Blame blame_new(Arena *arena, const Task *task) {
-  Blame blame = {arena, task, NULL, NULL, NULL};
-  int edges = edge_count(&blame);
-  blame.is_survivable = arena_array(arena, bool, TIMES *edges);
-  blame.allocations = memset(arena_array(arena, uint64_t, TIMES * edges), 0xFF,
-                             sizeof(uint64_t) * TIMES * (size_t)edges);
-  blame.times = arena_array(arena, uint8_t, edges);
+  Blame blame = {arena, task, NULL, NULL};
+  blame.survivals = arena_array(arena, Survivals, TIMES * edge_count(&blame));
+  blame.times = arena_array(arena, uint8_t, edge_count(&blame));
   return blame;
 }
 
-// A set of the sites of malloc that had this outcome, by a hash of their places.
-static uint64_t allocations(const State *state, Term outcome) {
-  uint64_t sites = 0;
-  for (const Trail *entry = state->trail; entry; entry = entry->earlier)
-    if (entry->value == outcome)
-      sites |= (uint64_t)1 << (entry->site->position.line * 7 + entry->site->position.column) % 64;
-  return sites;
+static Luck luck_of(const State *state) {
+  Luck luck = {0, 0};
+  for (const Trail *entry = state->trail; entry; entry = entry->earlier) {
+    uint64_t site =
+        (uint64_t)1 << (entry->site->position.line * 7 + entry->site->position.column) % 64;
+    if (term_is_constant(entry->value))
+      *(entry->value == TERM_ZERO ? &luck.succeeded : &luck.failed) |= site;
+  }
+  luck.succeeded &= ~luck.failed;
+  return luck;
+}
+
+// A precondition has no say in which allocations fail, so only a walk with the same luck counts.
+static bool is_survivable(const Survivals *survivals, Luck luck) {
+  vec_each (other, survivals)
+    if (!(other->succeeded & luck.failed) && !(other->failed & luck.succeeded)) return true;
+  return false;
 }
 
 static Ints numbered_edges(Blame *blame, const Decision *decisions, int most_times) {
@@ -37,11 +44,13 @@ static Ints numbered_edges(Blame *blame, const Decision *decisions, int most_tim
 }
 
 void blame_add_survivor(Blame *blame, const State *state, const Decision *decisions) {
-  uint64_t succeeded = allocations(state, TERM_ZERO);
+  Luck luck = luck_of(state);
   Ints edges = numbered_edges(blame, decisions, TIMES);
   vec_each (edge, &edges) {
-    blame->is_survivable[*edge] = true;
-    blame->allocations[*edge] &= succeeded;
+    bool is_known = false;
+    vec_each (other, &blame->survivals[*edge])
+      is_known |= other->succeeded == luck.succeeded && other->failed == luck.failed;
+    if (!is_known) vec_push(blame->arena, &blame->survivals[*edge], luck);
   }
 }
 
@@ -53,14 +62,14 @@ static bool only_fails_assertion(const Blame *blame, int edge) {
 }
 
 bool blame_falls_on_function(Blame *blame, const State *fault, const Decision *decisions) {
-  uint64_t failed = allocations(fault, term_int(1));
+  Luck luck = luck_of(fault);
   // A capacity or a range may bound the number of rounds.
   bool may_bound_rounds = fault->obstacle.need == NEED_FACT ||
                           fault->obstacle.property == PROPERTY_ARITHMETIC ||
                           fault->obstacle.property == PROPERTY_ASSERTIONS;
   Ints edges = numbered_edges(blame, decisions, may_bound_rounds ? 1 : TIMES);
   vec_each (edge, &edges)
-    if ((!blame->is_survivable[*edge] || blame->allocations[*edge] & failed) &&
+    if (!is_survivable(&blame->survivals[*edge], luck) &&
         !only_fails_assertion(blame, *edge / TIMES))
       return true;
   return false;

@@ -6,19 +6,24 @@
 
 #include "explore/explore.h"
 
-// The sides of branches that a walk took in the function under test, and the allocations that it
-// made.
+// The sides of branches that a walk took in the function under test.
 typedef struct Decision {
   int edge; // twice the branch's place plus its side
   const struct Decision *earlier;
 } Decision;
 
+// The sites of malloc that succeeded and that failed on a walk, as bits by a hash of their places.
+typedef struct {
+  uint64_t succeeded, failed;
+} Luck;
+
+typedef VEC(Luck) Survivals;
+
 typedef struct {
   Arena *arena;
   const Task *task;
-  bool *is_survivable;   // by edge and time
-  uint64_t *allocations; // likewise: those that succeeded on every walk that survived
-  uint8_t *times;        // scratch, by edge
+  Survivals *survivals; // by edge and time
+  uint8_t *times;       // scratch, by edge
 } Blame;
 
 Blame blame_new(Arena *arena, const Task *task);

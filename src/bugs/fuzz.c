@@ -19,6 +19,15 @@ static Intrinsic called_intrinsic(const Program *program, const Instruction *ins
   return is_direct ? program->functions.items[instruction->a.index]->intrinsic : INTRINSIC_NONE;
 }
 
+static void add_constant(Arena *arena, Fuzzer *fuzzer, const Operand *operand) {
+  if (operand->kind != OPERAND_CONSTANT || !num_sign(operand->value) ||
+      operand->type.kind == SCALAR_FLOAT)
+    return;
+  vec_each (known, &fuzzer->constants)
+    if (num_equal(*known, operand->value)) return;
+  if (fuzzer->constants.count < MOST_CONSTANTS) vec_push(arena, &fuzzer->constants, operand->value);
+}
+
 static void survey(Arena *arena, Fuzzer *fuzzer, const Instruction *instruction) {
   const Program *program = fuzzer->task->machine->program;
   Intrinsic intrinsic = called_intrinsic(program, instruction);
@@ -26,12 +35,11 @@ static void survey(Arena *arena, Fuzzer *fuzzer, const Instruction *instruction)
       intrinsic == INTRINSIC_NONDET ||
       (intrinsic == INTRINSIC_MALLOC && !program->malloc_never_fails))
     vec_push(arena, &fuzzer->sites, instruction);
-  for (int side = 0; side < 2 && instruction->opcode == IR_BRANCH; side++) {
-    const Operand *operand = side ? &instruction->b : &instruction->a;
-    if (operand->kind == OPERAND_CONSTANT && fuzzer->constants.count < MOST_CONSTANTS &&
-        num_sign(operand->value))
-      vec_push(arena, &fuzzer->constants, operand->value);
+  if (instruction->opcode == IR_BRANCH || instruction->opcode == IR_LOCAL) {
+    add_constant(arena, fuzzer, &instruction->a);
+    add_constant(arena, fuzzer, &instruction->b);
   }
+  vec_each (argument, &instruction->arguments) add_constant(arena, fuzzer, argument);
 }
 
 static int between(Fuzzer *fuzzer, int low, int high) {
@@ -73,6 +81,26 @@ static Input random_input(Arena *arena, Fuzzer *fuzzer) {
   return input;
 }
 
+// Every choice is just past one constant of the code, which drives loops up to a capacity.
+static void try_long_runs(Arena *arena, Fuzzer *fuzzer, int64_t steps, BugSearch *result) {
+  enum { SMALLEST_CAPACITY = 40, STEPS_PER_ROUND = 40 };
+  vec_each (constant, &fuzzer->constants) {
+    if (num_compare(*constant, num(SMALLEST_CAPACITY)) < 0 ||
+        num_compare(*constant, num(steps / STEPS_PER_ROUND)) > 0)
+      continue;
+    Input input = random_input(arena, fuzzer);
+    vec_each (choices, &input.choices) {
+      bool is_malloc =
+          called_intrinsic(fuzzer->task->machine->program, choices->site) == INTRINSIC_MALLOC;
+      choices->values.count = 1;
+      choices->values.items[0] = is_malloc ? num(0) : num_add(*constant, num(1));
+    }
+    int64_t allowed = SHORT_RUN_STEPS + STEPS_PER_ROUND * num_int64(*constant);
+    if (bugs_try_input(arena, fuzzer->task, &input, allowed, result)) return;
+    steps -= allowed;
+  }
+}
+
 void bugs_fuzz(Arena *arena, const Task *task, int64_t steps, BugSearch *result) {
   const Program *program = task->machine->program;
   g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)steps);
@@ -80,6 +108,7 @@ void bugs_fuzz(Arena *arena, const Task *task, int64_t steps, BugSearch *result)
   vec_each (index, &flow_reach(program, task->function)->functions)
     vec_each (instruction, &program->functions.items[*index]->code)
       survey(arena, &fuzzer, instruction);
+  try_long_runs(arena, &fuzzer, steps / 2, result);
   Arena *scratch = arena_new();
   int kept = 0;
   for (int64_t left = steps; left > 0 && !result->is_refuted;) {

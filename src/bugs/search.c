@@ -6,14 +6,25 @@
 #include "ir/flow.h"
 #include "kernel/judge.h"
 
-enum { MOST_REPLAYS = 60, MOST_LONG_RUNS = 40, MOST_SUSPECTS = 2000, RANDOM_RUN_STEPS = 3000 };
+enum {
+  MOST_REPLAYS = 60,
+  MOST_LONG_RUNS = 40,
+  MOST_SUSPECTS = 2000,
+  RANDOM_RUN_STEPS = 3000,
+  MOST_FORKED_ROUNDS = 5,
+  MOST_FORKS = 60
+};
 
 // A walk's notes.
 typedef struct {
   const Decision *decisions;
-  int branch;             // the place of the branch that the walk has just come from, or -1
-  int rounds;             // loop heads and recursive calls passed
-  uint64_t earlier_state; // a hash of the state when `rounds` was last a power of two
+  int branch;              // the place of the branch that the walk has just come from, or -1
+  int rounds;              // loop heads and recursive calls passed
+  const Instruction *head; // where the last round started
+  int forks;               // of the walk by then
+  int forked_rounds;       // rounds in a row that started there and forked
+  bool is_doomed;          // it went on from a branch on an uninitialised value
+  uint64_t earlier_state;  // a hash of the state when `rounds` was last a power of two
 } Notes;
 
 typedef struct {
@@ -76,22 +87,49 @@ static uint64_t hash_state(const Hunter *hunter, const State *state) {
   return hash;
 }
 
-// Brent's cycle detection, on symbolic states. The interpreter has the last word.
-static bool repeats_state(Hunter *hunter, Walk *walk) {
+static bool starts_round(const Hunter *hunter, const State *state) {
   const Program *program = hunter->task->machine->program;
-  const Frame *frame = state_frame(walk->state);
-  if (!walk->state->has_moved || !properties_have(hunter->task->properties, PROPERTY_TERMINATION) ||
-      !(flow_is_loop_head(program, frame->function, frame->pc) ||
-        (frame->pc == 0 && flow_is_recursive(program, frame->function))))
+  const Frame *frame = state_frame(state);
+  return state->has_moved && (flow_is_loop_head(program, frame->function, frame->pc) ||
+                              (frame->pc == 0 && flow_is_recursive(program, frame->function)));
+}
+
+// Brent's cycle detection, on symbolic states. The interpreter has the last word.
+static bool repeats_state(const Hunter *hunter, const State *state, Notes *notes) {
+  if (!properties_have(hunter->task->properties, PROPERTY_TERMINATION) ||
+      (notes->rounds > 64 && state_weight(state) > 16))
     return false;
-  Notes *notes = edit_notes(hunter, walk);
-  if (++notes->rounds > 64 && state_weight(walk->state) > 16) return false;
-  uint64_t hash = hash_state(hunter, walk->state);
+  uint64_t hash = hash_state(hunter, state);
   // A function's own fault must not depend on what a callback or a device answers.
-  if (!hunter->task->is_whole_program) hash += (uintptr_t)walk->state->trail;
+  if (!hunter->task->is_whole_program) hash += (uintptr_t)state->trail;
   if (hash == notes->earlier_state) return true;
   if ((notes->rounds & (notes->rounds - 1)) == 0) notes->earlier_state = hash;
   return false;
+}
+
+// Blame needs to know how walks end, and so few rounds of each.
+static bool may_go_round(Hunter *hunter, Walk *walk) {
+  Notes *notes = edit_notes(hunter, walk);
+  notes->rounds++;
+  const Instruction *head = frame_instruction(state_frame(walk->state));
+  notes->forked_rounds =
+      head == notes->head ? notes->forked_rounds + (walk->forks > notes->forks) : 0;
+  notes->head = head;
+  notes->forks = walk->forks;
+  if (!repeats_state(hunter, walk->state, notes))
+    return !hunter->has_inputs ||
+           (notes->forked_rounds < MOST_FORKED_ROUNDS && walk->forks < MOST_FORKS);
+  walk->state->status = STATE_FAULTED;
+  walk->state->obstacle = (Obstacle){.property = PROPERTY_TERMINATION};
+  return false;
+}
+
+static bool branches_on_undefined(const Hunter *hunter, const State *state) {
+  const Instruction *instruction = frame_instruction(state_frame(state));
+  return instruction->opcode == IR_BRANCH &&
+         properties_have(hunter->task->properties, PROPERTY_INITIALIZATION) &&
+         (state_operand(hunter->task->machine, state, &instruction->a).undefined ||
+          state_operand(hunter->task->machine, state, &instruction->b).undefined);
 }
 
 // A callback that is handed memory may well be meant to fill, keep or free it.
@@ -113,11 +151,9 @@ static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
   Hunter *hunter = context;
   State *state = walk->state;
   if (hunter->has_inputs) note_decision(hunter, walk);
-  if (repeats_state(hunter, walk)) {
-    state->status = STATE_FAULTED;
-    state->obstacle = (Obstacle){.property = PROPERTY_TERMINATION};
-    return false;
-  }
+  if (starts_round(hunter, state) && !may_go_round(hunter, walk)) return false;
+  if (hunter->has_inputs && branches_on_undefined(hunter, state))
+    edit_notes(hunter, walk)->is_doomed = true;
   state->has_moved = false;
   return !hands_memory_to_callback(hunter, state);
 }
@@ -139,6 +175,16 @@ static bool touches_supply(const Hunter *hunter, const Walk *walk, const Operand
   return pointer && walk_supply(walk, term_root(pointer));
 }
 
+// Of a copy that failed a bounds check: whether that was the check of its target's end.
+static bool overruns_own_block(const Hunter *hunter, const State *state) {
+  const Instruction *copy = frame_instruction(state_frame(state));
+  Term target = state_operand(hunter->task->machine, state, &copy->a).term;
+  Term length = state_operand(hunter->task->machine, state, &copy->c).term;
+  const Chunk *block = heap_chunk_at(&state->heap, term_root(target));
+  return block && state->obstacle.fact ==
+                      term_le(term_add(target, length), term_add(block->address, block->size));
+}
+
 // The size of a block of the input is for the precondition to ask for.
 static bool overruns_input(const Hunter *hunter, const Walk *walk) {
   const State *state = walk->state;
@@ -146,7 +192,8 @@ static bool overruns_input(const Hunter *hunter, const Walk *walk) {
     return false;
   const Instruction *instruction = frame_instruction(state_frame(state));
   return touches_supply(hunter, walk, &instruction->a) ||
-         (instruction->opcode == IR_COPY && touches_supply(hunter, walk, &instruction->b)) ||
+         (instruction->opcode == IR_COPY && touches_supply(hunter, walk, &instruction->b) &&
+          !overruns_own_block(hunter, state)) ||
          (instruction->arguments.count &&
           touches_supply(hunter, walk, instruction->arguments.items));
 }
@@ -200,6 +247,7 @@ static bool observe_end(void *context, Explorer *explorer, Walk *walk) {
   if (status == STATE_RUNNING) keep_long_run(hunter, explorer, walk);
   if (!hunter->has_inputs) return !suspect || !replay(hunter, explorer, walk);
   note_decision(hunter, walk);
+  if (!suspect && walk->notes && ((const Notes *)walk->notes)->is_doomed) return true;
   if (!suspect) blame_add_survivor(&hunter->blame, walk->state, decisions_of(walk));
   else if (hunter->suspects.count < MOST_SUSPECTS)
     vec_push(hunter->scratch, &hunter->suspects, *walk);

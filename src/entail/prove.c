@@ -205,6 +205,11 @@ static Term available_fill(Search *search, const Chunk *chunk, const Chunk *want
 static bool solve_contents(Search *search, const Goal *goal, const Goal *rest) {
   Chunk wanted = chunk_copy(search->arena, goal->chunk);
   chunk_visit(&wanted, resolve_in_place, search);
+  if (wanted.nonzero && term_is_open(wanted.nonzero)) {
+    if (!unify(search, wanted.nonzero, chunk_nonzero_prefix(&search->left->facts, goal->matched)))
+      return false;
+    chunk_visit(&wanted, resolve_in_place, search);
+  }
   if (term_is_open(wanted.filled)) {
     if (!unify(search, wanted.filled, available_fill(search, goal->matched, &wanted))) return false;
     wanted.filled = resolve(search, wanted.filled);

@@ -140,6 +140,8 @@ void transfer_load(const Transfer *t, Value pointer) {
   }
   budget_spend(t->executor->budget,
                place.chunk->cells.count / (term_is_constant(cell.offset) ? 32 : 1));
+  Term prefix = cell.type.bits == 8 && !cell.shift ? place.chunk->nonzero : TERM_NONE;
+  bool is_nonzero = prefix && transfer_decide(t, term_lt(cell.offset, prefix));
   cell.value = chunk_peek(&t->heap->facts, place.chunk, &cell);
   if (!cell.value.term) {
     cell.value.term = transfer_fresh(t, cell.type);
@@ -150,7 +152,8 @@ void transfer_load(const Transfer *t, Value pointer) {
   } else if (term_root(cell.value.term) && cell.type.kind != SCALAR_POINTER) {
     cell.value.term = transfer_as_integer(t, cell.value.term, cell.type);
   }
-  transfer_finish(t, cell.value);
+  if (!is_nonzero || heap_assume(t->arena, t->heap, term_ne(cell.value.term, TERM_ZERO)))
+    transfer_finish(t, cell.value);
 }
 
 void transfer_store(const Transfer *t, Value pointer, Value value) {

@@ -154,6 +154,27 @@ void chunk_remember(Arena *arena, const Terms *facts, Chunk *chunk, const Cell *
   vec_push(arena, &chunk->cells, *cell);
 }
 
+Term chunk_nonzero_prefix(const Terms *facts, const Chunk *chunk) {
+  Term end = chunk->nonzero ? chunk->nonzero : TERM_ZERO;
+  for (int pass = 0, moved = true; moved && pass < chunk->cells.count; pass++) {
+    moved = false;
+    vec_each (cell, &chunk->cells) {
+      if (!cell->value.term || !cells_coincide(facts, cell, &(Cell){end, .type = BYTE}) ||
+          !arith_entails(facts, term_ne(cell->value.term, TERM_ZERO)))
+        continue;
+      end = term_plus(end, 1);
+      moved = true;
+    }
+  }
+  return end;
+}
+
+// Keeps what is known of the bytes before `from`, where a write starts.
+static void cut_nonzero_prefix(const Terms *facts, Chunk *chunk, Term from) {
+  if (chunk->nonzero && !at_most(facts, chunk->nonzero, 0, from))
+    chunk->nonzero = at_most(facts, from, 0, chunk->nonzero) ? from : TERM_NONE;
+}
+
 // Makes the fill true of a range whose bytes are now of that kind.
 static void weaken_fill(const Terms *facts, Chunk *chunk, Term from, Term to, Bytes bytes) {
   if (bytes == BYTES_ZERO || at_most(facts, chunk->filled, 0, from) || at_most(facts, to, 0, from))
@@ -213,6 +234,9 @@ static void clear_cells(Arena *arena, const Terms *facts, Chunk *chunk, Term fro
 }
 
 void chunk_store(Arena *arena, const Terms *facts, Chunk *chunk, const Cell *cell) {
+  if (chunk->nonzero && !(cell->type.bits == 8 && !cell->shift && cell->value.term &&
+                          arith_entails(facts, term_ne(cell->value.term, TERM_ZERO))))
+    cut_nonzero_prefix(facts, chunk, cell->offset);
   int position = 0;
   while (position < chunk->cells.count && chunk->cells.items[position].offset != cell->offset)
     position++;
@@ -239,6 +263,7 @@ static bool fill_with_cells(Arena *arena, Chunk *chunk, Term from, Term to, Byte
 }
 
 void chunk_fill(Arena *arena, const Terms *facts, Chunk *chunk, Term from, Term to, Bytes bytes) {
+  cut_nonzero_prefix(facts, chunk, from);
   clear_cells(arena, facts, chunk, from, to, NULL);
   if (at_most(facts, from, 0, TERM_ZERO) && at_most(facts, chunk->filled, 0, to)) {
     chunk->filled = bytes == BYTES_UNDEFINED ? TERM_ZERO : to;
@@ -262,6 +287,9 @@ void chunk_move(Arena *arena, const Terms *facts, Chunk *target, Term target_off
                 const Chunk *source, Term source_offset, Term length) {
   Term end = term_add(source_offset, length);
   Bytes rest = fill_kind(facts, source, source_offset, end);
+  Term nonzero = source->nonzero && source_offset == TERM_ZERO && target_offset == TERM_ZERO
+                     ? source->nonzero
+                     : TERM_NONE;
   VEC(Cell) moved = {0};
   vec_each (cell, &source->cells) {
     if (cell_inside(facts, cell, source_offset, end)) vec_push(arena, &moved, *cell);
@@ -273,6 +301,7 @@ void chunk_move(Arena *arena, const Terms *facts, Chunk *target, Term target_off
     cell->offset = term_add(target_offset, term_subtract(cell->offset, source_offset));
     chunk_store(arena, facts, target, cell);
   }
+  if (nonzero && at_most(facts, nonzero, 0, length)) target->nonzero = nonzero;
 }
 
 static bool has_coinciding_cell(const Terms *facts, const Chunk *chunk, const Cell *cell) {
@@ -290,6 +319,8 @@ bool chunk_implies(const Heap *heap, const Chunk *chunk, const Chunk *wanted) {
         !(found.term && heap_implies(heap, term_eq(found.term, cell->value.term))))
       return false;
   }
+  if (wanted->nonzero && !at_most(facts, wanted->nonzero, 0, chunk_nonzero_prefix(facts, chunk)))
+    return false;
   if (wanted->filled == TERM_ZERO) return true;
   Bytes needed = wanted->zeroed ? BYTES_ZERO : BYTES_DEFINED;
   if (fill_kind(facts, chunk, TERM_ZERO, wanted->filled) < needed) return false;

@@ -24,6 +24,9 @@ void chunk_move(Arena *arena, const Terms *facts, Chunk *target, Term target_off
 // Removes the cells that are marked, and keeps in the fill what it can of them.
 void chunk_forget(const Terms *facts, Chunk *chunk, const bool *marked);
 
+// An offset before which no byte is 0, by the chunk's `nonzero` and its cells.
+Term chunk_nonzero_prefix(const Terms *facts, const Chunk *chunk);
+
 // Whether the two cells certainly take up the same bits.
 bool cells_coincide(const Terms *facts, const Cell *a, const Cell *b);
 

@@ -26,6 +26,9 @@ bool code_only_fails(const Program *program, const Function *function, int pc) {
   return false;
 }
 
+// Asking for more than this, of a number or of memory, rules out all ordinary inputs.
+enum { LARGEST_DEMAND_BITS = 24 };
+
 static bool is_near(Num limit, int64_t capacity) {
   return capacity > 1 && num_compare(num_abs(num_subtract(limit, num(capacity))), num(1)) <= 0;
 }
@@ -89,7 +92,8 @@ bool honesty_allows_fact(const Task *task, Term fact) {
     has_room_to_grow |= num_sign(coefficient) > 0;
     if (num_compare(num_abs(coefficient), largest) > 0) largest = num_abs(coefficient);
   }
-  if (has_room_to_grow && num_sign(node->constant) <= 0) return true;
+  if (has_room_to_grow && num_sign(node->constant) <= 0)
+    return num_bit_length(node->constant) <= LARGEST_DEMAND_BITS;
   Num limit = num_quotient(num_abs(node->constant), largest);
   return num_compare(limit, num(NARROWEST_RANGE)) >= 0 || is_capacity(task, limit);
 }
@@ -99,6 +103,17 @@ static bool is_terminator(const Chunk *chunk, const Cell *cell) {
          term_plus(cell->offset, scalar_bytes(cell->type, 0)) == chunk->size;
 }
 
+// Whether the term is a variable that is not yet taken, or a pointer moved by a multiple of one.
+static bool takes_new_variable(Arena *arena, Term term, Terms *taken) {
+  if (!term_is_variable(term) && term_root(term)) term = term_subtract(term, term_root(term));
+  const TermNode *node = term_node(term);
+  if (node->count != 1 || !num_is(node->constant, 0)) return false;
+  Term variable = node->monomials[0].variable;
+  if (term_is_rigid(variable) || terms_contain(taken, variable)) return false;
+  vec_push(arena, taken, variable);
+  return true;
+}
+
 // Whether the cells fix nothing: each holds a variable that is neither a slot nor held by another.
 static bool cells_are_open(Arena *arena, const Heap *heap) {
   Terms taken = {0};
@@ -106,9 +121,7 @@ static bool cells_are_open(Arena *arena, const Heap *heap) {
     vec_each (cell, &chunk->cells) {
       Term value = cell->value.term;
       if (!value || is_terminator(chunk, cell)) continue;
-      if (!term_is_variable(value) || term_is_rigid(value) || terms_contain(&taken, value))
-        return false;
-      vec_push(arena, &taken, value);
+      if (!takes_new_variable(arena, value, &taken)) return false;
     }
   // A chunk that a cycle of chunks leads back to would close a ring of a fixed length.
   vec_each (chunk, &heap->chunks) {
@@ -174,12 +187,13 @@ static bool chunk_is_possible(const Task *task, const Chunk *chunk) {
          chunk->storage == real->storage;
 }
 
-static bool arguments_are_open(const Task *task, const Heap *pre) {
+static bool arguments_are_open(Arena *arena, const Task *task, const Heap *pre) {
+  Terms taken = {0};
   for (int i = 0; i < task->function->parameter_count; i++) {
     Term argument = pre->slots.items[i].term;
-    if (!argument || !term_is_variable(argument) || term_is_rigid(argument)) return false;
-    for (int j = 0; j < i; j++)
-      if (pre->slots.items[j].term == argument) return false;
+    if (!argument || !(term_is_variable(argument) || term_root(argument)) ||
+        !takes_new_variable(arena, argument, &taken))
+      return false;
   }
   return true;
 }
@@ -198,7 +212,7 @@ const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *
   vec_each (chunk, &pre->chunks)
     if (!chunk_is_possible(task, chunk)) return "no input meets it";
   if (!heap_conjoin(arena, &(Heap){0}, pre, NULL, 0)) return "no input meets it";
-  if (!arguments_are_open(task, pre) || !cells_are_open(arena, pre))
+  if (!arguments_are_open(arena, task, pre) || !cells_are_open(arena, pre))
     return "it fixes a part of the input";
   vec_each (instance, &pre->instances) {
     const Predicate *predicate = instance->head.predicate;

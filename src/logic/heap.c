@@ -30,6 +30,7 @@ void chunk_visit(Chunk *chunk, TermVisitor *visit, void *context) {
   visit(context, &chunk->address);
   visit(context, &chunk->size);
   visit(context, &chunk->filled);
+  if (chunk->nonzero) visit(context, &chunk->nonzero);
   vec_each (cell, &chunk->cells) {
     visit(context, &cell->offset);
     if (cell->value.term) visit(context, &cell->value.term);

@@ -34,6 +34,7 @@ typedef enum {
 // segment that is defined, and 0 if `zeroed`; the others may be undefined.
 typedef struct {
   Term address, size, filled;
+  Term nonzero; // unless TERM_NONE, no byte before this offset is 0, as in a string
   bool zeroed;
   Storage storage;
   VEC(Cell) cells;

@@ -113,11 +113,58 @@ static void print_cells(Printer *printer, const Chunk *chunk, const Layout *layo
   g_string_append_c(printer->text, '}');
 }
 
+static bool is_string(const Chunk *chunk) {
+  Term last = term_plus(chunk->size, -1);
+  return chunk->nonzero == last && chunk->filled == chunk->size && chunk->cells.count == 1 &&
+         chunk->cells.items[0].offset == last && chunk->cells.items[0].value.term == TERM_ZERO;
+}
+
+// Whether the fact only gives the sizes that any such object can have.
+static bool goes_without_saying(const Heap *heap, Term fact) {
+  vec_each (chunk, &heap->chunks)
+    if (fact == term_le(term_int(is_string(chunk)), chunk->size) ||
+        fact == term_le(chunk->size, term_int(INT32_MAX)) ||
+        fact == term_le(chunk->size, term_int(INT64_MAX)))
+      return true;
+  return false;
+}
+
+// Such as "int[n]", in bytes unless the size is a multiple of the element's.
+static void print_array(Printer *printer, const Chunk *chunk, bool is_filled) {
+  const Layout *element =
+      chunk->layout && chunk->layout->kind == LAYOUT_ARRAY ? chunk->layout->target : chunk->layout;
+  const TermNode *size = term_node(chunk->size);
+  Term length = chunk->size;
+  if (element && element->size && size->count <= 1 &&
+      num_is(num_remainder(size->constant, num(element->size)), 0) &&
+      (size->count == 0 || num_is(size->monomials[0].coefficient, element->size)))
+    length = term_add_constant(size->count ? size->monomials[0].variable : TERM_ZERO,
+                               num_quotient(size->constant, num(element->size)));
+  else element = NULL;
+  bool hides_length = term_is_variable(length) && !naming_find(printer->naming, length) &&
+                      term_map_get(&printer->uses, length) <= 1U + is_filled;
+  if (!hides_length) suggest_name(printer->naming, length, "length");
+  g_string_append_printf(printer->text, "%s%s[%s]",
+                         !is_filled      ? "raw "
+                         : chunk->zeroed ? "zeroed "
+                                         : "",
+                         element ? element->name : "byte",
+                         hides_length ? "_" : text_of(printer->naming, length));
+}
+
 static void print_chunk(Printer *printer, const Chunk *chunk) {
   Naming *naming = printer->naming;
   const Layout *layout = chunk->layout;
   if (chunk->storage == STORAGE_ENDED) {
     g_string_append_printf(printer->text, "freed(%s)", text_of(naming, chunk->address));
+    return;
+  }
+  if (is_string(chunk)) {
+    const char *address = text_of(naming, chunk->address);
+    g_string_append_printf(printer->text, "%sstring(%s)",
+                           chunk->storage == STORAGE_HEAP ? "heap_" : "", address);
+    if (term_is_variable(chunk->size) && !naming_find(naming, chunk->size))
+      set_name(naming, chunk->size, arena_format(naming->arena, "size(string(%s))", address));
     return;
   }
   g_string_append_printf(printer->text, "%s |-> %s", text_of(naming, chunk->address),
@@ -134,15 +181,7 @@ static void print_chunk(Printer *printer, const Chunk *chunk) {
     return;
   }
   if (!is_typed || is_filled) {
-    bool hides_size =
-        is_anonymous(printer, chunk->size) || (is_filled && term_is_variable(chunk->size) &&
-                                               term_map_get(&printer->uses, chunk->size) == 2);
-    if (!hides_size) suggest_name(naming, chunk->size, "size");
-    g_string_append_printf(printer->text, "%s[%s]",
-                           !is_filled      ? "bytes"
-                           : chunk->zeroed ? "zeros"
-                                           : "data",
-                           hides_size ? "_" : text_of(naming, chunk->size));
+    print_array(printer, chunk, is_filled);
     if (chunk->cells.count == 0) return;
     g_string_append_c(printer->text, ' ');
   }
@@ -182,7 +221,9 @@ const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_
   g_autoptr(GString) text = g_string_new(NULL);
   Printer printer = {naming, {0}, text};
   Heap shown = *heap;
-  vec_unshare(naming->arena, &shown.slots);
+  shown.facts = (Terms){0};
+  vec_each (fact, &heap->facts)
+    if (!goes_without_saying(heap, *fact)) vec_push(naming->arena, &shown.facts, *fact);
   for (int i = 0; i < heap->slots.count; i++) {
     Term slot = heap->slots.items[i].term;
     if (slot_names[i]) vec_push(naming->arena, &naming->taken, slot_names[i]);
@@ -209,7 +250,7 @@ const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_
                            slot == TERM_ZERO && naming->is_pointer[i] ? "NULL"
                                                                       : text_of(naming, slot));
   }
-  vec_each (fact, &heap->facts) {
+  vec_each (fact, &shown.facts) {
     separate(text, " && ");
     g_string_append(text, text_of(naming, *fact));
   }

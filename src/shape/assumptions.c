@@ -128,7 +128,7 @@ static bool note_visit(Gatherer *g, Walk *walk, Visit visit) {
     if (earlier->site != visit.site) continue;
     if (earlier->unknown == visit.unknown && earlier->offset == visit.offset) return true;
     if (earlier->unknown == visit.unknown) visit.unknown->memory.is_array = true;
-    if (!is_ancestor(earlier->unknown, visit.unknown)) continue;
+    if (earlier->offset != visit.offset || !is_ancestor(earlier->unknown, visit.unknown)) continue;
     visits++;
     for (Unknown *step = visit.unknown; step != earlier->unknown; step = step->parent)
       step->pointer.is_walked = true;
@@ -215,6 +215,13 @@ static void note_comparison(Gatherer *g, const State *state, Term a, Term b) {
   vec_push(g->arena, &unknown->comparisons, (Comparison){other, num_int64(term_constant(offset))});
 }
 
+static void note_order(const Gatherer *g, Term a, Term b) {
+  Unknown *first = unknown_of(g, a), *second = unknown_of(g, b);
+  if (!first || !second || first == second) return;
+  first->ordered_with = second;
+  second->ordered_with = first;
+}
+
 static void note_call(Gatherer *g, const State *state, const Instruction *call) {
   const Machine *machine = g->task->machine;
   Term target = state_operand(machine, state, &call->a).term;
@@ -255,8 +262,11 @@ static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
     if (instruction->relation == RELATION_EQ || instruction->relation == RELATION_NE) {
       note_comparison(g, state, a, b);
       note_comparison(g, state, b, a);
+    } else {
+      note_order(g, a, b);
     }
     break;
+  case IR_DIFFERENCE: note_order(g, a, b); break;
   case IR_CALL: note_call(g, state, instruction); break;
   default: break;
   }

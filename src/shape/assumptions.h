@@ -50,6 +50,7 @@ struct Unknown {
   PointerUse pointer;
   MemoryUse memory;
   VEC(Comparison) comparisons;
+  Unknown *ordered_with;  // by < or by subtraction, and so in the same block
   VEC(Unknown *) repeats; // ancestors that the same code has accessed: U(x) => U_ancestor(x)
 };
 

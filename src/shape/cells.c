@@ -77,6 +77,10 @@ void cells_forget_stale(Arena *arena, State *state) {
     }
     if (terminator >= 0) marked[terminator] = false;
     for (int i = 0; i < chunk->cells.count; i++) any |= marked[i];
+    Term nonzero = chunk_nonzero_prefix(&state->heap.facts, chunk);
+    if (!term_is_constant(nonzero) || chunk->nonzero ||
+        (nonzero != TERM_ZERO && !term_is_constant(chunk->size)))
+      chunk->nonzero = nonzero;
     if (any) chunk_forget(&state->heap.facts, chunk, marked);
   }
 }

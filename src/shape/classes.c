@@ -125,6 +125,18 @@ static void find_end(Former *former, const Unknown *unknown) {
   }
 }
 
+// A pointer that is never followed, but is compared with one into an array, is a bound of that
+// array.
+static const Unknown *find_anchor(const Unknown *unknown, int argument_count) {
+  const Unknown *other = unknown->ordered_with;
+  vec_each (comparison, &unknown->comparisons)
+    if (!other && comparison->other->memory.is_array) other = comparison->other;
+  if (!other || unknown->memory.is_accessed || other->parent != unknown->parent ||
+      (!other->parent && other->index >= argument_count))
+    return NULL;
+  return other->memory.is_accessed || other->index < unknown->index ? other : NULL;
+}
+
 References classes_form(Arena *arena, const Assumptions *assumptions, int argument_count,
                         bool reuses) {
   Former former = {arena,
@@ -136,7 +148,11 @@ References classes_form(Arena *arena, const Assumptions *assumptions, int argume
     const Unknown *unknown = *entry;
     Class *class = &former.classes[unknown->index];
     memory_use_merge(arena, &class->memory, &unknown->memory);
-    Reference reference = {unknown->offset, class, unknown->pointer, {END_NONE, 0, 0}};
+    Reference reference = {unknown->offset,
+                           class,
+                           unknown->pointer,
+                           {END_NONE, 0, 0},
+                           find_anchor(unknown, argument_count)};
     if (unknown->parent) vec_push(arena, &former.classes[unknown->parent->index].fields, reference);
     else vec_push(arena, &former.roots, reference);
   }

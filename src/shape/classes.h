@@ -19,6 +19,7 @@ typedef struct {
   Class *target;
   PointerUse pointer;
   End end;
+  const Unknown *anchor; // an argument or a sibling field in whose array it points, or NULL
 } Reference;
 
 struct Class {

@@ -93,20 +93,26 @@ static Chunk new_chunk(Deriver *d, const Site *site, const Class *class, Term po
                  .storage = is_heap ? STORAGE_HEAP : STORAGE_BORROWED,
                  .layout = use->layout_offset == use->low ? use->layout : NULL};
   bool is_struct = use->layout && use->layout->kind == LAYOUT_STRUCT;
-  bool has_terminator = is_string(d, use);
+  bool has_terminator = !is_struct && is_string(d, use);
   if (use->is_array || (is_heap && !is_struct && !class->is_recursive)) {
-    int64_t element = has_terminator ? use->terminator.bits / 8 : 1;
+    bool has_tail =
+        is_struct && use->layout->fields.count && !vec_last(&use->layout->fields)->layout->size;
+    int64_t element = has_terminator                              ? use->terminator.bits / 8
+                      : use->is_array && use->layout && !has_tail ? use->layout->size
+                                                                  : 1;
     int64_t least = has_terminator                ? element
                     : !use->is_array || is_struct ? use->high - use->low
                                                   : 0;
     chunk.size = term_scale(num(element), term_fresh(SORT_INTEGER));
-    bool is_array_of_structs =
-        use->is_array && is_struct &&
-        (use->layout->fields.count == 0 || vec_last(&use->layout->fields)->layout->size);
-    if (!is_array_of_structs)
-      vec_push(d->arena, &site->heap->facts, term_le(term_int(least), chunk.size));
-    else vec_push(d->arena, &site->heap->facts, term_le(TERM_ZERO, chunk.size));
+    bool is_array_of_structs = use->is_array && is_struct && !has_tail;
+    Scalar distance = {SCALAR_SIGNED, d->task->machine->program->pointer_bits};
+    vec_push(d->arena, &site->heap->facts,
+             term_le(term_int(is_array_of_structs ? 0 : least), chunk.size));
+    if (site->is_outermost)
+      vec_push(d->arena, &site->heap->facts,
+               term_le(chunk.size, term_number(scalar_max(distance))));
     if (!is_array_of_structs) add_cells(d, site, class, &chunk, use->low);
+    if (has_terminator && element == 1) chunk.nonzero = term_plus(chunk.size, -1);
     if (has_terminator)
       vec_push(d->arena, &chunk.cells,
                (Cell){term_plus(chunk.size, -element), {TERM_ZERO, false}, use->terminator, 0});
@@ -157,7 +163,19 @@ typedef struct {
   uint64_t zero_guards; // by offset
 } Links;
 
+static Term bound_of_array(const Reference *bound, Term start) {
+  const Layout *element = bound->target->memory.layout;
+  return term_add_scaled(start, num(element ? element->size : 1), term_fresh(SORT_INTEGER));
+}
+
 static void add_fields(Deriver *d, const Site *site, Class *class, Links links) {
+  vec_each (field, &class->fields) {
+    Term start =
+        field->anchor && site->is_outermost ? field_value(site, field->anchor->offset) : TERM_NONE;
+    vec_each (cell, &site->chunk->cells)
+      if (start && term_is_variable(start) && cell->offset == term_int(field->offset - site->low))
+        cell->value.term = bound_of_array(field, start);
+  }
   vec_each (field, &class->fields) {
     Term value = field_value(site, field->offset);
     if (!value || value == TERM_ZERO || field == find_back_link(d, class)) continue;
@@ -312,6 +330,12 @@ bool derive_precondition(Arena *arena, const Task *task, const Assumptions *assu
     Chunk described = *global;
     add_fields(&d, &(Site){&result->heap, true, described.address, &described, 0}, class,
                (Links){0});
+  }
+  for (int i = 0; i < arguments; i++) {
+    const Unknown *anchor = roots.items[i].anchor;
+    if (anchor && !roots.items[anchor->index].anchor)
+      result->heap.slots.items[i].term =
+          bound_of_array(&roots.items[i], result->heap.slots.items[anchor->index].term);
   }
   for (int i = 0; i < arguments; i++)
     if (term_root(result->heap.slots.items[i].term))

@@ -4,7 +4,7 @@
 #include "heap/facts.h"
 #include "heap/reach.h"
 
-enum { LARGEST_TELLING_CONSTANT = 1 << 14 };
+enum { LARGEST_TELLING_CONSTANT = 1 << 14, MOST_READABLE_CASES = 3 };
 
 static bool is_atom_root(const Heap *heap, Term root) {
   vec_each (instance, &heap->instances)
@@ -17,14 +17,56 @@ static bool entails(const Folder *folder, const Heap *left, const Heap *right, L
                       &(Entailment){left, right, left->slots.count, leftover}, &(Attempt){0});
 }
 
-// Keeps the facts that speak only of values that are shown, and are not the bounds of a type.
-static void keep_telling_facts(Arena *arena, Heap *heap, bool has_structures) {
+static bool is_ghost(const Heap *heap, Term variable) {
+  for (int i = 0; i < heap->slots.count - 1; i++)
+    if (heap->slots.items[i].term && term_mentions(heap->slots.items[i].term, variable))
+      return true;
+  return false;
+}
+
+// Writes what the function computed in terms of what it was given.
+static void solve_equations(Arena *arena, Heap *heap) {
+  for (int i = 0; i < heap->facts.count; i++) {
+    const TermNode *fact = term_node(heap->facts.items[i]);
+    for (int j = fact->count - 1; j >= 0 && fact->kind == TERM_EQUATION; j--) {
+      Monomial monomial = fact->monomials[j];
+      if (!num_is(num_abs(monomial.coefficient), 1) || is_ghost(heap, monomial.variable)) continue;
+      TermMap solution = {0};
+      term_map_set(
+          arena, &solution, monomial.variable,
+          term_subtract(monomial.variable,
+                        term_scale(monomial.coefficient, term_operand(heap->facts.items[i]))));
+      heap_substitute(heap, &solution);
+      vec_remove(&heap->facts, i--);
+      break;
+    }
+  }
+}
+
+// Keeps the facts that speak only of values that are shown, and that neither types nor the
+// precondition give.
+static void keep_telling_facts(Arena *arena, const Contract *contract, Heap *heap,
+                               bool has_structures) {
+  solve_equations(arena, heap);
   Terms shown = heap_shape_variables(arena, heap), numbers = {0}, facts = {0};
   vec_each (variable, &shown)
     if (!term_root(*variable)) vec_push(arena, &numbers, *variable);
   Terms projected = arith_project(arena, &heap->facts, &numbers);
+  Heap given = {0};
+  TermMap renaming = {0};
+  for (int i = 0; i < contract->pre.slots.count; i++) {
+    Term before = contract->pre.slots.items[i].term, after = heap->slots.items[i].term;
+    if (after && term_is_variable(before) && !term_root(before) && !term_root(after))
+      term_map_set(arena, &renaming, before, after);
+    if (i < contract->function->parameter_count)
+      heap_assume_range(arena, &given, after,
+                        contract->function->registers.items[i].layout->scalar);
+  }
+  vec_each (fact, &contract->pre.facts)
+    vec_push(arena, &given.facts, term_substitute(*fact, &renaming));
   vec_each (fact, &projected)
-    if (num_compare(num_abs(term_constant(*fact)), num(LARGEST_TELLING_CONSTANT)) <= 0)
+    if (!arith_entails(&given.facts, *fact) &&
+        num_compare(num_abs(term_constant(*fact)), num(LARGEST_TELLING_CONSTANT)) <= 0)
       vec_push(arena, &facts, *fact);
   Term result = vec_last(&heap->slots)->term;
   if (!has_structures && result && term_root(result) &&
@@ -33,15 +75,15 @@ static void keep_telling_facts(Arena *arena, Heap *heap, bool has_structures) {
   heap->facts = facts;
 }
 
-static void drop_cells_of_no_interest(Heap *heap, const Heap *pre) {
+static void drop_cells_of_no_interest(Heap *heap, bool keeps_numbers) {
   for (int i = heap->chunks.count - 1; i >= 0; i--) {
     Chunk *chunk = &heap->chunks.items[i];
     if (!term_is_constant(chunk->filled) && chunk->filled != chunk->size) chunk->filled = TERM_ZERO;
     for (int j = chunk->cells.count - 1; j >= 0 && (chunk->filled == TERM_ZERO || !chunk->zeroed);
          j--) {
       const Cell *cell = &chunk->cells.items[j];
-      if (pre->instances.count && !cell->value.undefined && cell->type.kind != SCALAR_POINTER &&
-          cell->value.term && !term_root(cell->value.term))
+      if (!keeps_numbers && term_is_constant(cell->offset) && !cell->value.undefined &&
+          cell->type.kind != SCALAR_POINTER && cell->value.term && !term_root(cell->value.term))
         chunk->cells.items[j].value.term = TERM_NONE;
     }
     if (chunk->storage == STORAGE_ENDED) vec_remove(&heap->chunks, i);
@@ -50,12 +92,12 @@ static void drop_cells_of_no_interest(Heap *heap, const Heap *pre) {
 
 // Lengths, data and inner pointers are what would keep the cases of a structure apart.
 static Heap summarise(const Folder *folder, const Contract *contract, const Heap *post,
-                      Leftover leftover) {
+                      Leftover leftover, bool keeps_numbers) {
   Arena *arena = folder->arena;
   Heap heap = heap_copy(arena, post);
   int arguments = contract->function->parameter_count;
-  bool has_structures = contract->pre.instances.count || post->instances.count;
-  drop_cells_of_no_interest(&heap, &contract->pre);
+  bool has_structures = !keeps_numbers || contract->pre.instances.count || post->instances.count;
+  drop_cells_of_no_interest(&heap, keeps_numbers && !contract->pre.instances.count);
   if (has_structures) {
     Terms pointers = {0};
     if (vec_last(&heap.slots)->term) vec_push(arena, &pointers, vec_last(&heap.slots)->term);
@@ -78,7 +120,7 @@ static Heap summarise(const Folder *folder, const Contract *contract, const Heap
         slot->term = TERM_NONE;
     }
   }
-  keep_telling_facts(arena, &heap, has_structures);
+  keep_telling_facts(arena, contract, &heap, has_structures);
   return entails(folder, post, &heap, leftover) ? heap : *post;
 }
 
@@ -106,12 +148,29 @@ static void drop_absorbed_cases(const Folder *folder, Heaps *cases) {
 
 Heaps ensures_normalise(const Folder *folder, const Contract *contract, Leftover leftover) {
   Heaps cases = {0};
-  vec_each (post, &contract->posts)
-    vec_push(folder->arena, &cases, summarise(folder, contract, post, leftover));
-  drop_absorbed_cases(folder, &cases);
+  for (int keeps_numbers = 1;
+       keeps_numbers >= 0 && (keeps_numbers || cases.count > MOST_READABLE_CASES);
+       keeps_numbers--) {
+    cases.count = 0;
+    vec_each (post, &contract->posts)
+      vec_push(folder->arena, &cases, summarise(folder, contract, post, leftover, keeps_numbers));
+    drop_absorbed_cases(folder, &cases);
+  }
   vec_each (each, &cases)
     if (contract->pre.instances.count && each->facts.count == 0)
       *each = forget_dangling_arguments(folder->arena, each);
   drop_absorbed_cases(folder, &cases);
-  return cases;
+  // Cases that differ only in which argument the result is, if any, are one.
+  Heaps without_arguments = {0};
+  vec_each (each, &cases) {
+    vec_push(folder->arena, &without_arguments, heap_copy(folder->arena, each));
+    for (int i = 0; i < each->slots.count - 1; i++)
+      vec_last(&without_arguments)->slots.items[i] = (Value){0};
+  }
+  drop_absorbed_cases(folder, &without_arguments);
+  const Heap *only = without_arguments.items;
+  bool is_result = cases.count > 1 && without_arguments.count == 1 && only->instances.count == 1 &&
+                   only->chunks.count == 0 &&
+                   only->instances.items[0].head.arguments[0] == vec_last(&only->slots)->term;
+  return is_result ? without_arguments : cases;
 }

@@ -35,6 +35,21 @@ static Term divide_exactly(Term term, Num residue, Num divisor) {
                    monomials, node->count);
 }
 
+static bool differ_by_constant(Term a, Term b) {
+  const TermNode *x = term_node(a), *y = term_node(b);
+  return x->count == y->count &&
+         (x->count == 0 || (x->monomials[0].variable == y->monomials[0].variable &&
+                            term_is_constant(term_subtract(a, b))));
+}
+
+// The constant by which `a` exceeds `x` and `b` exceeds `y`, or TERM_NONE.
+static Term common_shift(Term a, Term b, Term x, Term y) {
+  if (!differ_by_constant(a, x) || !differ_by_constant(b, y)) return TERM_NONE;
+  Num shift = num_subtract(term_constant(a), term_constant(x));
+  return num_equal(shift, num_subtract(term_constant(b), term_constant(y))) ? term_number(shift)
+                                                                            : TERM_NONE;
+}
+
 static Term join_numbers(Generaliser *g, Term a, Term b, bool keeps_stride) {
   if (a == b && term_is_constant(a)) return a;
   Num stride = num(1), residue = num(0);
@@ -48,15 +63,18 @@ static Term join_numbers(Generaliser *g, Term a, Term b, bool keeps_stride) {
   }
   Generalisation *result = g->result;
   int i = 0;
+  Term shift = TERM_ZERO;
   while (i < result->variables.count &&
-         (result->values[0].items[i] != a || result->values[1].items[i] != b))
+         !(shift = common_shift(a, b, result->values[0].items[i], result->values[1].items[i])))
     i++;
   if (i == result->variables.count) {
     vec_push(g->arena, &result->variables, term_fresh(SORT_INTEGER));
     vec_push(g->arena, &result->values[0], a);
     vec_push(g->arena, &result->values[1], b);
+    shift = TERM_ZERO;
   }
-  return term_add_constant(term_scale(stride, result->variables.items[i]), residue);
+  return term_add_constant(term_scale(stride, term_add(result->variables.items[i], shift)),
+                           residue);
 }
 
 static bool owns(const Heap *heap, Term root) {
@@ -182,6 +200,9 @@ static void join_chunks(Generaliser *g, const Chunk *a, const Chunk *b) {
   // The fill of a struct is worth no variable.
   bool is_partial = !chunk_is_array(a) && filled[0] != filled[1];
   pair.joined.filled = is_partial ? TERM_ZERO : join_numbers(g, filled[0], filled[1], true);
+  if (a->nonzero || b->nonzero)
+    pair.joined.nonzero = join_numbers(g, chunk_nonzero_prefix(&g->heaps[0]->facts, a),
+                                       chunk_nonzero_prefix(&g->heaps[1]->facts, b), false);
   vec_push(g->arena, &g->result->shape.chunks, pair.joined);
 }
 

@@ -205,6 +205,11 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
     search->was_too_large |= budget_exhausted(&search->budget);
     search->is_hopeless = analysis.meets_unmodelled;
     if (search->is_hopeless) search->obstacle = NULL;
+    if (getenv("SF_TRACE"))
+      fprintf(stderr, "PRE %s\n",
+              heap_text(&(Naming){search->arena, dbg_name, NULL,
+                                  arena_array(search->arena, bool, 99), .names = {0}},
+                        &request.pre, arena_array(search->arena, const char *, 99)));
     if (!strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures)) {
       note_obstacle(search, &analysis.obstacle);
       break;

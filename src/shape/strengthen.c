@@ -51,11 +51,27 @@ static Terms region_faces(const Strengthener *s, const Terms *region) {
   return faces;
 }
 
-// A face that the path to the failure has anyway would cut off that path, and so comes last. One
-// with more variables is the more likely to hold for all rounds of a loop.
-static int merit(const Terms *path, Term face) {
-  return 100 * !arith_entails(path, face) + 2 * term_node(face)->count +
-         (term_kind(face) == TERM_EQUATION);
+// Whether ruling out the face raises a variable that the failed condition wants higher.
+static bool pushes_towards(const Strengthener *s, const State *failure, Term face) {
+  for (int i = 0; i < s->pre->slots.count && failure->obstacle.need == NEED_FACT &&
+                  term_kind(face) == TERM_NONNEGATIVE;
+       i++) {
+    Term value = failure->heap.slots.items[i].term;
+    if (value && term_is_variable(value) &&
+        num_sign(term_coefficient(failure->obstacle.fact, value)) > 0 &&
+        num_sign(term_coefficient(face, s->pre->slots.items[i].term)) < 0)
+      return term_kind(failure->obstacle.fact) == TERM_NONNEGATIVE;
+  }
+  return false;
+}
+
+// A face that the path to the failure has anyway would cut off that path, and so comes last, unless
+// it is where a type's range ends. One with more variables is the more likely to hold for all
+// rounds of a loop.
+static int merit(const Strengthener *s, const State *failure, const Terms *path, Term face) {
+  bool is_range = num_bit_length(term_constant(face)) > 24 && term_kind(face) == TERM_NONNEGATIVE;
+  return 100 * !arith_entails(path, face) + 50 * is_range + 4 * term_node(face)->count +
+         2 * pushes_towards(s, failure, face) + (term_kind(face) == TERM_EQUATION);
 }
 
 static Term choose_fact(const Strengthener *s, const State *failure) {
@@ -70,13 +86,19 @@ static Term choose_fact(const Strengthener *s, const State *failure) {
   vec_each (face, &faces)
     if (term_kind(*face) != TERM_TRUTH && !arith_entails(&s->known, *face) &&
         honesty_allows_fact(s->task, term_not(*face)) &&
-        (!best || merit(&path, *face) > merit(&path, best)))
+        (!best || merit(s, failure, &path, *face) > merit(s, failure, &path, best)))
       best = *face;
   return best ? term_not(best) : TERM_NONE;
 }
 
-static void drop_implied_facts(Arena *arena, Heap *pre) {
-  for (int i = pre->facts.count - 2; i >= 0; i--) {
+static void simplify_facts(Arena *arena, Heap *pre, const Terms *known) {
+  vec_each (fact, &pre->facts) {
+    if (term_kind(*fact) != TERM_DISEQUATION || term_root(*fact)) continue;
+    Term sum = term_operand(*fact);
+    if (arith_entails(known, term_le(TERM_ZERO, sum))) *fact = term_lt(TERM_ZERO, sum);
+    else if (arith_entails(known, term_le(sum, TERM_ZERO))) *fact = term_lt(sum, TERM_ZERO);
+  }
+  for (int i = pre->facts.count - 1; i >= 0; i--) {
     Terms others = pre->facts;
     vec_unshare(arena, &others);
     vec_remove(&others, i);
@@ -99,6 +121,6 @@ bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const St
     vec_push(arena, &s.known, fact);
     grew = true;
   }
-  drop_implied_facts(arena, pre);
+  simplify_facts(arena, pre, &s.known);
   return grew;
 }

@@ -1,0 +1,3 @@
+/*@ ensures \result == 1; */
+// unknown contracts: ACSL
+int two(void) { return 2; }

@@ -1,0 +1,94 @@
+#include <stdlib.h>
+#include <string.h>
+
+// proved
+// requires a |-> raw int[length] && length >= n
+// ends n - i falls
+void zero(int *a, int n) {
+  for (int i = 0; i < n; i++) a[i] = 0;
+}
+
+// proved
+int largest(const int *a, size_t n) {
+  int best = a[0];
+  for (size_t i = 1; i < n; i++)
+    if (a[i] > best) best = a[i];
+  return best;
+}
+
+// proved
+int search(const int *a, int n, int key) {
+  int low = 0, high = n;
+  while (low < high) {
+    int middle = low + (high - low) / 2;
+    if (a[middle] == key) return middle;
+    if (a[middle] < key) low = middle + 1;
+    else high = middle;
+  }
+  return -1;
+}
+
+// proved
+void sort(int *a, int n) {
+  for (int i = 1; i < n; i++) {
+    int held = a[i], j = i;
+    for (; j > 0 && a[j - 1] > held; j--) a[j] = a[j - 1];
+    a[j] = held;
+  }
+}
+
+// proved
+// requires string(s)
+size_t length(const char *s) {
+  const char *end = s;
+  while (*end) end++;
+  return (size_t)(end - s);
+}
+
+// proved
+void copy(char *to, const char *from) {
+  while ((*to++ = *from++)) {
+  }
+}
+
+// proved
+char *duplicate(const char *s) {
+  char *copy = malloc(strlen(s) + 1);
+  return copy ? strcpy(copy, s) : NULL;
+}
+
+// proved
+void fill(char *from, char *to) {
+  while (from < to) *from++ = 0;
+}
+
+// proved
+// requires i >= 0 && i <= 6
+int days(int i) {
+  static const int table[7] = {1, 2, 3, 4, 5, 6, 7};
+  return table[i];
+}
+
+// unknown memory
+void free_all(char **items, int n) {
+  for (int i = 0; i < n; i++) free(items[i]);
+}
+
+// refuted memory
+char *duplicate_short(const char *s) {
+  char *copy = malloc(strlen(s));
+  return copy ? strcpy(copy, s) : NULL;
+}
+
+// refuted memory
+int past_the_end(void) {
+  int a[8];
+  for (int i = 0; i <= 8; i++) a[i] = i;
+  return a[0];
+}
+
+// refuted memory: overlap
+void shift_left(void) {
+  char text[] = "abcdef";
+  memcpy(text, text + 1, 4);
+}
