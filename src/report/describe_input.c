@@ -1,5 +1,6 @@
 #include "report/describe.h"
 
+#include "exec/start.h"
 #include "logic/heap_print.h"
 
 #include <glib.h>
@@ -114,7 +115,8 @@ const char *describe_input(Arena *arena, const Program *program, const Input *in
   for (int i = 0; i < input->arguments.count; i++) {
     const Register *parameter = &input->function->registers.items[i];
     InputValue value = input->arguments.items[i];
-    if (parameter->name && !(input->is_whole_program && value.kind == INPUT_BLOCK))
+    if (parameter->name &&
+        !(input->is_whole_program && i > 0 && function_takes_command_line(input->function)))
       vec_push(arena, &parts,
                arena_format(
                    arena, "%s is %s", parameter->name,

@@ -101,14 +101,17 @@ static void refuses_tampered_invariants(void **state) {
   proof->invariants.count = 0;
   assert_int_equal(verdict(bench), VERDICT_UNKNOWN);
 
-  vec_each (invariant, &find_proof(bench, "drop")->invariants) invariant->heap.instances.count = 0;
+  find_proof(bench, "drop");
+  vec_each (invariant, &bench->proof.invariants) invariant->heap.instances.count = 0;
   assert_int_equal(verdict(bench), VERDICT_UNKNOWN);
 
-  vec_each (invariant, &find_proof(bench, "drop")->invariants)
+  find_proof(bench, "drop");
+  vec_each (invariant, &bench->proof.invariants)
     vec_push(bench->arena, &invariant->heap.facts, TERM_FALSE);
   assert_int_equal(verdict(bench), VERDICT_UNKNOWN);
 
-  vec_each (invariant, &find_proof(bench, "clear")->invariants) invariant->heap.facts.count = 0;
+  find_proof(bench, "clear");
+  vec_each (invariant, &bench->proof.invariants) invariant->heap.facts.count = 0;
   assert_int_equal(verdict(bench), VERDICT_UNKNOWN);
 }
 
@@ -120,7 +123,8 @@ static void refuses_tampered_contracts(void **state) {
   find_proof(bench, "last")->contracts.items[0].pre.facts.count = 0;
   assert_int_equal(verdict(bench), VERDICT_UNKNOWN);
 
-  vec_each (post, &find_proof(bench, "flip")->ensures) vec_last(&post->slots)->term = TERM_ZERO;
+  find_proof(bench, "flip");
+  vec_each (post, &bench->proof.ensures) vec_last(&post->slots)->term = TERM_ZERO;
   assert_int_equal(verdict(bench), VERDICT_UNKNOWN);
 
   // A contract for another function.
