@@ -274,9 +274,14 @@ static Term address_arithmetic(const Transfer *t, Term a, Term b) {
   }
   if (is_signed_fault) transfer_may_fault(t, PROPERTY_ARITHMETIC, OVERFLOW);
   Term pointer = term_root(a) ? a : b;
-  Term distance = wrap(t, term_root(a) ? b : a, (Scalar){SCALAR_SIGNED, type.bits});
-  return transfer_as_integer(t, term_add_scaled(pointer, num(opcode == IR_ADD ? 1 : -1), distance),
-                             type);
+  Term root = term_root(pointer),
+       offset = term_subtract(term_add_scaled(a, num(opcode == IR_ADD ? 1 : -1), b), root);
+  pointer = term_add(root, wrap(t, offset, (Scalar){SCALAR_SIGNED, type.bits}));
+  // An integer that is moved by some amount may come to be the address of another block.
+  bool stays = term_is_constant(term_subtract(pointer, root)) ||
+               heap_holds_byte(t->heap, pointer) ||
+               heap_holds_byte(t->heap, term_plus(pointer, -1));
+  return stays ? pointer : transfer_fresh(t, type);
 }
 
 static Term operate(const Transfer *t, Term a, Term b) {

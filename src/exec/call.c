@@ -64,7 +64,7 @@ static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
   default:
     if (intrinsic == INTRINSIC_FAIL) {
       transfer_fault(t, PROPERTY_ASSERTIONS, "this assertion may fail");
-      if (properties_have(t->executor->watched, PROPERTY_ASSERTIONS)) break;
+      break;
     }
     t->state->status = STATE_HALTED;
     transfer_emit(t);

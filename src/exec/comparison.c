@@ -13,6 +13,18 @@ static Term relation_fact(Relation relation, Term a, Term b) {
   }
 }
 
+// Offsets are sums over the integers, which stand for machine words only until those wrap around.
+static bool has_exact_offset(const Transfer *t, Term pointer) {
+  Term offset = term_subtract(pointer, term_root(pointer));
+  Scalar word = {SCALAR_SIGNED, t->machine->program->pointer_bits};
+  const Chunk *chunk = term_is_constant(offset) ? NULL : heap_chunk_at(t->heap, term_root(pointer));
+  if (chunk && heap_implies(t->heap, term_le(chunk->address, pointer)) &&
+      heap_implies(t->heap, term_le(pointer, term_add(chunk->address, chunk->size))))
+    return true;
+  return transfer_decide(t, term_le(term_number(scalar_min(word)), offset)) &&
+         transfer_decide(t, term_le(offset, term_number(scalar_max(word))));
+}
+
 // The fact that holds exactly when the comparison does, or TERM_NONE if there is none.
 static Term comparison_fact(const Transfer *t, Term a, Term b) {
   Relation relation = t->instruction->relation;
@@ -23,7 +35,12 @@ static Term comparison_fact(const Transfer *t, Term a, Term b) {
   if (type.kind == SCALAR_FLOAT) return TERM_NONE;
   bool is_ordering = relation == RELATION_LT || relation == RELATION_LE;
   bool as_pointers = type.kind == SCALAR_POINTER;
+  if (as_pointers && !term_root(a) && !term_root(b))
+    return relation_fact(relation,
+                         transfer_convert(t, a, type, (Scalar){SCALAR_UNSIGNED, type.bits}),
+                         transfer_convert(t, b, type, (Scalar){SCALAR_UNSIGNED, type.bits}));
   if (term_root(a) == term_root(b)) {
+    if (term_root(a) && (!has_exact_offset(t, a) || !has_exact_offset(t, b))) return TERM_NONE;
     // As integers, addresses outside a block may wrap around.
     bool may_wrap =
         term_root(a) && !as_pointers && is_ordering &&

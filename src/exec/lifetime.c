@@ -6,11 +6,6 @@
 // Ended blocks are kept to tell a certain fault from lost knowledge, but must not pile up.
 enum { MOST_ENDED_BLOCKS = 8 };
 
-static void forget_ended_blocks(Heap *heap, int kept) {
-  for (int i = heap->chunks.count - 1; i >= 0; i--)
-    if (heap->chunks.items[i].storage == STORAGE_ENDED && kept-- <= 0) vec_remove(&heap->chunks, i);
-}
-
 static Term add_block(const Transfer *t, Storage storage, Value size, const Layout *layout) {
   Term address = term_fresh(SORT_POINTER);
   if (t->executor->ignores_memory || (t->executor->is_permissive && storage == STORAGE_HEAP)) {
@@ -44,7 +39,7 @@ void transfer_local(const Transfer *t, Value size) {
     transfer_stuck(t, (Obstacle){PROPERTY_COUNT, .reason = "alloca in a loop is not modelled"});
     return;
   }
-  forget_ended_blocks(t->heap, MOST_ENDED_BLOCKS);
+  heap_forget_ended_blocks(t->heap, MOST_ENDED_BLOCKS);
   Value address = {add_block(t, STORAGE_STACK, size, t->instruction->layout), false};
   if (!t->executor->ignores_memory) *local_slot(t, local) = address;
   transfer_finish(t, address);
@@ -86,7 +81,7 @@ void transfer_malloc(const Transfer *t, Value size) {
     transfer_record(t, TERM_ZERO, TERM_NONE);
   }
   // The new block may take the address of an old one, so those are no longer told apart from it.
-  forget_ended_blocks(t->heap, 0);
+  heap_forget_ended_blocks(t->heap, 0);
   transfer_finish(t, (Value){add_block(t, STORAGE_HEAP, size, NULL), false});
 }
 

@@ -22,6 +22,8 @@ void paths_resume(Paths *paths, const State *caller, const Heap *frame, const He
   State *state = state_copy(arena, &shell);
   budget_spend(paths->executor.budget, 2 * state_weight(state));
   state->heap.slots.count -= caller->callee->parameter_count;
+  // The callee may have reused their addresses.
+  heap_forget_ended_blocks(&state->heap, 0);
   Term *ghosts = arena_array(arena, Term, pre->slots.count);
   for (int i = 0; i < pre->slots.count; i++)
     if (pre->slots.items[i].term)

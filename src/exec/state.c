@@ -76,6 +76,11 @@ void state_assume_types(Arena *arena, State *state) {
                 !instance->hole.predicate && !instance->head.predicate->can_be_empty);
 }
 
+void heap_forget_ended_blocks(Heap *heap, int kept) {
+  for (int i = heap->chunks.count - 1; i >= 0; i--)
+    if (heap->chunks.items[i].storage == STORAGE_ENDED && kept-- <= 0) vec_remove(&heap->chunks, i);
+}
+
 const bool *state_live_registers(Arena *arena, const Machine *machine, const State *state,
                                  int frame) {
   const Frame *at = &state->frames.items[frame];

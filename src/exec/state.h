@@ -88,6 +88,9 @@ void state_push_frame(Arena *arena, Machine *machine, State *state, const Functi
 void state_assume_types(Arena *arena, State *state);
 void heap_assume_range(Arena *arena, Heap *heap, Term term, Scalar type);
 
+// Forgets all but the newest blocks that have ended.
+void heap_forget_ended_blocks(Heap *heap, int kept);
+
 // For each register of a frame, whether it may still be read.
 const bool *state_live_registers(Arena *arena, const Machine *machine, const State *state,
                                  int frame);

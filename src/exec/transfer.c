@@ -58,6 +58,8 @@ static bool is_watched(const Transfer *t, Property property) {
 
 bool transfer_fault(const Transfer *t, Property property, const char *reason) {
   if (is_watched(t, property)) stop(t, STATE_FAULTED, (Obstacle){property, .reason = reason});
+  // What leaked before the fault has leaked all the same.
+  else if (is_watched(t, PROPERTY_LEAKS)) stop(t, STATE_HALTED, (Obstacle){0});
   return false;
 }
 
@@ -76,7 +78,8 @@ bool transfer_require(const Transfer *t, Term fact, Property property, const cha
     stop(&fork, is_fault ? STATE_FAULTED : STATE_STUCK,
          (Obstacle){property, reason, .need = NEED_FACT, .fact = fact});
   }
-  return heap_assume(t->arena, t->heap, fact);
+  if (heap_assume(t->arena, t->heap, fact)) return true;
+  return is_fault && !is_watched(t, property) && transfer_fault(t, property, reason);
 }
 
 bool transfer_decide(const Transfer *t, Term fact) {

@@ -52,9 +52,9 @@ static bool points_into_block(const Heap *heap, Term root, int segments_left) {
   return false;
 }
 
-// Two borrowed chunks may be parts of one block, so pointers into them differ only where one of
-// them is known to be inside its own chunk and the other inside the other.
-static bool borrowed_bytes_differ(const Heap *heap, const Chunk *a, const Chunk *b, Sides sides) {
+// Chunks may lie side by side, so two pointers differ only if their being equal would put the start
+// of one chunk inside the other.
+static bool chunks_would_overlap(const Heap *heap, const Chunk *a, const Chunk *b, Sides sides) {
   Term shifts[] = {term_subtract(a->address, sides.left), term_subtract(b->address, sides.right)};
   for (int i = 0; i < 2; i++)
     if (chunk_holds_byte(heap, a, term_add(sides.left, shifts[i])) &&
@@ -68,17 +68,20 @@ static bool sides_differ(const Heap *heap, Sides sides) {
   if (!other) return pointer_is_near_null(sides.right) && points_into_block(heap, sides.left, 2);
   const Chunk *a = heap_chunk_at(heap, sides.left), *b = heap_chunk_at(heap, other);
   if (a && b) {
-    if (a->storage == STORAGE_BORROWED && b->storage == STORAGE_BORROWED)
-      return borrowed_bytes_differ(heap, a, b, sides);
-    const Chunk *part = a->storage == STORAGE_BORROWED ? a : b;
-    return part->storage != STORAGE_BORROWED || chunk_holds_byte(heap, part, part->address);
+    bool are_whole = a->storage != STORAGE_BORROWED && b->storage != STORAGE_BORROWED;
+    Term gap = term_subtract(term_subtract(sides.right, b->address),
+                             term_subtract(sides.left, a->address));
+    bool has_ended = a->storage == STORAGE_ENDED || b->storage == STORAGE_ENDED;
+    return (has_ended && term_is_constant(gap)) || (are_whole && gap == TERM_ZERO) ||
+           chunks_would_overlap(heap, a, b, sides);
   }
   // A global that is not in the heap may be what a borrowed or renamed static chunk stands for.
   const Chunk *only = a ? a : b;
   if (only && !term_is_rigid(term_root(only->address)) && only->storage != STORAGE_HEAP &&
       only->storage != STORAGE_STACK && only->storage != STORAGE_ENDED)
     return false;
-  return is_whole_block(heap, sides.left) && is_whole_block(heap, other);
+  return term_is_constant(term_subtract(sides.right, other)) && is_whole_block(heap, sides.left) &&
+         is_whole_block(heap, other);
 }
 
 bool heap_implies(const Heap *heap, Term fact) {

@@ -158,6 +158,30 @@ static bool check_cut(Checker *checker, int contract, const State *state) {
   return true;
 }
 
+static bool is_held(const Heap *frame, int slot_count, Term root) {
+  for (int i = 0; i < slot_count; i++)
+    if (frame->slots.items[i].term && term_root(frame->slots.items[i].term) == root) return true;
+  vec_each (chunk, &frame->chunks)
+    vec_each (cell, &chunk->cells)
+      if (cell->value.term && term_root(cell->value.term) == root) return true;
+  return false;
+}
+
+// A callee counts on its arguments to keep blocks from leaking. So each must stay in the caller's
+// hands, or in its parameter.
+static bool arguments_stay_held(const State *call, const Heap *frame) {
+  int first = frame->slots.count - call->callee->parameter_count;
+  vec_each (instruction, &call->callee->code) {
+    int parameter = instruction->result;
+    if (parameter == NO_REGISTER || parameter >= call->callee->parameter_count ||
+        instruction->opcode == IR_FORGET)
+      continue;
+    Term root = term_root(frame->slots.items[first + parameter].term);
+    if (root && !term_is_rigid(root) && !is_held(frame, first, root)) return false;
+  }
+  return true;
+}
+
 static bool check_call(Checker *checker, const State *state) {
   Choice choice = {0};
   for (int i = checker->checked->task.is_whole_program; i < checker->proof->contracts.count; i++) {
@@ -171,6 +195,8 @@ static bool check_call(Checker *checker, const State *state) {
   vec_each (match, &matches) {
     int index = choice.indexes.items[match->choice];
     const Contract *contract = &checker->proof->contracts.items[index];
+    if (leftover(checker) != LEFTOVER_ANY && !arguments_stay_held(state, &match->frame))
+      return refuse(checker, state, "the callee may lose the last pointer to an argument");
     if (!reach_contract(checker, index)) return false;
     add_transition(checker, checker->contract_locations[index] - 1, match);
     vec_each (post, &contract->posts)

@@ -83,7 +83,11 @@ static bool is_capacity(const Task *task, Num limit) {
 // bounded, unless the only solutions are those near 0.
 bool honesty_allows_fact(const Task *task, Term fact) {
   const TermNode *node = term_node(fact);
-  if (node->kind == TERM_CALLBACK || node->kind == TERM_DISEQUATION) return true;
+  if (node->kind == TERM_CALLBACK) return true;
+  // Leaving out one index would hide the commonest fault of all.
+  if (node->kind == TERM_DISEQUATION)
+    return node->root || num_is(node->constant, 0) ||
+           num_compare(num_abs(node->constant), num(NARROWEST_RANGE)) >= 0;
   if (node->kind != TERM_NONNEGATIVE || node->root) return false;
   bool has_room_to_grow = false;
   Num largest = num(1);
@@ -92,8 +96,9 @@ bool honesty_allows_fact(const Task *task, Term fact) {
     has_room_to_grow |= num_sign(coefficient) > 0;
     if (num_compare(num_abs(coefficient), largest) > 0) largest = num_abs(coefficient);
   }
-  if (has_room_to_grow && num_sign(node->constant) <= 0)
-    return num_bit_length(node->constant) <= LARGEST_DEMAND_BITS;
+  if (num_sign(node->constant) < 0 && num_bit_length(node->constant) > LARGEST_DEMAND_BITS)
+    return false;
+  if (has_room_to_grow && num_sign(node->constant) <= 0) return true;
   Num limit = num_quotient(num_abs(node->constant), largest);
   return num_compare(limit, num(NARROWEST_RANGE)) >= 0 || is_capacity(task, limit);
 }
@@ -205,14 +210,28 @@ static bool sizes_are_open(Arena *arena, const Task *task, const Heap *pre) {
   vec_each (instance, &pre->instances)
     if (instance->head.predicate->is_recursive)
       vec_push(arena, &start->heap.facts, term_le(term_int(NARROWEST_RANGE), instance->size));
+  Scalar distance = {SCALAR_SIGNED, task->machine->program->pointer_bits};
+  vec_each (chunk, &pre->chunks)
+    vec_push(arena, &start->heap.facts, term_le(chunk->size, term_number(scalar_max(distance))));
   return arith_model(arena, &start->heap.facts, &(TermMap){0});
+}
+
+static bool fixes_a_number(Arena *arena, const Task *task, const Heap *pre) {
+  const Terms *facts = &start_function(arena, task->machine, task->function, pre)->heap.facts;
+  Terms variables = heap_variables(arena, pre);
+  vec_each (variable, &variables) {
+    Interval range = arith_bounds(facts, *variable);
+    if (interval_is_point(&range)) return true;
+  }
+  return false;
 }
 
 const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *pre) {
   vec_each (chunk, &pre->chunks)
     if (!chunk_is_possible(task, chunk)) return "no input meets it";
   if (!heap_conjoin(arena, &(Heap){0}, pre, NULL, 0)) return "no input meets it";
-  if (!arguments_are_open(arena, task, pre) || !cells_are_open(arena, pre))
+  if (!arguments_are_open(arena, task, pre) || !cells_are_open(arena, pre) ||
+      fixes_a_number(arena, task, pre))
     return "it fixes a part of the input";
   vec_each (instance, &pre->instances) {
     const Predicate *predicate = instance->head.predicate;

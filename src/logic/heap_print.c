@@ -232,9 +232,12 @@ const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_
       set_name(naming, slot, slot_names[i]);
   }
   heap_visit(&shown, count_uses, &printer);
+  bool has_other_memory = heap->instances.count;
+  vec_each (chunk, &heap->chunks) has_other_memory |= !term_is_rigid(term_root(chunk->address));
   vec_each (chunk, &heap->chunks) {
-    // Every function may use the globals that it names.
-    if (term_is_rigid(term_root(chunk->address)) && chunk->cells.count == 0) continue;
+    // A global is worth showing for its contents, or because other memory must lie apart from it.
+    if (term_is_rigid(term_root(chunk->address)) && chunk->cells.count == 0 && !has_other_memory)
+      continue;
     separate(text, " * ");
     print_chunk(&printer, chunk);
   }
