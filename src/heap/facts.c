@@ -1,6 +1,7 @@
 #include "heap/facts.h"
 
 #include "arith/arith.h"
+#include "heap/parity.h"
 
 enum { NULL_PAGE_SIZE = 4096 };
 
@@ -88,6 +89,7 @@ bool heap_implies(const Heap *heap, Term fact) {
   if (term_kind(fact) == TERM_TRUTH) return fact == TERM_TRUE;
   if (terms_contain(&heap->facts, fact)) return true;
   if (term_kind(fact) == TERM_CALLBACK) return false;
+  if (term_kind(fact) == TERM_PARITY) return facts_imply_parity(&heap->facts, fact);
   if (!term_root(fact)) return arith_entails(&heap->facts, fact);
   Sides sides;
   return term_kind(fact) == TERM_DISEQUATION && split_sides(fact, &sides) &&
