@@ -31,6 +31,7 @@ target_link_libraries(engine PUBLIC PkgConfig::DEPS m)
 
 include(cmake/Library.cmake)
 embed_library_file(predicates.txt library_predicates)
+embed_library_file(smallfoot.txt library_smallfoot)
 include(cmake/Clang.cmake)
 
 add_executable(surefoot src/cli/main.c src/cli/options.c)

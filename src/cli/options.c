@@ -9,7 +9,7 @@ enum { DEFAULT_TIMEOUT = 60, MOST_JOBS = 512 };
 typedef struct {
   char **properties, **entries, **functions;
   char *format, *timeout, *jobs;
-  gboolean each, math_integers, malloc_never_fails, parse_only, help, version;
+  gboolean each, math_integers, malloc_never_fails, infer_invariants, parse_only, help, version;
 } Typed;
 
 static void typed_clear(Typed *typed) {
@@ -49,6 +49,8 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
        "Make int and wider signed types unbounded", NULL},
       {"malloc-never-fails", 0, 0, flag, &typed->malloc_never_fails,
        "Assume that allocation succeeds", NULL},
+      {"infer-invariants", 0, 0, flag, &typed->infer_invariants,
+       "Fill in the loop invariants that a .sf file omits", NULL},
       {"parse-only", 0, 0, flag, &typed->parse_only, "Stop after type checking", NULL},
       {"format", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, keep_format,
        "Report as text (the default) or json", "FORMAT"},
@@ -66,8 +68,9 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
   g_option_context_set_help_enabled(context, FALSE);
   g_option_context_set_ignore_unknown_options(context, TRUE);
   g_option_context_set_summary(
-      context, "Proves the functions in C files (.c or .i) memory safe and terminating, or shows\n"
-               "an input on which they fail.");
+      context,
+      "Proves the functions in C files (.c or .i) memory safe and terminating, or shows\n"
+      "an input on which they fail. Checks a Smallfoot program (.sf) against its contracts.");
   g_option_context_set_description(
       context, arena_format(arena,
                             "Properties (all by default):\n  %s\n\n"
@@ -155,6 +158,7 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   check->names_are_entries = typed->entries != NULL;
   copy_strings(arena, &check->names, typed->entries ? typed->entries : typed->functions);
   check->each = typed->each;
+  check->infers_invariants = typed->infer_invariants;
   check->question = (Question){.math_integers = typed->math_integers,
                                .malloc_never_fails = typed->malloc_never_fails,
                                .parse_only = typed->parse_only};

@@ -1,8 +1,10 @@
 #include "driver/check.h"
 
 #include "driver/analyze.h"
+#include "driver/verify.h"
 #include "driver/workers.h"
 #include "front/c/front.h"
+#include "front/smallfoot/front.h"
 #include "report/record.h"
 
 #include <glib.h>
@@ -27,10 +29,16 @@ typedef struct {
 
 static Program *load(Arena *arena, const CheckOptions *options, Diagnostics *errors) {
   Strings files = options->files;
-  vec_each (file, &files)
-    if (!g_str_has_suffix(*file, ".c") && !g_str_has_suffix(*file, ".i"))
-      vec_push(arena, errors,
-               (Diagnostic){{.file = *file}, "expected a C file, whose name ends in .c or .i"});
+  if (files.count == 1 && g_str_has_suffix(files.items[0], ".sf"))
+    return front_smallfoot_load(arena, files.items[0], options->infers_invariants, errors);
+  vec_each (file, &files) {
+    if (g_str_has_suffix(*file, ".c") || g_str_has_suffix(*file, ".i")) continue;
+    const char *message =
+        g_str_has_suffix(*file, ".sf")
+            ? "a Smallfoot file is a whole program; check it alone, or use --each"
+            : "expected a C file, whose name ends in .c or .i, or a Smallfoot file, in .sf";
+    vec_push(arena, errors, (Diagnostic){{.file = *file}, message});
+  }
   if (errors->count) return NULL;
   FrontOptions front = {.files = files,
                         .compiler_flags = options->compiler_flags,
@@ -90,8 +98,11 @@ static json_t *judge_function(void *context, int task) {
   const Function *function = check->targets.items[task].function;
   bool is_whole_program = check->options->names_are_entries || strcmp(function->name, "main") == 0;
   Arena *arena = arena_new();
-  Judgement judgement = analyze_function(arena, check->program, function,
-                                         check->options->question.properties, is_whole_program);
+  Properties properties = check->options->question.properties;
+  Judgement judgement =
+      function->specification
+          ? verify_function(arena, check->program, function, properties)
+          : analyze_function(arena, check->program, function, properties, is_whole_program);
   json_t *record = record_of_judgement(&judgement);
   arena_free(arena);
   return record;

@@ -9,7 +9,8 @@ typedef struct {
   Question question;
   Strings names; // the functions to judge; if empty, all that the files define
   bool names_are_entries;
-  bool each; // every file is a program of its own
+  bool each;              // every file is a program of its own
+  bool infers_invariants; // where a written contract leaves one out
   int jobs;
   double timeout; // seconds for each function
 } CheckOptions;

@@ -75,3 +75,17 @@ bool facts_imply_parity(const Terms *facts, Term parity) {
   arena_free(scratch);
   return is_implied;
 }
+
+static bool facts_have_parity(const Terms *facts) {
+  vec_each (fact, facts)
+    if (term_kind(*fact) == TERM_PARITY) return true;
+  return false;
+}
+
+bool heap_has_parity(const Heap *heap) {
+  vec_each (instance, &heap->instances)
+    vec_each (member, &instance->head.predicate->family)
+      vec_each (rule, &(*member)->rules)
+        if (facts_have_parity(&rule->facts)) return true;
+  return facts_have_parity(&heap->facts);
+}

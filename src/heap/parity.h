@@ -29,3 +29,6 @@ bool heap_merge_parities(Arena *arena, Heap *heap);
 Term heap_name_parity(Arena *arena, Heap *heap, Term sum);
 
 bool facts_imply_parity(const Terms *facts, Term parity);
+
+// Whether a fact of the heap, or of a predicate that it uses, is about exclusive or.
+bool heap_has_parity(const Heap *heap);

@@ -1,0 +1,67 @@
+#include "front/smallfoot/front.h"
+
+#include "front/smallfoot/lower.h"
+
+#include <glib/gstdio.h>
+
+enum { LARGEST_FILE_MEGABYTES = 16 };
+
+extern const char library_smallfoot[];
+
+static Scanner open_file(Rejection *rejection, const char *file) {
+  Position place = {.file = file};
+  GStatBuf status;
+  if (g_stat(file, &status) != 0)
+    reject(rejection, place, "cannot read the file: %s", g_strerror(errno));
+  if (!S_ISREG(status.st_mode)) reject(rejection, place, "this is not a regular file");
+  if (status.st_size > LARGEST_FILE_MEGABYTES << 20)
+    reject(rejection, place, "the file is larger than %d MB", LARGEST_FILE_MEGABYTES);
+  char *contents;
+  gsize length;
+  if (!g_file_get_contents(file, &contents, &length, NULL))
+    reject(rejection, place, "cannot read the file: %s", g_strerror(errno));
+  const char *text = arena_copy(rejection->arena, contents, length + 1);
+  g_free(contents);
+  return scanner_start(rejection, file, text, length);
+}
+
+static void lay_out_record(Lowering *lowering) {
+  const Source *source = lowering->source;
+  Layout *word = lowering->word = arena_one(lowering->arena, Layout);
+  Layout *record = lowering->record = arena_one(lowering->arena, Layout);
+  *word = (Layout){
+      LAYOUT_SCALAR, "value", WORD_BYTES, {SCALAR_POINTER, 8 * WORD_BYTES}, .target = record};
+  *record = (Layout){LAYOUT_STRUCT, "record", .size = WORD_BYTES};
+  lowering->offsets = arena_array(lowering->arena, int, source->names.count);
+  memset(lowering->offsets, -1, sizeof(int) * (size_t)source->names.count);
+  vec_each (field, &source->fields) {
+    int offset = lowering->offsets[*field] = WORD_BYTES * record->fields.count;
+    vec_push(lowering->arena, &record->fields,
+             (Field){source_text(source, *field), offset, 0, word});
+    record->size = offset + WORD_BYTES;
+  }
+}
+
+static Program *load(Source *source, const char *file, bool leaves_invariants_open) {
+  if (setjmp(source->rejection->failure)) return NULL;
+  source_parse_definitions(
+      source, scanner_start(source->rejection, NULL, library_smallfoot, strlen(library_smallfoot)));
+  source_parse_program(source, open_file(source->rejection, file));
+  source_resolve(source);
+  Lowering lowering = {source, source->arena, arena_one(source->arena, Program),
+                       sharing_analyse(source), .leaves_invariants_open = leaves_invariants_open};
+  *lowering.program = (Program){source->arena, .pointer_bits = 8 * WORD_BYTES};
+  lay_out_record(&lowering);
+  vec_each (procedure, &source->procedures) lower_procedure(&lowering, *procedure);
+  return lowering.program;
+}
+
+Program *front_smallfoot_load(Arena *arena, const char *file, bool leaves_invariants_open,
+                              Diagnostics *errors) {
+  Rejection rejection = {.arena = arena};
+  g_autoptr(GHashTable) indexes = g_hash_table_new(g_str_hash, g_str_equal);
+  Source source = {arena, &rejection, .indexes = indexes};
+  Program *program = load(&source, file, leaves_invariants_open);
+  if (!program) vec_push(arena, errors, rejection.error);
+  return program;
+}
