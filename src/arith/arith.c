@@ -11,7 +11,7 @@ enum { STEPS_FOR_ANY = 30000, STEPS_PER_FACT = 2000, MODEL_EFFORT = 10 };
 enum { SET_UP_STEPS_PER_FACT = 24 };
 
 static Budget budget_for(const Terms *facts) {
-  effort_add(SET_UP_STEPS_PER_FACT * (int64_t)facts->count);
+  effort_add((SET_UP_STEPS_PER_FACT + facts->count / 2) * (int64_t)facts->count);
   return (Budget){STEPS_FOR_ANY + STEPS_PER_FACT * (int64_t)facts->count};
 }
 

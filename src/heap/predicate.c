@@ -74,8 +74,15 @@ static bool stores_pointer(const Chunk *chunk, Term pointer) {
   return false;
 }
 
+// Whether the pointer is to a chunk of the rule from which its root can be reached.
+static bool leads_back(Arena *arena, const Heap *rule, Term pointer) {
+  const Chunk *root = heap_chunk_at(rule, term_root(rule->slots.items[0].term));
+  Heap nodes = {.chunks = rule->chunks};
+  return heap_reach(arena, &nodes, &(Terms){&pointer, 1, 1}).chunks[root - rule->chunks.items];
+}
+
 // Each node stores the argument, and is that argument of every call of the predicate below it.
-static bool is_back_link(const Predicate *predicate, int argument) {
+static bool is_back_link(Arena *arena, const Predicate *predicate, int argument) {
   vec_each (member, &predicate->family)
     vec_each (rule, &(*member)->rules) {
       if (heap_is_empty(rule)) continue;
@@ -85,7 +92,7 @@ static bool is_back_link(const Predicate *predicate, int argument) {
         return false;
       vec_each (instance, &rule->instances)
         if (instance->head.predicate == predicate &&
-            (*member != predicate || term_root(instance->head.arguments[argument]) != root))
+            (*member != predicate || !leads_back(arena, rule, instance->head.arguments[argument])))
           return false;
     }
   return predicate->is_recursive;
@@ -106,6 +113,6 @@ bool predicate_finish(Arena *arena, const Predicate *predicate) {
       if (!rule_is_well_formed(arena, *member, rule)) return false;
   vec_each (member, &predicate->family)
     for (int argument = (*member)->arity - 1; argument > 0; argument--)
-      if (is_back_link(*member, argument)) ((Predicate *)*member)->back = argument;
+      if (is_back_link(arena, *member, argument)) ((Predicate *)*member)->back = argument;
   return true;
 }
