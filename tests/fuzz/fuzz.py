@@ -57,9 +57,7 @@ class Batch:
 
 
 def output_of(*command: str | Path, folder: Path | None = None) -> list[str]:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(f"{command[0]} failed with status {done.returncode}:\n{done.stderr}")
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
     return done.stdout.splitlines()
 
 
@@ -173,7 +171,9 @@ def main() -> int:
     parser.add_argument("--timeout", type=float, default=2, help="seconds for each analysis")
     parser.add_argument("--keep", type=Path, help="copy the programs that show errors here")
     options = parser.parse_args()
-    fuzzer = Fuzzer(options.surefoot, options.prover, options.timeout, options.keep)
+    fuzzer = Fuzzer(
+        options.surefoot.resolve(), options.prover.resolve(), options.timeout, options.keep
+    )
     deadline = time.monotonic() + 60 * options.minutes
     with tempfile.TemporaryDirectory() as root:
         for seed in range(options.first, options.first + options.count):
@@ -181,7 +181,11 @@ def main() -> int:
                 break
             with tempfile.TemporaryDirectory(dir=root) as folder:
                 make = integer_batch if seed % 2 else heap_batch
-                fuzzer.judge(make(seed, options.size, Path(folder)))
+                try:
+                    fuzzer.judge(make(seed, options.size, Path(folder)))
+                except subprocess.CalledProcessError as error:
+                    fuzzer.errors += 1
+                    print(f"ERROR seed {seed}: {error.cmd[0]} failed\n{error.stderr}", flush=True)
     for (kind, tool, truth, verdict), count in sorted(fuzzer.counts.items()):
         print(f"{kind:8} {tool:7} {truth:14} {verdict:10} {count:6}")
     print(f"{fuzzer.errors} errors")

@@ -75,7 +75,7 @@ def mutate(random: Random, code: str, alike: list[list[str]]) -> str:
     if conditions and random.random() < 0.25:
         match = random.choice(conditions)
         new = edit(random, match[1], alike)
-        if " && " in match[1] and random.random() < 0.4:
+        if "ticks" not in match[1] and " && " in match[1] and random.random() < 0.4:
             new = random.choice(match[1].split(" && "))
         new = new if is_late == "1" else f"{is_late} ? !!({new}) : !!({match[1]})"
         return code[2 : match.start(1)] + new + code[match.end(1) :]
