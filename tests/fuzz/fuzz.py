@@ -4,7 +4,7 @@
 Each seed makes one batch: of heap programs if it is even, of integer loops if it is odd. Every
 program goes to the prover alone (tests/tools/prove_c.c), and some go to `surefoot check` too.
 It is an error if a program that faults is proved, if one that was run on all its inputs without a
-fault is refuted, or if the analysis crashes.
+fault is refuted, if a refutation's reproducer does not fail, or if the analysis crashes.
 """
 
 import argparse
@@ -18,9 +18,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import heap_programs
 import integer_programs
+import reproducers
 
 HERE = Path(__file__).resolve().parent
 HEAP_QUESTIONS = [
@@ -137,6 +139,7 @@ class Fuzzer:
     def check(self, batch: Batch, index: int) -> None:
         """Judges the helper functions too, as a library: they must not crash the analysis."""
         command = [str(self.surefoot), "check", "--format=json", "-j1"]
+        command += ["--reproducer", str(batch.files[index].parent)]
         command += self.arguments(batch, [batch.files[index]])
         report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
         for function in report["functions"]:
@@ -146,6 +149,21 @@ class Fuzzer:
                 self.compare(batch, index, "check", answer)
             elif failures and TIMED_OUT not in answer:
                 self.complain(batch, batch.files[index], f"{function['name']}: {answer}")
+        for finding in report["findings"]:
+            self.reproduce(batch, index, finding)
+
+    def reproduce(self, batch: Batch, index: int, finding: dict[str, Any]) -> None:
+        name, reproducer = finding["property"], finding["reproducer"]
+        result = "not tried"
+        if not reproducer["limit"] and name in reproducers.SIGNS:
+            outcome = reproducers.run(Path(reproducer["file"]), name == "termination")
+            result = "fails" if reproducers.shows(outcome, name) else "passes"
+        self.counts[batch.kind, "replay", name, result] += 1
+        # gcc folds some overflows away, and the runs of an integer program have shown its fault.
+        is_known = batch.kind == "integer" and name == "arithmetic" and name in batch.faults[index]
+        if result == "passes" and not is_known:
+            problem = f"{finding['function']}: {finding['message']}; its reproducer {outcome[:200]}"
+            self.complain(batch, batch.files[index], problem)
 
     def judge(self, batch: Batch) -> None:
         """Most mutants are harmless, so some are left out, to make half the programs faulty."""

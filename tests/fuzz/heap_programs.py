@@ -79,7 +79,10 @@ def mutate(random: Random, code: str, alike: list[list[str]]) -> str:
             new = random.choice(match[1].split(" && "))
         new = new if is_late == "1" else f"{is_late} ? !!({new}) : !!({match[1]})"
         return code[2 : match.start(1)] + new + code[match.end(1) :]
-    match = random.choice(list(STATEMENT.finditer(code)))
+    statements = list(STATEMENT.finditer(code))
+    if not statements:
+        return code[2:]
+    match = random.choice(statements)
     old = match[0]
     others = ["", "", "", f"{old} {old}", "abort();"]
     new = edit(random, old, alike) if random.random() < 0.65 else random.choice(others)

@@ -1,0 +1,48 @@
+// What the parts of reproducer_make share. The code that they write is C89 with GNU extensions, and
+// includes no header, so that it fits any program.
+#pragma once
+
+#include "report/reproducer.h"
+
+#include <glib.h>
+
+typedef struct {
+  Arena *arena;
+  const Program *program;
+  const Input *input;
+  Property property;
+  const Build *build;
+  const char *source; // the file that the reproducer includes; the others are linked
+  GString *prologue;  // goes before that file, out of reach of its macros
+  GString *body;      // the statements of the function that makes the call
+  Strings wrapped;    // functions whose calls the linker hands to the reproducer
+  const char *limit;
+} Writer;
+
+static inline void writer_limit(Writer *writer, const char *limit) {
+  if (!writer->limit) writer->limit = limit;
+}
+
+// An initializer for the reproducer's type `reproducer_bits`.
+const char *writer_bits(const Writer *writer, Num number, Scalar type);
+
+// The C type that carries values of `type` into and out of calls.
+const char *writer_type(Scalar type);
+
+// Builds the input's memory and calls the function.
+void reproducer_write_call(Writer *writer);
+
+// Stands in for the functions that make choices or end the run.
+void reproducer_write_choices(Writer *writer, const Choices *const *in_order, int count);
+
+// Whether the reproducer stands in for the function that makes the choice at that instruction.
+bool reproducer_controls(const Program *program, const Function *holder, const Instruction *site);
+
+typedef struct {
+  VEC(const Choices *) choices; // that the reproducer makes, in the order of their first use
+  bool needs_others;            // the fault depends on choices that it cannot make
+  bool returns;                 // the function returns to its caller
+} Rehearsal;
+
+// Learns from the interpreter how the counterexample uses its choices.
+Rehearsal reproducer_rehearse(const Writer *writer);
