@@ -8,7 +8,7 @@ enum { DEFAULT_TIMEOUT = 60, MOST_JOBS = 512 };
 // The options as typed. Values are checked afterwards, so that --format holds for their errors.
 typedef struct {
   char **properties, **entries, **functions;
-  char *format, *timeout, *jobs;
+  char *format, *timeout, *jobs, *reproducer;
   gboolean each, math_integers, malloc_never_fails, infer_invariants, parse_only, help, version;
 } Typed;
 
@@ -19,6 +19,7 @@ static void typed_clear(Typed *typed) {
   g_free(typed->format);
   g_free(typed->timeout);
   g_free(typed->jobs);
+  g_free(typed->reproducer);
 }
 
 static const char *property_names(Arena *arena) {
@@ -54,6 +55,8 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
       {"parse-only", 0, 0, flag, &typed->parse_only, "Stop after type checking", NULL},
       {"format", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, keep_format,
        "Report as text (the default) or json", "FORMAT"},
+      {"reproducer", 0, 0, one, &typed->reproducer,
+       "Write a C file that shows each refutation into DIR", "DIR"},
       {"timeout", 0, 0, one, &typed->timeout,
        arena_format(arena, "Give up on a function after this long (default: %d)", DEFAULT_TIMEOUT),
        "SECONDS"},
@@ -157,6 +160,8 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   if (typed->entries && typed->functions) return "--entry and --function cannot be used together";
   check->names_are_entries = typed->entries != NULL;
   copy_strings(arena, &check->names, typed->entries ? typed->entries : typed->functions);
+  if (typed->reproducer && !*typed->reproducer) return "--reproducer needs the name of a folder";
+  if (typed->reproducer) check->reproducer_folder = arena_string(arena, typed->reproducer);
   check->each = typed->each;
   check->infers_invariants = typed->infer_invariants;
   check->question = (Question){.math_integers = typed->math_integers,

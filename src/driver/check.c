@@ -1,6 +1,7 @@
 #include "driver/check.h"
 
 #include "driver/analyze.h"
+#include "driver/reproduce.h"
 #include "driver/verify.h"
 #include "driver/workers.h"
 #include "front/c/front.h"
@@ -104,6 +105,7 @@ static json_t *judge_function(void *context, int task) {
           ? verify_function(arena, check->program, function, properties)
           : analyze_function(arena, check->program, function, properties, is_whole_program);
   json_t *record = record_of_judgement(&judgement);
+  reproduce_save(check->options, check->program, &judgement, record);
   arena_free(arena);
   return record;
 }
@@ -118,6 +120,7 @@ static void deliver_record(void *context, json_t *record) {
   const Check *check = context;
   if (check->report) report_add(check->report, record);
   else json_array_append(check->records, record);
+  if (json_object_get(record, "then")) deliver_record(context, json_object_get(record, "then"));
 }
 
 static void check_program(Check check) {
