@@ -125,6 +125,21 @@ static void find_end(Former *former, const Unknown *unknown) {
   }
 }
 
+// A walk along one link that stops at a sibling of where it started shows a skip list.
+static void find_skip(const Former *former, const Unknown *unknown) {
+  const Unknown *first = unknown->parent;
+  if (!first || !first->parent || first->offset != unknown->offset) return;
+  Class *class = class_of(former, unknown);
+  vec_each (comparison, &unknown->comparisons) {
+    const Unknown *other = comparison->other;
+    if (other->parent != first->parent || other == first ||
+        class_of(former, first->parent) != class || class_of(former, other) != class)
+      continue;
+    find_field(class, first->offset)->end = (End){END_SIBLING, other->offset, 0};
+    find_field(class, other->offset)->skips = true;
+  }
+}
+
 // A pointer that is never followed, but is compared with one into an array, is a bound of that
 // array.
 static const Unknown *find_anchor(const Unknown *unknown, int argument_count) {
@@ -148,11 +163,8 @@ References classes_form(Arena *arena, const Assumptions *assumptions, int argume
     const Unknown *unknown = *entry;
     Class *class = &former.classes[unknown->index];
     memory_use_merge(arena, &class->memory, &unknown->memory);
-    Reference reference = {unknown->offset,
-                           class,
-                           unknown->pointer,
-                           {END_NONE, 0, 0},
-                           find_anchor(unknown, argument_count)};
+    Reference reference = {unknown->offset,  class, unknown->pointer,
+                           {END_NONE, 0, 0}, false, find_anchor(unknown, argument_count)};
     if (unknown->parent) vec_push(arena, &former.classes[unknown->parent->index].fields, reference);
     else vec_push(arena, &former.roots, reference);
   }
@@ -166,6 +178,9 @@ References classes_form(Arena *arena, const Assumptions *assumptions, int argume
   for (int i = 0; i < assumptions->unknowns.count; i++)
     vec_each (field, &former.classes[i].fields) field->target = leader(field->target);
   vec_each (root, &former.roots) root->target = leader(root->target);
-  vec_each (unknown, &assumptions->unknowns) find_end(&former, *unknown);
+  vec_each (unknown, &assumptions->unknowns) {
+    find_end(&former, *unknown);
+    find_skip(&former, *unknown);
+  }
   return former.roots;
 }

@@ -19,6 +19,7 @@ typedef struct {
   Class *target;
   PointerUse pointer;
   End end;
+  bool skips;            // it is where the list that another field of its node starts ends
   const Unknown *anchor; // an argument or a sibling field in whose array it points, or NULL
 } Reference;
 

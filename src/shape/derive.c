@@ -4,6 +4,7 @@
 #include "heap/predicate.h"
 #include "ir/flow.h"
 #include "shape/classes.h"
+#include "shape/levels.h"
 #include "shape/naming.h"
 
 enum { MOST_CHUNKS = 200 };
@@ -62,6 +63,8 @@ static Term field_value(const Site *site, int64_t offset) {
 }
 
 static bool needs_name(const Class *class, int64_t offset) {
+  vec_each (field, &class->fields)
+    if (field->offset == offset && field->skips) return false;
   vec_each (field, &class->fields)
     if ((field->offset == offset && (field->target->memory.is_accessed ||
                                      field->pointer.is_called || field->pointer.is_asserted)) ||
@@ -130,7 +133,7 @@ static const Predicate *class_predicate(Deriver *d, Class *class);
 static const Reference *find_back_link(Deriver *d, const Class *class) {
   const Reference *back = NULL;
   vec_each (field, &class->fields)
-    if (field->target == class && !field->pointer.is_walked) back = field;
+    if (field->target == class && !field->pointer.is_walked && !field->skips) back = field;
   if (back != NULL) d->result->choices |= READING_NO_BACK_LINKS;
   return !(d->reading & READING_NO_BACK_LINKS) ? back : NULL;
 }
@@ -178,7 +181,7 @@ static void add_fields(Deriver *d, const Site *site, Class *class, Links links) 
   }
   vec_each (field, &class->fields) {
     Term value = field_value(site, field->offset);
-    if (!value || value == TERM_ZERO || field == find_back_link(d, class)) continue;
+    if (!value || value == TERM_ZERO || field == find_back_link(d, class) || field->skips) continue;
     if (field->target != class) {
       add_reference(d, site, class, field, value);
       continue;
@@ -235,6 +238,19 @@ static void add_rule(Deriver *d, Class *class, bool is_empty, uint64_t zero_guar
   vec_push(d->arena, &class->predicate->rules, rule);
 }
 
+static void add_levels(Deriver *d, Class *class, const Reference *link) {
+  vec_each (field, &class->fields) {
+    if (link->end.kind != END_SIBLING || link->end.place != field->offset || !field->skips ||
+        d->chunks++ > MOST_CHUNKS)
+      continue;
+    class->predicate =
+        levels_add(d->arena, class->predicate, term_int(field->offset - class->memory.low),
+                   machine_pointer_type(d->task->machine));
+    vec_push(d->arena, &d->result->predicates, class->predicate);
+    add_levels(d, class, field);
+  }
+}
+
 static const Predicate *class_predicate(Deriver *d, Class *class) {
   if (class->predicate) return class->predicate;
   class->predicate = arena_one(d->arena, Predicate);
@@ -249,6 +265,9 @@ static const Predicate *class_predicate(Deriver *d, Class *class) {
     add_rule(d, class, false, zero);
     if (zero == 0) break;
   }
+  vec_each (field, &class->fields)
+    if (field->target == class && !field->skips && class->predicate->arity == 1)
+      add_levels(d, class, field);
   return class->predicate;
 }
 

@@ -107,7 +107,7 @@ static Heap summarise(const Folder *folder, const Contract *contract, const Heap
       if (argument && !was_chunk) vec_push(arena, &pointers, argument);
     }
     fold_from(folder, &heap, &pointers);
-    fold_heap(folder, &heap, false);
+    fold_heap(folder, &heap, NAMED_KEPT);
     vec_each (instance, &heap.instances) instance->size = term_fresh(SORT_INTEGER);
     for (int i = 0; i < heap.slots.count; i++) {
       Value *slot = &heap.slots.items[i];

@@ -9,6 +9,7 @@ typedef struct {
   Heap *heap;
   Terms named; // roots that must stay the root of an atom
   bool keeps_sharing;
+  Terms shared; // nodes that several others point to; they stay chunks, but for those of skip lists
 } Folding;
 
 static bool is_foldable(const Chunk *chunk) {
@@ -64,6 +65,7 @@ static bool hides_shared_node(Folding *folding, const Heap *available, Heap *res
         has_atom_at(rest, *root))
       continue;
     terms_add(folding->arena, &folding->named, *root);
+    terms_add(folding->arena, &folding->shared, *root);
     vec_each (instance, &available->instances)
       if (instance_last(instance) == *root && instance->hole.predicate)
         terms_add(folding->arena, &folding->named, term_root(instance->hole.arguments[0]));
@@ -72,8 +74,8 @@ static bool hides_shared_node(Folding *folding, const Heap *available, Heap *res
   return hides;
 }
 
-static bool fold_into(Folding *folding, Term start, const Predicate *predicate,
-                      const Predicate *hole) {
+static bool fold_around_shared(Folding *folding, Term start, const Predicate *predicate,
+                               const Predicate *hole) {
   Arena *arena = folding->arena;
   Instance made = {open_call(predicate), open_call(hole), term_fresh(SORT_INTEGER)};
   Heap pattern = {0};
@@ -104,6 +106,15 @@ static bool fold_into(Folding *folding, Term start, const Predicate *predicate,
   return false;
 }
 
+// A node that is shared with the outside of one fold may be shared only within a larger one.
+static bool fold_into(Folding *folding, Term start, const Predicate *predicate,
+                      const Predicate *hole) {
+  int named = folding->named.count;
+  bool folded = fold_around_shared(folding, start, predicate, hole);
+  folding->named.count = named;
+  return folded;
+}
+
 static bool fold_as(Folding *folding, Term start, const Predicate *predicate, bool with_hole) {
   if (!with_hole) return fold_into(folding, start, predicate, NULL);
   vec_each (member, &predicate->family)
@@ -125,13 +136,37 @@ static Term root_argument(const Predicate *predicate, const Chunk *chunk) {
   return TERM_NONE;
 }
 
+static bool has_link_at(const Predicate *predicate, const Cell *cell) {
+  vec_each (rule, &predicate->rules)
+    for (int i = 0; rule->chunks.count && i < rule->chunks.items[0].cells.count; i++) {
+      const Cell *own = &rule->chunks.items[0].cells.items[i];
+      if (own->offset == cell->offset && own->value.term) return true;
+    }
+  return false;
+}
+
+// Whether a predicate that is built on this one has a place for a link of the chunk, and this has
+// not.
+static bool belongs_higher(const Folding *folding, const Chunk *chunk, const Predicate *predicate) {
+  vec_each (higher, folding->folder->predicates)
+    if (*higher != predicate && (*higher)->family.count > predicate->family.count &&
+        root_argument(*higher, chunk))
+      vec_each (cell, &chunk->cells)
+        if (cell->value.term && term_root(cell->value.term) && !cell->value.undefined &&
+            has_link_at(*higher, cell) && !has_link_at(predicate, cell))
+          return true;
+  return false;
+}
+
 static bool fold_chunk(Folding *folding, const Chunk *chunk) {
   for (int with_hole = 0; with_hole < 2; with_hole++)
     vec_each (predicate, folding->folder->predicates) {
       Term start = (*predicate)->is_recursive || !folding->keeps_sharing
                        ? root_argument(*predicate, chunk)
                        : TERM_NONE;
-      if (start && fold_as(folding, start, *predicate, with_hole)) return true;
+      if (start && !belongs_higher(folding, chunk, *predicate) &&
+          fold_as(folding, start, *predicate, with_hole))
+        return true;
     }
   return false;
 }
@@ -165,6 +200,14 @@ static bool extend_segment(Folding *folding, const Instance *segment) {
          fold_as(folding, start, segment->head.predicate, true);
 }
 
+static bool stays_chunk(const Folding *folding, const Chunk *chunk) {
+  if (!terms_contain(&folding->shared, term_root(chunk->address))) return is_pinned(folding, chunk);
+  vec_each (predicate, folding->folder->predicates)
+    if (root_argument(*predicate, chunk) && belongs_higher(folding, chunk, *predicate))
+      return false;
+  return true;
+}
+
 static bool fold_once(Folding *folding, bool lifts_named, Terms *failed) {
   Heap *heap = folding->heap;
   vec_each (instance, &heap->instances)
@@ -174,7 +217,9 @@ static bool fold_once(Folding *folding, bool lifts_named, Terms *failed) {
     if (!is_foldable(chunk) || terms_contain(failed, root) ||
         (!lifts_named && terms_contain(&folding->named, root)))
       continue;
-    if (!is_pinned(folding, chunk) && fold_chunk(folding, chunk)) return true;
+    if ((lifts_named ? !is_pinned(folding, chunk) : !stays_chunk(folding, chunk)) &&
+        fold_chunk(folding, chunk))
+      return true;
     vec_push(folding->arena, failed, root);
   }
   return false;
@@ -193,18 +238,10 @@ static Terms variable_roots(Arena *arena, const Heap *heap) {
   return roots;
 }
 
-static bool has_link_at(const Predicate *predicate, const Cell *cell) {
-  vec_each (rule, &predicate->rules)
-    for (int i = 0; rule->chunks.count && i < rule->chunks.items[0].cells.count; i++) {
-      const Cell *own = &rule->chunks.items[0].cells.items[i];
-      if (own->offset == cell->offset && own->value.term) return true;
-    }
-  return false;
-}
-
 // Pointers that folding will forget must not meanwhile keep other nodes from being folded.
-static void forget_stray_links(const Folding *folding, Chunk *chunk) {
-  if (!is_foldable(chunk) || terms_contain(&folding->named, term_root(chunk->address))) return;
+static void forget_stray_links(const Folding *folding, Chunk *chunk, bool even_if_named) {
+  bool is_named = terms_contain(&folding->named, term_root(chunk->address));
+  if (!is_foldable(chunk) || (is_named && !even_if_named)) return;
   vec_each (cell, &chunk->cells) {
     const Chunk *target = cell->value.term && term_root(cell->value.term)
                               ? heap_chunk_at(folding->heap, term_root(cell->value.term))
@@ -214,15 +251,6 @@ static void forget_stray_links(const Folding *folding, Chunk *chunk) {
       if (!is_link && (*predicate)->is_recursive && root_argument(*predicate, chunk))
         *(has_link_at(*predicate, cell) ? &is_link : &is_stray) = true;
     if (is_stray && !is_link) cell->value.term = TERM_NONE;
-  }
-}
-
-void fold_heap(const Folder *folder, Heap *heap, bool lifts_named) {
-  if (folder->predicates->count == 0) return;
-  Folding folding = {folder, folder->arena, heap, variable_roots(folder->arena, heap), true};
-  Terms failed = {0};
-  vec_each (chunk, &heap->chunks) forget_stray_links(&folding, chunk);
-  while (fold_once(&folding, lifts_named, &failed)) {
   }
 }
 
@@ -258,7 +286,7 @@ static void widen_link(Arena *arena, Heap *heap, Chunk *chunk, const Heap *rule,
   }
 }
 
-void fold_widen_null_links(const Folder *folder, Heap *heap) {
+static void widen_links(const Folder *folder, Heap *heap) {
   vec_each (chunk, &heap->chunks)
     vec_each (predicate, folder->predicates) {
       const Heap *rule = vec_last(&(*predicate)->rules);
@@ -273,8 +301,18 @@ void fold_widen_null_links(const Folder *folder, Heap *heap) {
     }
 }
 
+void fold_heap(const Folder *folder, Heap *heap, NamedChunks naming) {
+  if (folder->predicates->count == 0) return;
+  Folding folding = {folder, folder->arena, heap, variable_roots(folder->arena, heap), true, {0}};
+  Terms failed = {0};
+  vec_each (chunk, &heap->chunks) forget_stray_links(&folding, chunk, naming != NAMED_KEPT);
+  while (fold_once(&folding, naming == NAMED_LIFTED, &failed)) {
+  }
+  if (naming == NAMED_WIDENED) widen_links(folder, heap);
+}
+
 void fold_from(const Folder *folder, Heap *heap, const Terms *pointers) {
-  Folding folding = {folder, folder->arena, heap, {0}, false};
+  Folding folding = {folder, folder->arena, heap, {0}, false, {0}};
   vec_each (pointer, pointers) {
     Term root = term_root(*pointer);
     if (!root || terms_contain(&folding.named, root)) continue;

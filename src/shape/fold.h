@@ -11,13 +11,17 @@ typedef struct {
   const Predicates *predicates;
 } Folder;
 
-// Folds all that the slots, locals and globals do not point to directly. With `lifts_named`, a
-// chunk that they do point to may become the root of an instance too.
-void fold_heap(const Folder *folder, Heap *heap, bool lifts_named);
+// What becomes of the chunks that a slot, a local or a global points to.
+typedef enum {
+  NAMED_KEPT,
+  // Links that no predicate has are forgotten, and each link to null or to the node itself is
+  // written as an empty structure, so that nodes with and without children have one shape.
+  NAMED_WIDENED,
+  NAMED_LIFTED, // they become the roots of instances
+} NamedChunks;
 
-// Writes each link of a node to null, or to itself, as an empty structure, so that nodes with and
-// without children have one shape.
-void fold_widen_null_links(const Folder *folder, Heap *heap);
+// Folds all the other chunks that it can.
+void fold_heap(const Folder *folder, Heap *heap, NamedChunks naming);
 
 // Folds all that can be reached from each pointer in turn into one instance, whatever else points
 // into it, except the pointers before it.

@@ -214,6 +214,16 @@ static Call join_calls(Generaliser *g, const Call *a, const Call *b) {
   return call;
 }
 
+static Term join_sizes(Generaliser *g, Term a, Term b) {
+  if (!g->likeness.forgets_sizes || (a == TERM_ZERO && b == TERM_ZERO))
+    return join_numbers(g, a, b, g->likeness.finds_strides);
+  Term size = term_fresh(SORT_INTEGER);
+  if (heap_implies(g->heaps[0], term_lt(TERM_ZERO, a)) &&
+      heap_implies(g->heaps[1], term_lt(TERM_ZERO, b)))
+    vec_push(g->arena, &g->result->shape.facts, term_lt(TERM_ZERO, size));
+  return size;
+}
+
 static const Instance *take_instance(Generaliser *g, int side, Term root, bool by_last) {
   for (int i = 0; i < g->heaps[side]->instances.count; i++) {
     const Instance *instance = &g->heaps[side]->instances.items[i];
@@ -248,7 +258,7 @@ static void join_atoms(Generaliser *g, Pair pair) {
     if (!a || !b) continue;
     Instance joined = {.head = join_calls(g, &a->head, &b->head)};
     joined.hole = join_calls(g, &a->hole, &b->hole);
-    joined.size = join_numbers(g, a->size, b->size, g->likeness.finds_strides);
+    joined.size = join_sizes(g, a->size, b->size);
     vec_push(g->arena, &g->result->shape.instances, joined);
   }
 }

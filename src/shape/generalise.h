@@ -6,10 +6,11 @@
 typedef struct {
   bool finds_strides; // keep congruences of all integers, not only of offsets
   bool merges_null;   // null and a pointer to nothing that the heap has are the same shape
+  bool forgets_sizes; // keep only whether a structure is empty
 } Likeness;
 
 typedef struct {
-  Heap shape;      // in new variables, with facts about pointers only
+  Heap shape;      // in new variables, with facts about pointers and emptiness only
   Terms variables; // its integer variables
   Terms values[2]; // what they are in each heap
   bool constant_cells_differ;

@@ -171,8 +171,7 @@ int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, D
   for (int i = count - 1; i >= 0; i--)
     if (has_enough_cells(merger, disjuncts[i], heap) && covers(merger, disjuncts[i], &exact))
       return MERGE_COVERED;
-  fold_heap(&merger->folder, heap, merger->precision.lifts_named);
-  if (merger->precision.widens_null) fold_widen_null_links(&merger->folder, heap);
+  fold_heap(&merger->folder, heap, merger->precision.naming);
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
 
   int partner = -1, alike = 0, agreeing = 0;

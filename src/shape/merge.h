@@ -8,8 +8,7 @@
 // How finely states are told apart.
 typedef struct {
   Likeness likeness;
-  bool lifts_named;    // see fold_heap
-  bool widens_null;    // see fold_widen_null_links
+  NamedChunks naming;
   bool merges_flags;   // variables that only ever hold constants are not told apart by them
   bool separates_data; // by the constants in their structs
   bool keeps_cells;    // a heap with more known cells is not merged into one with fewer

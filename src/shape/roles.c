@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { LONGEST_CHAIN = 100 };
+
 typedef struct {
   int kind, field;
   int target;  // the kind that it mostly points to, by preference its own
@@ -72,7 +74,7 @@ static bool can_own(const Block *block, const Block *target, int limit) {
 }
 
 static void try_ownership(const Assigner *a, const Link *link) {
-  enum { LONGEST_CHAIN = 100 };
+
   int possible = 0;
   const Content *example = NULL;
   vec_each (block, &a->samples->blocks) {
@@ -93,6 +95,20 @@ static void try_ownership(const Assigner *a, const Link *link) {
 static bool is_fixed(Term value) {
   return value &&
          (term_is_constant(value) || (term_root(value) && term_is_rigid(term_root(value))));
+}
+
+static int count_skips(const Assigner *a, int kind, int field) {
+  int set = 0, ahead = 0, jumps = 0;
+  vec_each (entry, &a->samples->blocks) {
+    const Block *block = *entry,
+                *target = block->kind == kind ? block->contents[field].target : NULL;
+    if (!target) continue;
+    set++;
+    ahead += target != block && target->kind == kind && is_above(block, target, LONGEST_CHAIN) &&
+             !is_above(target, block, LONGEST_CHAIN);
+    jumps += target->owner != block;
+  }
+  return ahead == set && jumps ? set : 0;
 }
 
 static FieldRole judge_field(const Assigner *a, int kind, int field, bool only_unnamed) {
@@ -120,6 +136,8 @@ static FieldRole judge_field(const Assigner *a, int kind, int field, bool only_u
   }
   if (total == 0) return only_unnamed ? judge_field(a, kind, field, false) : role;
   if (is_the_rule(back, inner)) return (FieldRole){ROLE_BACK, TERM_NONE, kind, back_offset};
+  int skips = count_skips(a, kind, field);
+  if (skips && (!inner || shared < inner)) return (FieldRole){ROLE_SKIPS, TERM_NONE, kind, skips};
   if (defined < total) return role;
   if (self == total) return (FieldRole){ROLE_SELF, TERM_NONE, kind, self_offset};
   role.role = constant == total                                          ? ROLE_CONSTANT

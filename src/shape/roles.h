@@ -10,6 +10,7 @@ typedef enum {
   ROLE_OWNS,     // the one way to a block of kind `target`, if not null
   ROLE_SELF,     // points into its own block
   ROLE_BACK,     // points into the block of its own kind that owns it
+  ROLE_SKIPS,    // if set, it leads further down the list, and `offset` counts how often it was
   ROLE_SHARED,   // the same throughout a structure
 } Role;
 

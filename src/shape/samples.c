@@ -119,6 +119,35 @@ static void add_sample(Arena *arena, Samples *samples, const Heap *heap, int sam
   }
 }
 
+// Whether the blocks that a field leads to all lack some other field that their holders all have.
+static bool leads_to_stubs(const Samples *samples, int kind, int link) {
+  for (int field = 0; field < samples->kinds.items[kind].fields.count; field++) {
+    int links = 0, stubs = 0;
+    vec_each (block, &samples->blocks) {
+      const Block *target = (*block)->kind == kind ? (*block)->contents[link].target : NULL;
+      if (!target || target == *block || target->kind != kind || target->is_named) continue;
+      links++;
+      stubs +=
+          target->contents[field].value.undefined && !(*block)->contents[field].value.undefined;
+    }
+    if (links && stubs == links) return true;
+  }
+  return false;
+}
+
+// One struct may serve both as a node and as something that a node owns.
+static void set_stubs_apart(Arena *arena, Samples *samples) {
+  for (int kind = samples->kinds.count - 1; kind >= 0; kind--)
+    for (int link = 0; link < samples->kinds.items[kind].fields.count; link++) {
+      if (!leads_to_stubs(samples, kind, link)) continue;
+      vec_each (block, &samples->blocks) {
+        Block *target = (*block)->kind == kind ? (*block)->contents[link].target : NULL;
+        if (target && target != *block && target->kind == kind) target->kind = samples->kinds.count;
+      }
+      vec_push(arena, &samples->kinds, samples->kinds.items[kind]);
+    }
+}
+
 Samples samples_take(Arena *arena, const Task *task) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   Sampler sampler = {arena, task, random, {0}, 0};
@@ -143,5 +172,6 @@ Samples samples_take(Arena *arena, const Task *task) {
     }
   for (int i = 0; i < sampler.heaps.count; i++)
     add_sample(arena, &samples, &sampler.heaps.items[i], i);
+  set_stubs_apart(arena, &samples);
   return samples;
 }

@@ -28,19 +28,30 @@ typedef struct {
 } Strategy;
 
 static const Strategy strategies[] = {
-    {CUT_AT_LOOPS, {.widens_null = true}, DETAIL_LINKS, 30000, false},
-    {CUT_AT_LOOPS, {{false, true}, .lifts_named = true}, DETAIL_LINKS, 160000, false},
-    {CUT_AT_LOOPS, {.widens_null = true}, DETAIL_LINKS, 300000, true},
-    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 400000, false},
+    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 100000, false},
+    {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 30000, false},
+    {CUT_AT_LOOPS, {{.merges_null = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 160000, false},
+    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .separates_data = true}, DETAIL_DATA, 200000, false},
     {CUT_AT_LOOPS, {.separates_data = true, .keeps_cells = true}, DETAIL_LINKS, 100000, false},
+    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 600000, true},
+    {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 300000, true},
+    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 200000, false},
     {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_LINKS, 400000, false},
     {CUT_AT_LOOPS,
-     {{true, false}, .separates_data = true, .keeps_cells = true, .delay = 3},
+     {{.finds_strides = true}, .separates_data = true, .keeps_cells = true, .delay = 3},
      DETAIL_LINKS,
      200000,
      false},
-    {CUT_AT_LOOPS, {.widens_null = true}, DETAIL_BACKBONE, 300000, false},
-    {CUT_AT_JOINS, {{false, true}, .widens_null = true}, DETAIL_LINKS, 1000000, true},
+    {CUT_AT_LOOPS,
+     {{.forgets_sizes = true}, .naming = NAMED_WIDENED},
+     DETAIL_BACKBONE,
+     200000,
+     false},
+    {CUT_AT_JOINS,
+     {{.merges_null = true, .forgets_sizes = true}, .naming = NAMED_WIDENED},
+     DETAIL_LINKS,
+     1000000,
+     true},
 };
 
 struct ShapeSearch {
@@ -193,6 +204,8 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
                               const Precondition *candidate) {
   Predicates predicates = candidate->predicates;
   if (!find_predicates(search, strategy->detail, &predicates)) return NULL;
+  // Without predicates, the strategy after the first is the same as the first.
+  if (strategy == &strategies[1] && predicates.count == 0) return NULL;
   Request request = {search->task,        &SAFETY,     strategy->cuts,
                      strategy->precision, &predicates, .pre = candidate->heap};
   Proof *direct =
@@ -269,7 +282,7 @@ const Checked *shape_search_divergence(ShapeSearch *search, const Claim *claim, 
   Predicates predicates = {0};
   find_predicates(search, DETAIL_LINKS, &predicates);
   Precision precision = {
-      {finds_strides, false}, .separates_data = true, .delay = finds_strides ? 0 : 1};
+      {.finds_strides = finds_strides}, .separates_data = true, .delay = finds_strides ? 0 : 1};
   Request request = {search->task, claim,       CUT_AT_LOOPS,
                      precision,    &predicates, .pre = {.bindings = NULL}};
   int64_t steps_left = search->steps_left;

@@ -1,6 +1,7 @@
 #include "shape/synthesis.h"
 
 #include "heap/predicate.h"
+#include "shape/levels.h"
 #include "shape/variants.h"
 
 enum { LONGEST_CHAIN = 100 };
@@ -31,7 +32,8 @@ static int field_count(const Synthesiser *s, int kind) {
 static Role role_of(Synthesiser *s, int kind, int field) {
   const FieldRole *role = &s->roles[kind][field];
   bool is_link = s->samples->kinds.items[kind].fields.items[field].type.kind == SCALAR_POINTER;
-  if (role->role == ROLE_UNSET || role->role == ROLE_OWNS || role->role == ROLE_DATA)
+  if (role->role == ROLE_UNSET || role->role == ROLE_SKIPS || role->role == ROLE_OWNS ||
+      role->role == ROLE_DATA)
     return role->role;
   bool is_dropped = is_link ? s->detail == DETAIL_BACKBONE : s->detail != DETAIL_DATA;
   s->is_distinct |= is_link == is_dropped;
@@ -249,7 +251,8 @@ static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Variant
   }
   for (int field = 0; field < kind->fields.count; field++) {
     Cell cell = kind->fields.items[field];
-    cell.value = (Value){node.values[field], s->roles[index][field].role == ROLE_UNSET};
+    cell.value = (Value){node.values[field], s->roles[index][field].role == ROLE_UNSET ||
+                                                 s->roles[index][field].role == ROLE_SKIPS};
     if (!cell.value.undefined || rule->chunks.items[position].filled != TERM_ZERO)
       vec_push(s->arena, &rule->chunks.items[position].cells, cell);
   }
@@ -264,6 +267,24 @@ static void add_rule(Synthesiser *s, Predicate *predicate, const Variant *varian
   }
   if (variant) add_node(s, &rule, &head, variant, NULL);
   vec_push(s->arena, &predicate->rules, rule);
+}
+
+// The links that are set more often are the lower levels. Higher ones are to be tried first.
+static void add_with_levels(const Synthesiser *s, int kind, const Predicate *predicate,
+                            int64_t more_than, Predicates *predicates) {
+  int next = -1;
+  for (int field = 0; field < field_count(s, kind) && predicate->arity == 1; field++) {
+    const FieldRole *role = &s->roles[kind][field];
+    if (role->role == ROLE_SKIPS && role->offset < more_than &&
+        (next < 0 || role->offset > s->roles[kind][next].offset))
+      next = field;
+  }
+  if (next >= 0) {
+    const Cell *link = &s->samples->kinds.items[kind].fields.items[next];
+    add_with_levels(s, kind, levels_add(s->arena, predicate, link->offset, link->type),
+                    s->roles[kind][next].offset, predicates);
+  }
+  if (predicate_finish(s->arena, predicate)) vec_push(s->arena, predicates, predicate);
 }
 
 bool synthesise_predicates(Arena *arena, const Samples *samples, FieldRole **roles, Detail detail,
@@ -292,7 +313,6 @@ bool synthesise_predicates(Arena *arena, const Samples *samples, FieldRole **rol
     vec_each (variant, &s.variants[kind]) add_rule(&s, &s.predicates[kind], variant);
   }
   for (int kind = 0; kind < count; kind++)
-    if (predicate_finish(arena, &s.predicates[kind]))
-      vec_push(arena, predicates, &s.predicates[kind]);
+    add_with_levels(&s, kind, &s.predicates[kind], INT64_MAX, predicates);
   return s.is_distinct || detail == DETAIL_LINKS;
 }

@@ -101,3 +101,21 @@ void fell_top_down(struct node *n) {
   free(n);
   fell_top_down(n->low);
 }
+
+struct tower {
+  struct tower *step, *leap;
+};
+
+// proved
+// requires lseg(t, stop)
+static int steps_to(const struct tower *t, const struct tower *stop) {
+  return t == stop || steps_to(t->step, stop);
+}
+
+// proved
+// requires tower_list(t)
+int is_skip_list(const struct tower *t) {
+  for (; t; t = t->leap)
+    if (!steps_to(t->step, t->leap)) return 0;
+  return 1;
+}
