@@ -157,6 +157,26 @@ static void note_guards(const Gatherer *g, const Heap *heap, Unknown *unknown) {
   pointer_use_merge(&unknown->pointer, (PointerUse){.is_followed = true, .guards = guards});
 }
 
+static bool has_array_at(const Layout *layout, int64_t offset) {
+  vec_each (field, &layout->fields)
+    if (offset >= field->offset && offset < field->offset + field->layout->size &&
+        has_array_at(field->layout, offset - field->offset))
+      return true;
+  return layout->kind == LAYOUT_ARRAY;
+}
+
+// Such an access, unlike one to an element of an array of structs, needs no more than the struct.
+static bool is_in_member_array(const MemoryUse *use, const Layout *accessed, Term offset) {
+  const Layout *layout = use->layout;
+  if (!layout || layout->kind != LAYOUT_STRUCT || accessed == layout || offset == TERM_ZERO)
+    return false;
+  Num start = num_subtract(term_constant(offset), num(use->layout_offset));
+  const TermNode *node = term_node(offset);
+  for (int i = 0; i < node->count; i++)
+    if (num_is(num_abs(node->monomials[i].coefficient), layout->size)) return false;
+  return num_fits_int64(start) && has_array_at(layout, num_int64(start));
+}
+
 static bool note_access(Gatherer *g, Walk *walk, const Operand *operand, int64_t offset,
                         Term length) {
   const Frame *frame = state_frame(walk->state);
@@ -173,6 +193,9 @@ static bool note_access(Gatherer *g, Walk *walk, const Operand *operand, int64_t
   if (!heap_chunk_at(&walk->state->heap, term_root(pointer)))
     note_guards(g, &walk->state->heap, unknown);
   Term base = offset_of(pointer);
+  const Layout *accessed =
+      operand->kind == OPERAND_REGISTER ? register_target(frame, operand->index) : NULL;
+  if (is_in_member_array(use, accessed, base)) return true;
   if (!note_visit(g, walk, (Visit){frame_instruction(frame), unknown, base, NULL})) return false;
   use->is_array |= !term_is_constant(base) || !term_is_constant(length);
   if (use->is_array) return true;

@@ -9,7 +9,8 @@ enum {
   MOST_DISJUNCTS = 400,
   MOST_OF_ONE_SHAPE = 40,
   MOST_ATOMS_PER_SLOT = 4,
-  MOST_HINTS = 60
+  MOST_HINTS = 60,
+  MOST_FACTS = 100
 };
 
 Merger merger_new(Arena *arena, Folder folder, Machine *machine, Precision precision,
@@ -163,6 +164,14 @@ static int add_disjunct(Merger *merger, int count, const Heap *heap, Disjunct *f
   return count;
 }
 
+// Projection is exponential, and long straight code leaves many facts about its temporaries.
+static void thin_out_facts(Terms *facts) {
+  for (int widest = 4; facts->count > MOST_FACTS && widest > 0; widest--)
+    for (int i = facts->count - 1; i >= 0; i--)
+      if (term_node(facts->items[i])->count > widest && !term_root(facts->items[i]))
+        vec_remove(facts, i);
+}
+
 int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, Disjunct *fresh) {
   Heap *heap = &state->heap;
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
@@ -172,6 +181,7 @@ int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, D
     if (has_enough_cells(merger, disjuncts[i], heap) && covers(merger, disjuncts[i], &exact))
       return MERGE_COVERED;
   fold_heap(&merger->folder, heap, merger->precision.naming);
+  thin_out_facts(&heap->facts);
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
 
   int partner = -1, alike = 0, agreeing = 0;
