@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
   int source, target;
   Terms guard;
-  Terms updates; // one sum for each variable of the target
+  Terms updates;   // one sum for each variable of the target
+  bool is_excused; // a run that takes such steps infinitely often need not end
 } Transition;
 
 // Runs start at location 0, in any state that satisfies its invariant.

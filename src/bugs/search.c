@@ -95,15 +95,20 @@ static bool starts_round(const Hunter *hunter, const State *state) {
 }
 
 // Brent's cycle detection, on symbolic states. The interpreter has the last word.
-static bool repeats_state(const Hunter *hunter, const State *state, Notes *notes) {
-  if (!properties_have(hunter->task->properties, PROPERTY_TERMINATION) ||
-      (notes->rounds > 64 && state_weight(state) > 16))
+static bool repeats_state(const Hunter *hunter, State *state, Notes *notes) {
+  if (!progress_is_asked(hunter->task) || (notes->rounds > 64 && state_weight(state) > 16))
     return false;
   uint64_t hash = hash_state(hunter, state);
-  // A function's own fault must not depend on what a callback or a device answers.
-  if (!hunter->task->is_whole_program) hash += (uintptr_t)state->trail;
-  if (hash == notes->earlier_state) return true;
-  if ((notes->rounds & (notes->rounds - 1)) == 0) notes->earlier_state = hash;
+  // A function's own fault must not depend on what a callback or a device answers, unless it
+  // waits for that while it holds something.
+  if (!hunter->task->is_whole_program && !(progress_debts(hunter->task, state, state) & DEBT_HELD))
+    hash += (uintptr_t)state->trail;
+  if (hash == notes->earlier_state)
+    return progress_debts(hunter->task, state, state) & DEBTS_CERTAIN;
+  if (notes->rounds & (notes->rounds - 1)) return false;
+  notes->earlier_state = hash;
+  state->went_round = false;
+  state->released = 0;
   return false;
 }
 
@@ -120,7 +125,8 @@ static bool may_go_round(Hunter *hunter, Walk *walk) {
     return !hunter->has_inputs ||
            (notes->forked_rounds < MOST_FORKED_ROUNDS && walk->forks < MOST_FORKS);
   walk->state->status = STATE_FAULTED;
-  walk->state->obstacle = (Obstacle){.property = PROPERTY_TERMINATION};
+  walk->state->obstacle = (Obstacle){
+      .property = progress_property(progress_debts(hunter->task, walk->state, walk->state))};
   return false;
 }
 
@@ -232,8 +238,7 @@ static const Decision *decisions_of(const Walk *walk) {
 
 static void keep_long_run(Hunter *hunter, const Explorer *explorer, const Walk *walk) {
   Input input;
-  if (hunter->task->is_whole_program &&
-      properties_have(hunter->task->properties, PROPERTY_TERMINATION) &&
+  if (hunter->task->is_whole_program && progress_is_asked(hunter->task) &&
       hunter->result.long_runs.count < MOST_LONG_RUNS &&
       witness_of_walk(hunter->arena, explorer, walk, &input))
     vec_push(hunter->arena, &hunter->result.long_runs, input);

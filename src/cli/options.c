@@ -7,7 +7,7 @@ enum { DEFAULT_TIMEOUT = 60, MOST_JOBS = 512 };
 
 // The options as typed. Values are checked afterwards, so that --format holds for their errors.
 typedef struct {
-  char **properties, **entries, **functions;
+  char **properties, **entries, **functions, **pairs;
   char *format, *timeout, *jobs, *reproducer;
   gboolean each, math_integers, malloc_never_fails, infer_invariants, parse_only, help, version;
 } Typed;
@@ -16,6 +16,7 @@ static void typed_clear(Typed *typed) {
   g_strfreev(typed->properties);
   g_strfreev(typed->entries);
   g_strfreev(typed->functions);
+  g_strfreev(typed->pairs);
   g_free(typed->format);
   g_free(typed->timeout);
   g_free(typed->jobs);
@@ -45,6 +46,8 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
       {"property", 0, 0, many, &typed->properties, "Check only these, separated by commas", "LIST"},
       {"entry", 0, 0, many, &typed->entries, "Judge the whole program, starting at NAME", "NAME"},
       {"function", 0, 0, many, &typed->functions, "Judge only this function", "NAME"},
+      {"pair", 0, 0, many, &typed->pairs, "Prove that RELEASE follows each call of ACQUIRE",
+       "ACQUIRE:RELEASE"},
       {"each", 0, 0, flag, &typed->each, "Treat every file as a program of its own", NULL},
       {"math-integers", 0, 0, flag, &typed->math_integers,
        "Make int and wider signed types unbounded", NULL},
@@ -127,6 +130,26 @@ static const char *read_properties(Arena *arena, char **lists, Properties *prope
   return *properties ? NULL : "--property needs at least one property";
 }
 
+static const char *read_pairs(Arena *arena, char *const *texts, CheckOptions *check) {
+  for (; texts && *texts; texts++) {
+    g_auto(GStrv) names = g_strsplit(*texts, ":", -1);
+    if (g_strv_length(names) != 2 || !*names[0] || !*names[1] || g_str_equal(names[0], names[1]))
+      return arena_format(arena, "--pair needs two functions, as in lock:unlock, not '%s'", *texts);
+    vec_each (known, &check->pairs)
+      if (g_str_equal(known->release, names[0]) || g_str_equal(known->acquire, names[1]) ||
+          (g_str_equal(known->acquire, names[0]) && !g_str_equal(known->release, names[1])))
+        return arena_format(arena, "--pair %s conflicts with --pair %s:%s", *texts, known->acquire,
+                            known->release);
+    if (check->pairs.count == MOST_PAIRS)
+      return arena_format(arena, "--pair can be given at most %d times", MOST_PAIRS);
+    vec_push(arena, &check->pairs,
+             (PairNames){arena_string(arena, names[0]), arena_string(arena, names[1])});
+    check->question.has_pairs = true;
+    check->question.properties |= 1U << PROPERTY_CONTRACTS;
+  }
+  return NULL;
+}
+
 static const char *read_timeout(Arena *arena, const char *text, double *seconds) {
   *seconds = DEFAULT_TIMEOUT;
   if (!text) return NULL;
@@ -168,6 +191,7 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
                                .malloc_never_fails = typed->malloc_never_fails,
                                .parse_only = typed->parse_only};
   const char *error = read_properties(arena, typed->properties, &check->question.properties);
+  if (!error) error = read_pairs(arena, typed->pairs, check);
   if (!error) error = read_timeout(arena, typed->timeout, &check->timeout);
   if (!error) error = read_jobs(arena, typed->jobs, &check->jobs);
   return error ? error : read_operands(arena, operands, &check->files);

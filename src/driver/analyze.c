@@ -3,6 +3,7 @@
 #include "arith/effort.h"
 #include "bugs/fuzz.h"
 #include "driver/diverge.h"
+#include "driver/reasons.h"
 #include "ir/flow.h"
 #include "kernel/honesty.h"
 #include "kernel/judge.h"
@@ -34,52 +35,6 @@ typedef struct {
 
 static bool is_decided(const Job *job) { return job->best.verdict != VERDICT_UNKNOWN; }
 
-static bool wants_termination(const Job *job) {
-  return properties_have(job->task.properties, PROPERTY_TERMINATION);
-}
-
-// Whether a run can go straight from the location to the same place in the code.
-static bool repeats_at_once(const Checked *safety, int location) {
-  vec_each (transition, &checked_system(safety)->transitions)
-    if (transition->source == location &&
-        frames_equal(&checked_state(safety, location)->frames,
-                     &checked_state(safety, transition->target)->frames))
-      return true;
-  return false;
-}
-
-// The reasons at the locations that a loop head, or the function's entry, has in the proof. Where
-// an inner loop is about to end, the reason is the outer loop's, so those locations come last.
-static const char *explain(const Job *job, const Checked *safety, const Ranking *ranking,
-                           const Loop *loop) {
-  Strings reasons = {0};
-  const char *text = NULL;
-  for (int pass = 0; pass < 2 && !text; pass++)
-    for (int location = 0; location < checked_system(safety)->locations.count; location++) {
-      const State *state = checked_state(safety, location);
-      const Frame *frame = state_frame(state);
-      if (frame->function != job->task.function ||
-          (loop ? state->has_moved || frame->pc != loop->head : !state->has_moved) ||
-          (pass == 0 && !repeats_at_once(safety, location)))
-        continue;
-      const char *reason =
-          termination_explain(job->arena, checked_system(safety), ranking, location,
-                              describe_variable, &(Spot){job->arena, safety, location});
-      vec_each (known, &reasons)
-        if (reason && strcmp(*known, reason) == 0) reason = NULL;
-      if (!reason) continue;
-      vec_push(job->arena, &reasons, reason);
-      text = text ? arena_format(job->arena, "%s; or %s", text, reason) : reason;
-    }
-  return text;
-}
-
-static const char *explain_loop(const Job *job, const Checked *safety, const Ranking *ranking,
-                                const Loop *loop) {
-  const char *reason = explain(job, safety, ranking, loop);
-  return reason ? reason : "every path through it was followed to its end";
-}
-
 static void take_proof(Job *job, const Checked *safety) {
   if (!safety) return;
   if (!job->task.is_whole_program && !job->sought_dead_edges &&
@@ -88,7 +43,7 @@ static void take_proof(Job *job, const Checked *safety) {
     job->dead_edges = shape_search_dead_edges(job->shapes);
   }
   const Ranking *ranking =
-      wants_termination(job)
+      progress_is_asked(&job->task)
           ? termination_search(
                 job->arena, checked_system(safety),
                 &(Budget){job->rankings_sought++ == 1 ? RANKING_STEPS : QUICK_RANKING_STEPS})
@@ -97,12 +52,7 @@ static void take_proof(Job *job, const Checked *safety) {
   effort_take();
   if (judgement.verdict == VERDICT_UNKNOWN && job->has_safety) return;
   if (judgement.verdict == VERDICT_PROVED) describe_contract(job->arena, safety, &judgement);
-  for (int i = 0; ranking && i < judgement.loops.count; i++)
-    if (judgement.loops.items[i].verdict == VERDICT_PROVED)
-      judgement.loops.items[i].reason =
-          explain_loop(job, safety, ranking, &job->task.function->loops.items[i]);
-  if (ranking && judgement.verdict == VERDICT_PROVED)
-    judgement.recursion = explain(job, safety, ranking, NULL);
+  if (ranking) reasons_describe(job->arena, safety, ranking, &judgement);
   job->best = judgement;
   job->has_safety = true;
 }
@@ -118,7 +68,7 @@ static void hunt(Job *job, BugSearch *bugs, int64_t fuzz_steps) {
   if (!bugs->is_refuted && job->task.is_whole_program)
     bugs_fuzz(job->arena, &job->task, fuzz_steps, bugs);
   if (bugs->is_refuted) take_refutation(job, bugs->judgement, &bugs->input);
-  if (is_decided(job) || !wants_termination(job) || !job->task.is_whole_program) return;
+  if (is_decided(job) || !progress_is_asked(&job->task) || !job->task.is_whole_program) return;
   const Checked *divergence = diverge_search(job->arena, job->shapes, bugs->long_runs.items,
                                              bugs->long_runs.count, &(Budget){fuzz_steps / 10});
   if (divergence)

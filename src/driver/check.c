@@ -45,7 +45,14 @@ static Program *load(Arena *arena, const CheckOptions *options, Diagnostics *err
                         .compiler_flags = options->compiler_flags,
                         .math_integers = options->question.math_integers,
                         .malloc_never_fails = options->question.malloc_never_fails};
-  return front_c_load(arena, &front, errors);
+  Program *program = front_c_load(arena, &front, errors);
+  for (int i = 0; program && i < options->pairs.count; i++) {
+    PairNames names = options->pairs.items[i];
+    if (pairs_add(program, names) || options->each) continue;
+    const char *message = arena_format(arena, "no function named '%s' is used", names.acquire);
+    vec_push(arena, errors, (Diagnostic){{0}, message});
+  }
+  return program;
 }
 
 // The count of the strings if `text` is not among them.

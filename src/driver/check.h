@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/vec.h"
+#include "ir/pairs.h"
 #include "report/report.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
   Question question;
   Strings names; // the functions to judge; if empty, all that the files define
   bool names_are_entries;
+  VEC(PairNames) pairs;
   bool each;                     // every file is a program of its own
   bool infers_invariants;        // where a written contract leaves one out
   const char *reproducer_folder; // may be NULL

@@ -1,8 +1,10 @@
 // Calls and returns.
 #include "exec/transfer.h"
 
+#include "exec/holding.h"
 #include "heap/facts.h"
 #include "ir/flow.h"
+#include "ir/pairs.h"
 
 static Scalar result_type(const Transfer *t) {
   return state_frame(t->state)->function->registers.items[t->instruction->result].layout->scalar;
@@ -72,8 +74,9 @@ static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
 }
 
 static void call_unknown(const Transfer *t, Value target, const Function *callee) {
-  if (t->executor->is_permissive || (heap_implies(t->heap, term_fact(TERM_CALLBACK, target.term)) &&
-                                     heap_implies(t->heap, term_ne(target.term, TERM_ZERO))))
+  if (t->executor->is_permissive || (callee && pair_of(t->machine->program, callee)) ||
+      (heap_implies(t->heap, term_fact(TERM_CALLBACK, target.term)) &&
+       heap_implies(t->heap, term_ne(target.term, TERM_ZERO))))
     finish_with_choice(t);
   else if (callee)
     transfer_stuck(t,
@@ -92,6 +95,7 @@ void transfer_call(const Transfer *t, Value target) {
     return;
   }
   const Function *callee = machine_function_at(t->machine, target.term);
+  if (callee && !holding_note_call(t, callee)) return;
   if (callee && callee->intrinsic) {
     call_intrinsic(t, callee->intrinsic);
     return;
@@ -134,7 +138,7 @@ void exec_finish_call(Executor *executor, State *state, const Function *callee) 
 }
 
 void transfer_return(const Transfer *t, Value result) {
-  if (!transfer_release_frame(t)) return;
+  if (!holding_allows_return(t) || !transfer_release_frame(t)) return;
   State *state = t->state;
   Frame frame = state->frames.items[--state->frames.count];
   t->heap->slots.count = frame.base;

@@ -40,11 +40,13 @@ Value state_operand(const Machine *machine, const State *state, const Operand *o
 void state_push_frame(Arena *arena, Machine *machine, State *state, const Function *function) {
   Heap *heap = &state->heap;
   vec_push(arena, &state->frames,
-           (Frame){function, 0, heap->slots.count - function->parameter_count});
+           (Frame){function, 0, heap->slots.count - function->parameter_count, {0}});
   for (int i = function->parameter_count; i < function->registers.count; i++)
     vec_push(arena, &heap->slots, (Value){TERM_NONE, false});
   for (int i = machine_locals(machine, function)->count; i > 0; i--)
     vec_push(arena, &heap->slots, (Value){TERM_ZERO, false});
+  for (int i = 0; i < MOST_HELD && machine->program->pairs.count && state->frames.count == 1; i++)
+    vec_push(arena, &heap->slots, (Value){TERM_NONE, false});
 }
 
 void heap_assume_range(Arena *arena, Heap *heap, Term term, Scalar type) {
@@ -126,7 +128,8 @@ bool frames_equal(const Frames *a, const Frames *b) {
   if (a->count != b->count) return false;
   for (int i = a->count - 1; i >= 0; i--)
     if (a->items[i].pc != b->items[i].pc || a->items[i].function != b->items[i].function ||
-        a->items[i].base != b->items[i].base)
+        a->items[i].base != b->items[i].base ||
+        memcmp(a->items[i].held, b->items[i].held, MOST_HELD) != 0)
       return false;
   return true;
 }

@@ -3,12 +3,16 @@
 
 #include "exec/machine.h"
 
+enum { MOST_HELD = 4 };
+
 // A frame's slots start at `base`: its registers, then one for each IR_LOCAL of its function, which
 // holds that local's live block or 0. The slots before the first frame are ghosts: they keep the
-// values that a contract's precondition named.
+// values that a contract's precondition named. In a program with pairs, the first frame has
+// MOST_HELD more slots, for the objects that are held.
 typedef struct {
   const Function *function;
   int pc, base;
+  uint8_t held[MOST_HELD]; // the pair of each such object, as Function numbers them, or 0
 } Frame;
 
 typedef VEC(Frame) Frames;
@@ -57,6 +61,8 @@ typedef struct {
   Ints chosen;           // how often each site of the machine's script has chosen
   int warm_up;           // cut points still to pass without stopping
   int splits;            // case splits made only for the sake of precision
+  uint8_t released;      // a bit for each place in `held` that has been emptied
+  bool went_round;       // a loop that is meant to run for ever has finished a round
   bool has_moved;        // some instruction has run to its end
   bool is_whole_program; // the first frame is `main`, or the handlers that follow it
 } State;

@@ -3,6 +3,7 @@
 #include "heap/facts.h"
 #include "heap/unfold.h"
 #include "ir/evaluate.h"
+#include "ir/flow.h"
 
 enum { MOST_OPTIONAL_SPLITS = 5 };
 
@@ -17,7 +18,10 @@ Transfer transfer_fork(const Transfer *t) {
 }
 
 void transfer_jump(const Transfer *t, int target) {
-  state_frame(t->state)->pc = target;
+  Frame *frame = state_frame(t->state);
+  t->state->went_round |=
+      flow_goes_round_for_ever(t->instruction, &frame->function->code.items[target]);
+  frame->pc = target;
   t->state->has_moved = true;
   transfer_emit(t);
 }

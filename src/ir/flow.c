@@ -79,6 +79,15 @@ bool flow_is_loop_head(const Program *program, const Function *function, int pc)
   return flow->is_loop_head[pc];
 }
 
+bool flow_is_in_loop(const Function *function, const Loop *loop, int pc) {
+  for (int later = pc; later < function->code.count && pc >= loop->head; later++) {
+    int successors[2];
+    for (int i = flow_successors(function, later, successors) - 1; i >= 0; i--)
+      if (successors[i] == loop->head) return true;
+  }
+  return false;
+}
+
 static bool *find_joins(const Program *program, const Function *function) {
   bool *is_join = arena_array(program->arena, bool, function->code.count);
   bool *is_entered = arena_array(program->arena, bool, function->code.count);

@@ -10,6 +10,15 @@ int flow_successors(const Function *function, int pc, int successors[2]);
 // Every cycle of instructions passes a loop head. The head of each Loop that can repeat is one.
 bool flow_is_loop_head(const Program *program, const Function *function, int pc);
 
+// Whether `pc` lies between the loop's head and the last jump back to it.
+bool flow_is_in_loop(const Function *function, const Loop *loop, int pc);
+
+// Whether going from one instruction to the other ends a round of a loop that is meant to run for
+// ever.
+static inline bool flow_goes_round_for_ever(const Instruction *from, const Instruction *to) {
+  return to <= from && to->is_forever;
+}
+
 // Whether several instructions lead to `pc`.
 bool flow_is_join(const Program *program, const Function *function, int pc);
 

@@ -144,7 +144,9 @@ Run ir_interpret(Arena *arena, const Program *program, const Input *input, Prope
                      .messages = arena,
                      .arena = arena_new()};
   blocks_start(&machine);
-  if (properties_have(properties, PROPERTY_TERMINATION)) repeat_start(&machine);
+  if (properties_have(properties, PROPERTY_TERMINATION) ||
+      (program->pairs.count && properties_have(properties, PROPERTY_CONTRACTS)))
+    repeat_start(&machine);
   execute_until_stopped(&machine);
   if (machine.may_have_leaked && properties_have(properties, PROPERTY_LEAKS)) leaks_check(&machine);
   repeat_finish(&machine);

@@ -82,6 +82,7 @@ typedef struct {
   bool wraps;           // signed overflow wraps and is no fault
   bool forbids_overlap; // a copy between different ranges that overlap is a fault
   bool is_volatile;     // a load whose value is arbitrary; a choice
+  bool is_forever;      // a jump that heads a loop which is meant to run for ever
   Operand a, b, c;
   int64_t offset;
   int targets[2];
@@ -125,10 +126,12 @@ typedef struct {
   int index;
   Position position;
   Intrinsic intrinsic;
-  bool is_model;        // from the built-in library: faults in it are reported at its caller
-  bool is_listed;       // defined in a file that the user named, and so given a verdict
-  int parameter_count;  // the first registers
-  const Layout *result; // a scalar; NULL if there is none
+  bool is_model;              // from the built-in library: faults in it are reported at its caller
+  bool is_listed;             // defined in a file that the user named, and so given a verdict
+  bool may_return_holding;    // what it acquired is for its caller to release
+  uint8_t acquires, releases; // one more than an index into the program's pairs, or 0
+  int parameter_count;        // the first registers
+  const Layout *result;       // a scalar; NULL if there is none
   VEC(Register) registers;
   VEC(Instruction) code; // empty if there is no body; never runs past its end
   VEC(Loop) loops;
@@ -152,10 +155,17 @@ typedef struct {
   VEC(Initializer) initializers; // disjoint, by offset; the other bits are 0
 } Global;
 
+// A function that must follow each call of certain others. See ir/pairs.h.
+typedef struct {
+  const char *release;
+  bool has_object; // the first argument tells what is acquired or released
+} Pairing;
+
 typedef struct {
   Arena *arena; // owns the program
   VEC(Function *) functions;
   VEC(Global) globals;
+  VEC(Pairing) pairs;
   int pointer_bits;
   const Function *at_exit; // runs after `main` returns; NULL if no handler can be registered
   bool malloc_never_fails;

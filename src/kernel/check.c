@@ -18,6 +18,7 @@ struct Checked {
   const Finding *obstacle;
   System system;
   VEC(Source) sources; // by location
+  VEC(Debts) debts;    // by transition
   bool *edges;
 };
 
@@ -106,9 +107,12 @@ static bool reach_invariant(Checker *checker, int index) {
                       proof_start_at(checker->arena, &checked->task, &checked->claim, invariant));
 }
 
-static void add_transition(Checker *checker, int target, const Match *match) {
+static void add_transition(Checker *checker, int target, const State *state, const Match *match) {
   System *system = &checker->checked->system;
-  Transition transition = {checker->location, target, {0}, {0}};
+  Checked *checked = checker->checked;
+  Debts debts = progress_debts(&checked->task, checked_state(checked, checker->location), state);
+  vec_push(checker->arena, &checked->debts, debts);
+  Transition transition = {checker->location, target, .is_excused = !debts};
   const Terms *known = &system->locations.items[checker->location].invariant;
   vec_each (fact, &match->frame.facts)
     if (arith_is_numeric(*fact) && !terms_contain(known, *fact))
@@ -153,7 +157,7 @@ static bool check_cut(Checker *checker, int contract, const State *state) {
   vec_each (match, &matches) {
     int index = choice.indexes.items[match->choice];
     if (!reach_invariant(checker, index)) return false;
-    add_transition(checker, checker->invariant_locations[index] - 1, match);
+    add_transition(checker, checker->invariant_locations[index] - 1, state, match);
   }
   return true;
 }
@@ -198,7 +202,7 @@ static bool check_call(Checker *checker, const State *state) {
     if (leftover(checker) != LEFTOVER_ANY && !arguments_stay_held(state, &match->frame))
       return refuse(checker, state, "the callee may lose the last pointer to an argument");
     if (!reach_contract(checker, index)) return false;
-    add_transition(checker, checker->contract_locations[index] - 1, match);
+    add_transition(checker, checker->contract_locations[index] - 1, state, match);
     vec_each (post, &contract->posts)
       paths_resume(&checker->paths, state, &match->frame, &contract->pre, &match->substitution,
                    post);
@@ -309,6 +313,10 @@ const State *checked_state(const Checked *checked, int location) {
 
 int checked_contract(const Checked *checked, int location) {
   return checked->sources.items[location].contract;
+}
+
+Debts checked_debts(const Checked *checked, int transition) {
+  return checked->debts.items[transition];
 }
 
 bool checked_takes_edge(const Checked *checked, int pc, int side) {

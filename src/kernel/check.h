@@ -3,7 +3,7 @@
 #pragma once
 
 #include "arith/system.h"
-#include "kernel/proof.h"
+#include "kernel/progress.h"
 #include "kernel/verdict.h"
 
 typedef struct Checked Checked;
@@ -21,6 +21,9 @@ const Proof *checked_proof(const Checked *checked);
 
 // Has an infinite run if the function has one.
 const System *checked_system(const Checked *checked);
+
+// A transition of that system is excused if it has none.
+Debts checked_debts(const Checked *checked, int transition);
 
 // The state that a location of the system stands for, and the contract that it runs under.
 const State *checked_state(const Checked *checked, int location);

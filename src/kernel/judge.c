@@ -1,5 +1,6 @@
 #include "kernel/judge.h"
 
+#include "ir/flow.h"
 #include "ir/graph.h"
 #include "ir/interpret.h"
 #include "kernel/honesty.h"
@@ -82,7 +83,35 @@ static int find_unbounded(const Checked *checked, const bool *bounded) {
   return found;
 }
 
-// A loop ends if every cycle that shares a component with its head does.
+static bool is_in_loop(const Checked *checked, int location, const Loop *loop) {
+  const State *state = checked_state(checked, location);
+  const Frame *first = state->frames.items;
+  return first->function == checked_task(checked)->function && !state->has_moved &&
+         flow_is_in_loop(first->function, loop, first->pc);
+}
+
+// A recursive call within the loop may be excused too.
+static bool has_excused_step(const Checked *checked, const Loop *loop) {
+  const Program *program = checked_task(checked)->machine->program;
+  bool calls_by_contract = false, is_recursion_excused = false;
+  vec_each (step, &checked_system(checked)->transitions) {
+    const State *source = checked_state(checked, step->source);
+    is_recursion_excused |=
+        step->is_excused && flow_is_recursive(program, source->frames.items[0].function);
+    if (!is_in_loop(checked, step->source, loop)) continue;
+    if (step->is_excused && is_in_loop(checked, step->target, loop)) return true;
+    calls_by_contract |= checked_state(checked, step->target)->has_moved;
+  }
+  return calls_by_contract && is_recursion_excused;
+}
+
+static bool has_excuses(const Checked *checked) {
+  vec_each (step, &checked_system(checked)->transitions)
+    if (step->is_excused) return true;
+  return false;
+}
+
+// A loop ends if every cycle that shares a component with its head does, and every cycle within it.
 static void judge_loops(Arena *arena, const Checked *safety, const bool *bounded,
                         Judgement *judgement) {
   const System *system = checked_system(safety);
@@ -90,13 +119,28 @@ static void judge_loops(Arena *arena, const Checked *safety, const bool *bounded
   bool *may_stay = arena_array(arena, bool, system->locations.count);
   for (int location = 0; location < system->locations.count; location++)
     may_stay[component[location]] |= !bounded[location];
+  bool may_go_on = progress_is_asked(checked_task(safety)) && has_excuses(safety);
   for (int i = 0; i < judgement->loops.count; i++) {
+    const Loop *loop = &judgement->function->loops.items[i];
+    judgement->loops.items[i].may_go_on = may_go_on && has_excused_step(safety, loop);
     bool ends = true;
     for (int location = 0; location < system->locations.count; location++)
-      ends &= !may_stay[component[location]] ||
-              !is_loop_head(safety, location, &judgement->function->loops.items[i]);
+      ends &= !(may_stay[component[location]] && is_loop_head(safety, location, loop)) &&
+              (bounded[location] || !is_in_loop(safety, location, loop));
     if (ends) judgement->loops.items[i].verdict = VERDICT_PROVED;
   }
+}
+
+static Finding lack_of_measure(const Checked *safety, int location) {
+  const State *state = checked_state(safety, location);
+  const Frame *frame = state_frame(state);
+  Debts debts = progress_debts(checked_task(safety), state, state);
+  bool is_marked = !state->has_moved && frame_instruction(frame)->is_forever;
+  if (is_marked && debts != DEBT_TERMINATION) debts &= ~(Debts)DEBT_TERMINATION;
+  return (Finding){progress_property(debts), location_position(safety, location),
+                   state->has_moved ? "no measure was found that falls at each recursive call"
+                                    : "no measure was found that falls on each round of this loop",
+                   debts & DEBT_TERMINATION ? NULL : "something may be held meanwhile", NULL};
 }
 
 Judgement judge_proof(Arena *arena, const Checked *safety, const Ranking *ranking,
@@ -110,20 +154,14 @@ Judgement judge_proof(Arena *arena, const Checked *safety, const Ranking *rankin
 
   const System *system = checked_system(safety);
   bool *bounded = arena_array(arena, bool, system->locations.count);
-  if (!properties_have(task->properties, PROPERTY_TERMINATION))
-    memset(bounded, true, (size_t)system->locations.count);
+  if (!progress_is_asked(task)) memset(bounded, true, (size_t)system->locations.count);
   else if (ranking) ranking_check(system, ranking, bounded);
 
   Judgement judgement = judge_unknown(arena, task, NULL);
   judge_loops(arena, safety, bounded, &judgement);
   int unbounded = find_unbounded(safety, bounded);
   if (unbounded >= 0) {
-    bool is_entry = checked_state(safety, unbounded)->has_moved;
-    vec_push(arena, &judgement.findings,
-             (Finding){PROPERTY_TERMINATION, location_position(safety, unbounded),
-                       is_entry ? "no measure was found that falls at each recursive call"
-                                : "no measure was found that falls on each round of this loop",
-                       NULL, NULL});
+    vec_push(arena, &judgement.findings, lack_of_measure(safety, unbounded));
   } else {
     judgement.verdict = VERDICT_PROVED;
   }
@@ -154,25 +192,32 @@ Judgement judge_input(Arena *arena, const Task *task, const Input *input, Budget
 
 Judgement judge_divergence(Arena *arena, const Checked *divergence, Budget *budget) {
   const Task *task = checked_task(divergence);
+  const Program *program = task->machine->program;
   const Input *script = checked_claim(divergence)->script;
+  // The proof takes the function for a whole program, after which the handlers would run.
   if (!is_for(divergence, task, CLAIM_DIVERGENCE) || !task->is_whole_program ||
-      !is_input_of(task, script) || !properties_have(task->properties, PROPERTY_TERMINATION))
+      script->function != task->function || (!script->is_whole_program && program->at_exit))
     return judge_unknown(arena, task, NULL);
-  RunEnd end = ir_interpret(arena, task->machine->program, script, 0, budget).end;
+  RunEnd end = ir_interpret(arena, program, script, 0, budget).end;
   if (end == RUN_ENDED || end == RUN_DISCARDED) return judge_unknown(arena, task, NULL);
 
   const System *system = checked_system(divergence);
   const int *component = find_components(arena, system);
   bool *is_transient = arena_array(arena, bool, system->locations.count);
   memset(is_transient, true, (size_t)system->locations.count);
-  vec_each (transition, &system->transitions)
-    if (component[transition->source] == component[transition->target])
-      is_transient[transition->source] = false;
+  Debts debts = DEBTS_CERTAIN;
+  for (int i = 0; i < system->transitions.count; i++) {
+    const Transition *transition = &system->transitions.items[i];
+    if (component[transition->source] != component[transition->target]) continue;
+    is_transient[transition->source] = false;
+    debts &= checked_debts(divergence, i);
+  }
   int location = find_unbounded(divergence, is_transient);
-  if (location < 0) return judge_unknown(arena, task, NULL);
+  if (location < 0 || !debts) return judge_unknown(arena, task, NULL);
   bool is_entry = checked_state(divergence, location)->has_moved;
   return refute(arena, task,
-                (Finding){PROPERTY_TERMINATION, location_position(divergence, location),
-                          is_entry ? "this recursion never ends" : "this loop never ends", NULL,
+                (Finding){progress_property(debts), location_position(divergence, location),
+                          is_entry ? "this recursion never ends" : "this loop never ends",
+                          debts & DEBT_TERMINATION ? NULL : "what was acquired is never released",
                           NULL});
 }

@@ -4,7 +4,7 @@
 #include "kernel/check.h"
 #include "kernel/ranking.h"
 
-// Judges a checked claim of safety. `ranking` is needed if the task has termination, and
+// Judges a checked claim of safety. `ranking` is needed if the task asks for progress, and
 // `dead_edges` if the proof leaves out a branch; either may be NULL. Texts of contracts and reasons
 // are left unset.
 Judgement judge_proof(Arena *arena, const Checked *safety, const Ranking *ranking,
@@ -13,8 +13,9 @@ Judgement judge_proof(Arena *arena, const Checked *safety, const Ranking *rankin
 // Refuted if the input, replayed in the interpreter, violates a property of the task.
 Judgement judge_input(Arena *arena, const Task *task, const Input *input, Budget *budget);
 
-// Refuted if a claim of divergence was checked and the interpreter, too, runs its script without
-// end for as long as the budget lasts.
+// Refuted if a claim of divergence was checked, its cycles all leave one debt unpaid, and the
+// interpreter, too, runs its script without end for as long as the budget lasts. The claim's task
+// is a whole program even if the script is that of a call.
 Judgement judge_divergence(Arena *arena, const Checked *divergence, Budget *budget);
 
 // Unknown, for that reason.

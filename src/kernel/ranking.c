@@ -83,7 +83,7 @@ CaseGraph case_graph_new(Arena *arena, const System *system) {
     Edge edge = {
         step->source, step->target, &step->updates,
         conjoin(arena, graph.cases.items[step->source].facts, step->guard.items, step->guard.count),
-        true};
+        !step->is_excused};
     if (!is_impossible(&edge)) vec_push(arena, &graph.edges, edge);
   }
   settle(&graph);

@@ -40,7 +40,8 @@ typedef struct Ranking {
 } Ranking;
 
 // Sets `bounded[l]` for each location that the argument shows no run to visit infinitely often, and
-// returns whether that is all of them. A faulty argument shows nothing.
+// returns whether that is all of them. Runs that take excused transitions infinitely often do not
+// count. A faulty argument shows nothing.
 bool ranking_check(const System *system, const Ranking *ranking, bool *bounded);
 
 // Some of the states at a location.

@@ -24,7 +24,7 @@ void specified_start(Executor *executor, const Function *function, const Asserti
                      int pc, States *states) {
   Arena *arena = executor->arena;
   State *state = arena_one(arena, State);
-  vec_push(arena, &state->frames, (Frame){function, pc, 0});
+  vec_push(arena, &state->frames, (Frame){function, pc, 0, {0}});
   for (int i = 0; i < function->registers.count; i++)
     vec_push(arena, &state->heap.slots, (Value){term_fresh(SORT_POINTER), false});
   States known = {0};

@@ -20,6 +20,7 @@ typedef struct {
   Verdict verdict;
   const char *reason;    // why a proved loop ends, such as "n - i falls"; may be NULL
   const char *invariant; // if one was inferred and is shown
+  bool may_go_on;        // it has excused rounds, and so need not end
 } LoopVerdict;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
   const char *precondition, *postcondition; // NULL unless a contract was checked
   Strings predicates;                       // definitions of those that the contract names
   const char *recursion;                    // why its recursion ends; may be NULL
+  Strings notes;                            // what qualifies the verdict "proved"
   VEC(LoopVerdict) loops;
   VEC(Finding) findings;
   const Input *counterexample; // of a refuted function

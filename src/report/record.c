@@ -66,12 +66,15 @@ static json_t *loop_object(const LoopVerdict *loop) {
   set_text(object, "verdict", verdict_name(loop->verdict));
   set_text(object, "reason", loop->reason);
   set_text(object, "invariant", loop->invariant);
+  json_object_set_new(object, "forever", json_boolean(loop->may_go_on));
   return object;
 }
 
 json_t *record_of_judgement(const Judgement *judgement) {
   json_t *predicates = json_array(), *loops = json_array();
-  json_t *violations = json_array(), *reasons = json_array();
+  json_t *violations = json_array(), *reasons = json_array(), *notes = json_array();
+  for (int i = 0; i < judgement->notes.count; i++)
+    json_array_append_new(notes, record_string(judgement->notes.items[i]));
   for (int i = 0; i < judgement->predicates.count; i++)
     json_array_append_new(predicates, record_string(judgement->predicates.items[i]));
   for (int i = 0; i < judgement->loops.count; i++)
@@ -89,6 +92,7 @@ json_t *record_of_judgement(const Judgement *judgement) {
   json_object_set_new(function, "predicates", predicates);
   json_object_set_new(function, "loops", loops);
   set_text(function, "recursion", judgement->recursion);
+  json_object_set_new(function, "notes", notes);
   json_object_set_new(function, "reasons", reasons);
   return json_pack("{so so}", "function", function, "findings", violations);
 }

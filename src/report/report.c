@@ -92,6 +92,8 @@ static json_t *list_assumptions(const Report *report) {
   } candidates[] = {
       {question->math_integers, "int and wider signed types are unbounded (--math-integers)"},
       {question->malloc_never_fails, "malloc never fails (--malloc-never-fails)"},
+      {question->has_pairs,
+       "a function of a pair that has no body returns, and writes no memory (--pair)"},
       {!properties_have(question->properties, PROPERTY_MEMORY),
        "there is no memory fault (--property leaves out memory)"},
       {!properties_have(question->properties, PROPERTY_ARITHMETIC),

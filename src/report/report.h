@@ -12,7 +12,7 @@ typedef enum { STATUS_PROVED, STATUS_REFUTED, STATUS_ERROR, STATUS_UNKNOWN } Sta
 // What was asked, as far as the reader of a report must know it.
 typedef struct {
   Properties properties;
-  bool math_integers, malloc_never_fails, parse_only;
+  bool math_integers, malloc_never_fails, has_pairs, parse_only;
 } Question;
 
 typedef struct Report Report;

@@ -122,12 +122,16 @@ static void print_termination(TextOutput out, const json_t *function) {
     if (invariant)
       text_line(out, "    the loop at line %d keeps [%s]", record_number(loop, "line"), invariant);
     if (!record_text(loop, "reason")) continue;
-    put(out, PLAIN, "    the loop at line %d ends", record_number(loop, "line"));
+    put(out, PLAIN, "    the loop at line %d %s", record_number(loop, "line"),
+        json_is_true(json_object_get(loop, "forever")) ? "may run for ever" : "ends");
     put_member(out, ": ", loop, "reason", "");
     end_line(out);
   }
   const char *recursion = record_text(function, "recursion");
   if (recursion) text_line(out, "    the recursion ends: %s", recursion);
+  const json_t *note;
+  json_array_foreach (json_object_get(function, "notes"), index, note)
+    text_line(out, "    %s", json_string_value(note));
 }
 
 static void print_reason(TextOutput out, const json_t *reason) {

@@ -21,6 +21,7 @@ typedef struct {
   Types *types;
   Arena *arena;
   Function *function;
+  Marks *marks;
   Position position;     // for new instructions
   VEC(Instruction) code; // with jumps to `targets`, which count from 1
   VEC(Target) targets;

@@ -6,6 +6,10 @@ static int target_count(const Instruction *instruction) {
   return instruction->opcode == IR_BRANCH ? 2 : instruction->opcode == IR_JUMP;
 }
 
+static bool is_plain_jump(const Instruction *instruction) {
+  return instruction->opcode == IR_JUMP && !instruction->is_forever;
+}
+
 static bool *find_reachable(const Emitter *emitter) {
   bool *is_reachable = arena_array(emitter->arena, bool, emitter->code.count);
   Ints work = {0};
@@ -27,7 +31,7 @@ static int *find_destinations(const Emitter *emitter) {
   const Instruction *code = emitter->code.items;
   int *destinations = arena_array(emitter->arena, int, emitter->code.count);
   for (int pc = 0; pc < emitter->code.count; pc++)
-    destinations[pc] = code[pc].opcode == IR_JUMP ? UNKNOWN : pc;
+    destinations[pc] = is_plain_jump(&code[pc]) ? UNKNOWN : pc;
   for (int start = 0; start < emitter->code.count; start++) {
     int end = start;
     for (; destinations[end] == UNKNOWN; end = code[end].targets[0]) destinations[end] = ON_PATH;
@@ -62,7 +66,7 @@ static void keep_needed_code(const Emitter *emitter, const int *destinations) {
   int count = emitter->code.count, next = -1;
   for (int pc = count - 1; pc >= 0; pc--) {
     const Instruction *instruction = &emitter->code.items[pc];
-    if (instruction->opcode == IR_JUMP && instruction->targets[0] == next) is_kept[pc] = false;
+    if (is_plain_jump(instruction) && instruction->targets[0] == next) is_kept[pc] = false;
     if (is_kept[pc]) next = pc;
   }
   int *numbers = arena_array(emitter->arena, int, count);

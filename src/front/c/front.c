@@ -1,6 +1,7 @@
 #include "front/c/annotation.h"
 #include "front/c/library.h"
 #include "front/c/lower.h"
+#include "front/c/marks.h"
 
 #include <fnmatch.h>
 
@@ -64,6 +65,7 @@ static void add_file(Linker *linker, const char *path, Strings flags) {
   }
   if (!linker->program->unread_annotation.file)
     linker->program->unread_annotation = annotation_find(unit);
+  unit->marks = marks_find(unit);
   link_add_unit(linker, unit);
 }
 

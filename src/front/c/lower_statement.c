@@ -1,4 +1,5 @@
 #include "front/c/lower.h"
+#include "front/c/marks.h"
 
 static void emit_undefined(Emitter *emitter, const Variable *variable) {
   emit_to(emitter, variable->index, (Instruction){.opcode = IR_UNDEFINED, .text = variable->name});
@@ -162,6 +163,16 @@ static void lower_return(Emitter *emitter, const Node *node) {
   emit_effect(emitter, (Instruction){.opcode = IR_RETURN, .type = value.type, .a = value});
 }
 
+// A marked loop gets a head that no loop within it shares.
+static void lower_label(Emitter *emitter, Label *label) {
+  emitter_place(emitter, target_of(emitter, label), label->is_revisitable);
+  label->is_placed = true;
+  if (!label->is_revisitable || !marks_take(emitter->marks, MARK_FOREVER, label->position)) return;
+  int body = emitter_new_target(emitter);
+  emit_effect(emitter, (Instruction){.opcode = IR_JUMP, .is_forever = true, .targets = {body}});
+  emitter_place(emitter, body, false);
+}
+
 void lower_statement(Emitter *emitter, const Node *node) {
   emitter->position = node->position;
   switch (node->kind) {
@@ -169,9 +180,7 @@ void lower_statement(Emitter *emitter, const Node *node) {
   case NODE_GOTO: lower_goto(emitter, node->scope, node->label); break;
   case NODE_SWITCH: lower_switch(emitter, node); break;
   case NODE_RETURN: lower_return(emitter, node); break;
-  default:
-    emitter_place(emitter, target_of(emitter, node->label), node->label->is_revisitable);
-    node->label->is_placed = true;
+  default: lower_label(emitter, node->label);
   }
 }
 
@@ -194,6 +203,8 @@ void lower_function(Linker *linker, const Symbol *symbol) {
   function->is_model = symbol->unit == linker->library;
   Emitter emitter;
   emitter_init(&emitter, linker, function);
+  emitter.marks = symbol->unit->marks;
+  function->may_return_holding = marks_take(emitter.marks, MARK_HOLDING, function->position);
   if (linker->unasked_call.file && !strcmp(function->name, "main")) {
     emitter.position = linker->unasked_call;
     emit_effect(&emitter, (Instruction){.opcode = IR_UNMODELLED,

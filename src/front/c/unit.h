@@ -36,6 +36,8 @@ typedef struct {
   Diagnostics *errors;
 } Clang;
 
+typedef struct Marks Marks;
+
 typedef struct {
   Clang *clang;
   CXTranslationUnit handle;
@@ -45,6 +47,7 @@ typedef struct {
   GHashTable *files; // what positions need to know of each CXFile
   const char *target;
   int pointer_bits;
+  Marks *marks; // see marks.h; NULL in the models
 } Unit;
 
 // False, with an error added, if the library cannot be loaded.

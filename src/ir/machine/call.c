@@ -1,10 +1,12 @@
 #include "ir/machine/call.h"
 
 #include "ir/machine/access.h"
+#include "ir/machine/held.h"
 #include "ir/machine/intrinsic.h"
 #include "ir/machine/operate.h"
 #include "ir/machine/repeat.h"
 #include "ir/machine/walk.h"
+#include "ir/pairs.h"
 
 // Callers extend narrower integers to this many bits.
 enum { ABI_INTEGER_BITS = 32 };
@@ -90,9 +92,13 @@ void call_execute(Machine *machine) {
     index = block->index;
   }
   const Function *callee = machine->program->functions.items[index];
+  const Pairing *pair = pair_of(machine->program, callee);
+  if (pair) held_note_call(machine, callee);
   if (callee->code.count) enter(machine, call, callee);
   else if (callee->intrinsic)
     complete_call(machine, intrinsic_execute(machine, callee->intrinsic, result_type(machine)));
+  else if (pair)
+    complete_call(machine, intrinsic_execute(machine, INTRINSIC_NONDET, result_type(machine)));
   else machine_unmodelled(machine, "'%s' has no body or model", callee->name);
 }
 
@@ -123,6 +129,9 @@ void call_return(Machine *machine, const Value *result) {
   const Function *callee = machine_frame(machine)->function;
   const Operand *returned = &machine_frame(machine)->instruction->a;
   Value value = *result;
+  if (machine->held.count && machine->frames.count == 1 &&
+      (machine->input->is_whole_program || !callee->may_return_holding))
+    held_fault(machine, "the function returns here");
   pop_frame(machine);
   if (!machine->frames.count) {
     return_from_entry(machine, value);

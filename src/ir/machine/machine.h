@@ -43,6 +43,14 @@ typedef struct {
   int young_depth;
 } Memory;
 
+// See ir/pairs.h.
+typedef struct {
+  const Pairing *pair;
+  Value object;
+  Position position; // of the call that acquired it
+  int64_t serial;    // how many were acquired before it
+} Held;
+
 typedef struct {
   const Program *program;
   const Input *input;
@@ -60,7 +68,9 @@ typedef struct {
   bool is_full; // past the limit on memory; the run stops before the next instruction
   int64_t large_number_bytes;
   GHashTable *choices;
-  Watches *watches; // NULL unless termination is asked for
+  Watches *watches; // NULL unless termination or a pair is asked about
+  VEC(Held) held;   // oldest first
+  int64_t acquisitions;
 
   Run run;
   bool may_have_leaked; // the run stopped in a state in which leaks can be judged

@@ -10,6 +10,7 @@
 #include "ir/machine/repeat.h"
 
 #include "ir/flow.h"
+#include "ir/machine/held.h"
 #include "ir/machine/walk.h"
 
 typedef struct {
@@ -24,12 +25,14 @@ typedef struct {
   VEC(LiveRegister) registers;
   int64_t visits, interval;
   GByteArray *record;
-  bool was_mistaken; // so it waits for the next interval
+  bool was_mistaken;            // so it waits for the next interval
+  int64_t rounds, acquisitions; // when the record was made
 } Watch;
 
 struct Watches {
   Watch loop, call;
   const Instruction *lowest_target, *last_jump; // of the loop's frame, since its record was made
+  int64_t rounds;                               // of loops that are meant to run for ever
 };
 
 void repeat_start(Machine *machine) { machine->watches = arena_one(machine->arena, Watches); }
@@ -79,6 +82,7 @@ static GByteArray *record_state(Machine *machine, const Watch *watch, const Valu
   walk_blocks(&walk, &machine->memory.permanent);
   for (int i = 0; i < watch->registers.count; i++)
     walk_value(&walk, &registers[watch->registers.items[i].index]);
+  vec_each (held, &machine->held) walk_value(&walk, &held->object);
   GTree *exposed = machine->memory.exposed;
   for (GTreeNode *node = exposed ? g_tree_node_first(exposed) : NULL; node;
        node = g_tree_node_next(node))
@@ -97,12 +101,25 @@ static bool watch_sees_repeat(Machine *machine, Watch *watch, uint64_t hash) {
   if (!watch->record) {
     watch->record = record_state(machine, watch, registers);
     watch->visits = 0;
+    watch->rounds = machine->watches->rounds;
+    watch->acquisitions = machine->acquisitions;
     return false;
   }
   g_autoptr(GByteArray) now = record_state(machine, watch, registers);
   watch->was_mistaken =
       now->len != watch->record->len || memcmp(now->data, watch->record->data, now->len) != 0;
   return !watch->was_mistaken;
+}
+
+// The run will repeat what it did since the watch's record.
+static _Noreturn void report(Machine *machine, const Watch *watch, const char *detail,
+                             const char *message) {
+  if (properties_have(machine->properties, PROPERTY_TERMINATION) &&
+      watch->rounds == machine->watches->rounds)
+    machine_fault(machine, PROPERTY_TERMINATION, detail, "%s", message);
+  if (machine->held.count && machine->held.items[0].serial < watch->acquisitions)
+    held_fault(machine, message);
+  machine_stop(machine, RUN_UNFINISHED, "the execution goes on for ever, as it may");
 }
 
 // The outermost loop among those that the round passes through.
@@ -123,16 +140,17 @@ static _Noreturn void report_loop(Machine *machine) {
   const char *detail = "it comes back to the very same state";
   const Function *function = machine_frame(machine)->function, *model = machine_model(machine);
   if (model)
-    machine_fault(machine, PROPERTY_TERMINATION, detail, "this call of '%s' never returns",
-                  model->name);
+    report(machine, &machine->watches->loop, detail,
+           arena_format(machine->messages, "this call of '%s' never returns", model->name));
   machine->run.function = function;
   machine->run.position = loop_position(function, machine->watches);
-  machine_fault(machine, PROPERTY_TERMINATION, detail, "this loop never ends");
+  report(machine, &machine->watches->loop, detail, "this loop never ends");
 }
 
 void repeat_watch_loop(Machine *machine, const Instruction *jump) {
   Watches *watches = machine->watches;
   Watch *watch = &watches->loop;
+  watches->rounds += flow_goes_round_for_ever(jump, machine_frame(machine)->instruction);
   if (watch_is_due(watch)) {
     watch_set(machine, watch, machine->memory.hash);
   } else if (machine->frames.count - 1 == watch->depth) {
@@ -150,11 +168,10 @@ static _Noreturn void report_recursion(Machine *machine) {
   machine->frames.count++;
   machine->run.function = call.function;
   machine->run.position = call.position;
-  machine_fault(machine, PROPERTY_TERMINATION,
-                arena_format(machine->messages,
-                             "'%s' is entered again with the same arguments and memory",
-                             callee->name),
-                "this recursion never ends");
+  report(machine, &machine->watches->call,
+         arena_format(machine->messages, "'%s' is entered again with the same arguments and memory",
+                      callee->name),
+         "this recursion never ends");
 }
 
 // The locals of the frames in between pile up, and must not disturb the hash.
