@@ -197,8 +197,9 @@ void transfer_bytes(const Transfer *t, Value target, Value source, Value length)
     budget_spend(t->executor->budget, from.chunk->cells.count * (1 + to.chunk->cells.count / 32));
     chunk_move(t->arena, facts, to.chunk, to.offset, from.chunk, from.offset, length.term);
   } else if (to.chunk) {
-    Bytes bytes = !copies && source.undefined           ? BYTES_UNDEFINED
-                  : !copies && source.term == TERM_ZERO ? BYTES_ZERO
+    bool repeats = !copies && !instruction->is_volatile;
+    Bytes bytes = repeats && source.undefined           ? BYTES_UNDEFINED
+                  : repeats && source.term == TERM_ZERO ? BYTES_ZERO
                                                         : BYTES_DEFINED;
     chunk_fill(t->arena, facts, to.chunk, to.offset, term_add(to.offset, length.term), bytes);
   }

@@ -34,6 +34,14 @@ static void finish_with_choice(const Transfer *t) {
   transfer_finish(t, (Value){has_result ? transfer_choose(t, result_type(t)) : TERM_NONE, false});
 }
 
+static void finish_with_unknown_number(const Transfer *t) {
+  Value result = {0};
+  if (t->instruction->result != NO_REGISTER) result.term = transfer_fresh(t, result_type(t));
+  vec_each (operand, &t->instruction->arguments)
+    result.undefined |= transfer_operand(t, operand).undefined;
+  transfer_finish(t, result);
+}
+
 static void assume(const Transfer *t, Value condition) {
   if (!transfer_expose(t, condition.term)) return;
   Term fact = term_ne(condition.term, TERM_ZERO);
@@ -45,8 +53,8 @@ static void assume(const Transfer *t, Value condition) {
 
 static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
   const Instruction *instruction = t->instruction;
-  bool takes_argument =
-      intrinsic != INTRINSIC_NONDET && intrinsic != INTRINSIC_HALT && intrinsic != INTRINSIC_FAIL;
+  bool takes_argument = intrinsic != INTRINSIC_NONDET && intrinsic != INTRINSIC_HALT &&
+                        intrinsic != INTRINSIC_FAIL && intrinsic != INTRINSIC_IS_EXACT;
   if (takes_argument && instruction->arguments.count == 0) {
     transfer_stuck(t, (Obstacle){PROPERTY_COUNT, .reason = "this call lacks its argument"});
     return;
@@ -63,6 +71,11 @@ static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
   case INTRINSIC_BLOCK_SIZE: transfer_free(t, first, true); break;
   case INTRINSIC_NONDET: finish_with_choice(t); break;
   case INTRINSIC_ASSUME: assume(t, first); break;
+  case INTRINSIC_IS_EXACT:
+    transfer_finish(t, (Value){term_int(t->executor->script != NULL), false});
+    break;
+  case INTRINSIC_SWAP_ERROR:
+  case INTRINSIC_UNSPECIFIED: finish_with_unknown_number(t); break;
   default:
     if (intrinsic == INTRINSIC_FAIL) {
       transfer_fault(t, PROPERTY_ASSERTIONS, "this assertion may fail");

@@ -81,7 +81,7 @@ typedef struct {
   uint8_t shift;
   bool wraps;           // signed overflow wraps and is no fault
   bool forbids_overlap; // a copy between different ranges that overlap is a fault
-  bool is_volatile;     // a load whose value is arbitrary; a choice
+  bool is_volatile;     // a load whose value is a choice, or a fill that may set any bytes
   bool is_forever;      // a jump that heads a loop which is meant to run for ever
   Operand a, b, c;
   int64_t offset;
@@ -109,6 +109,13 @@ typedef enum {
   INTRINSIC_ASSUME,     // (condition); an execution in which it is 0 does not count
   INTRINSIC_HALT,       // ends the execution at once, with every variable still live
   INTRINSIC_FAIL,       // a failed assertion
+  // 1 in an execution that claims to be real, and 0 in a proof. A model must allow only what can
+  // happen where it is 1, and all that can happen where it is 0.
+  INTRINSIC_IS_EXACT,
+  // (number) becomes the error that `errno` is still to get, as ENOMEM does when malloc fails.
+  // Returns the earlier one, or 0. To symbolic execution the result is arbitrary.
+  INTRINSIC_SWAP_ERROR,
+  INTRINSIC_UNSPECIFIED, // a number computed from the arguments; the interpreter cannot go on
 } Intrinsic;
 
 // A loop statement, or a label that a later goto jumps back to.

@@ -3,9 +3,11 @@
 #include "ir/machine/access.h"
 #include "ir/machine/choices.h"
 #include "ir/machine/operate.h"
+#include "ir/machine/repeat.h"
 #include "ir/machine/walk.h"
 
 #include <assert.h>
+#include <errno.h>
 
 // With no prototype, the types of argument and result can be other than the function's own.
 static Value argument(Machine *machine, Scalar type) {
@@ -21,6 +23,18 @@ static Value argument(Machine *machine, Scalar type) {
       operate_operand(machine, machine->registers + frame->first_register, operand, &scratch));
 }
 
+static Num swap_error(Machine *machine, Num error) {
+  Num earlier = machine->pending_error;
+  if (!num_equal(earlier, error)) repeat_forget(machine, 0);
+  machine->pending_error = error;
+  return earlier;
+}
+
+static Value fail_to_allocate(Machine *machine) {
+  swap_error(machine, num(ENOMEM));
+  return value_number(num(0));
+}
+
 // A block that the addresses have no room for is refused, whatever the input chose.
 static Value allocate(Machine *machine, Scalar type) {
   Scalar pointer_type = machine_pointer_type(machine);
@@ -30,11 +44,11 @@ static Value allocate(Machine *machine, Scalar type) {
     machine_unmodelled(machine, "'malloc' is declared with a result that cannot hold a pointer");
   if (num_sign(choices_next(machine, (Scalar){SCALAR_BOOL, 8}))) {
     if (never_fails) machine_stop(machine, RUN_DISCARDED, "the input makes malloc fail");
-    return value_number(num(0));
+    return fail_to_allocate(machine);
   }
   walk_recycle_dead_blocks(machine);
   Block *block = (never_fails ? block_new : block_try_new)(machine, BLOCK_HEAP, size.number);
-  if (!block) return value_number(num(0));
+  if (!block) return fail_to_allocate(machine);
   block->birth = machine_place(machine);
   return operate_address(machine, block, num(0), type.kind == SCALAR_VOID ? pointer_type : type);
 }
@@ -64,6 +78,11 @@ Value intrinsic_execute(Machine *machine, Intrinsic intrinsic, Scalar type) {
     if (num_is(argument(machine, (Scalar){SCALAR_UNBOUNDED, 64}).number, 0))
       machine_stop(machine, RUN_DISCARDED, "an assumption does not hold");
     return nothing;
+  case INTRINSIC_IS_EXACT: return value_number(num(1));
+  case INTRINSIC_SWAP_ERROR:
+    return value_number(swap_error(machine, argument(machine, (Scalar){SCALAR_SIGNED, 32}).number));
+  case INTRINSIC_UNSPECIFIED:
+    machine_unmodelled(machine, "the exact result of this function is not modelled");
   case INTRINSIC_HALT: machine_stop(machine, RUN_ENDED, NULL);
   default:
     assert(intrinsic == INTRINSIC_FAIL);

@@ -68,8 +68,9 @@ typedef struct {
   bool is_full; // past the limit on memory; the run stops before the next instruction
   int64_t large_number_bytes;
   GHashTable *choices;
-  Watches *watches; // NULL unless termination or a pair is asked about
-  VEC(Held) held;   // oldest first
+  Num pending_error; // see INTRINSIC_SWAP_ERROR
+  Watches *watches;  // NULL unless termination or a pair is asked about
+  VEC(Held) held;    // oldest first
   int64_t acquisitions;
 
   Run run;
