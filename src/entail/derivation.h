@@ -22,6 +22,10 @@ typedef enum {
   STEP_EMPTY,  // add the empty segment from `first.head` to itself
   STEP_APPEND, // replace `first` and `second`, which starts at the hole of `first`, by their join
   STEP_FOLD,   // replace an instance of a rule of `first.head.predicate` by the call it derives
+  STEP_NO_ELEMENTS, // add `first`, an array of owned pointers that owns nothing
+  STEP_ELEMENT, // replace `second`, whose root is in the first slot of `first`, by that one slot
+  STEP_JOIN_ELEMENTS, // replace `first` and `second`, which starts where `first` ends, by their
+                      // join
 } StepKind;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "entail/unify.h"
 #include "heap/contents.h"
+#include "heap/elements.h"
 #include "heap/facts.h"
 
 enum { STEPS_PER_ATTEMPT = 3000 };
@@ -12,7 +13,7 @@ struct Prover {
 };
 
 // In the order in which they are tried, once their roots are known.
-typedef enum { GOAL_CELL, GOAL_CHUNK, GOAL_INSTANCE, GOAL_CONTENTS, GOAL_FACT } GoalKind;
+typedef enum { GOAL_STEP, GOAL_CELL, GOAL_CHUNK, GOAL_INSTANCE, GOAL_CONTENTS, GOAL_FACT } GoalKind;
 
 // Goals form shared lists, so that backtracking costs nothing.
 typedef struct Goal {
@@ -22,6 +23,8 @@ typedef struct Goal {
   const Cell *cell;
   const Instance *instance;
   Term fact;
+  const Step *step; // to be made before the step that the goal came from, out of `instance` if that
+                    // is given
   const struct Goal *next;
 } Goal;
 
@@ -278,6 +281,91 @@ static bool solve_by_rules(Search *search, const Instance *wanted, Term root, co
   return false;
 }
 
+// Goes on with the slots after `first`, which is the start of what is wanted.
+static bool solve_after(Search *search, const Instance *wanted, Instance first, const Goal *rest) {
+  const Term *ends = first.head.arguments;
+  Term end = resolve(search, wanted->head.arguments[1]);
+  if (!term_is_open(end) && !heap_implies(search->left, term_le(ends[1], end))) return false;
+  Instance *remainder = arena_one(search->arena, Instance);
+  *remainder = elements_between(first.head.predicate->element, ends[1], end);
+  return heap_implies(search->left, term_le(ends[0], ends[1])) &&
+         solve_with_step(search, (Step){STEP_JOIN_ELEMENTS, .first = first, .second = *remainder},
+                         push_goal(search, (Goal){GOAL_INSTANCE, .instance = remainder}, rest));
+}
+
+static bool solve_by_element(Search *search, const Instance *wanted, const Chunk *chunk,
+                             const Cell *cell, const Goal *rest) {
+  const Predicate *array = wanted->head.predicate;
+  Term address = term_add(chunk->address, cell->offset);
+  if (!cell->value.term || cell->type.bits != array->slot.bits) return false;
+  Instance *element = arena_one(search->arena, Instance),
+           one = elements_between(array->element, address,
+                                  term_plus(address, scalar_bytes(array->slot, 0)));
+  *element = (Instance){{array->element, .arguments = {cell->value.term}},
+                        .size = unifier_unknown(search->unifier, SORT_INTEGER)};
+  Goal *step = (Goal *)push_goal(search, (Goal){GOAL_STEP, .instance = element}, rest);
+  step->step = arena_copy(search->arena, &(Step){STEP_ELEMENT, .first = one, .second = *element},
+                          sizeof(Step));
+  return solve_after(search, wanted, one, step);
+}
+
+// Null slots up to where something else starts.
+static bool solve_by_nulls(Search *search, const Instance *wanted, Term until, const Goal *rest) {
+  Term start = resolve(search, wanted->head.arguments[0]);
+  Instance nulls = elements_between(wanted->head.predicate->element, start, until);
+  if (term_is_open(start) || heap_implies(search->left, term_le(until, start)) ||
+      !elements_own_nothing(search->left, &nulls))
+    return false;
+  Goal *step = (Goal *)push_goal(search, (Goal){.kind = GOAL_STEP}, rest);
+  step->step = arena_copy(search->arena, &(Step){STEP_NO_ELEMENTS, .first = nulls}, sizeof(Step));
+  return solve_after(search, wanted, nulls, step);
+}
+
+static bool solve_array(Search *search, const Instance *wanted, const Goal *rest) {
+  Term start = resolve(search, wanted->head.arguments[0]);
+  const Chunk *chunk = heap_chunk_at(search->left, term_root(start));
+  UnifierMark mark = unifier_mark(search->unifier);
+  for (int i = 0; chunk && i < search->left->instances.count; i++) {
+    const Instance *found = &search->left->instances.items[i];
+    if (search->instance_used[i] || found->head.predicate != wanted->head.predicate ||
+        instance_root(found) != term_root(start))
+      continue;
+    search->instance_used[i] = true;
+    if (unify(search, start, found->head.arguments[0]) &&
+        (solve_after(search, wanted, *found, rest) ||
+         (unify(search, wanted->head.arguments[1], found->head.arguments[1]) &&
+          solve(search, rest))))
+      return true;
+    search->instance_used[i] = false;
+    unifier_undo(search->unifier, mark);
+  }
+  for (int i = 0; chunk && i < chunk->cells.count; i++) {
+    const Cell *cell = &chunk->cells.items[i];
+    Term address = term_add(chunk->address, cell->offset);
+    if (unify(search, start, address)
+            ? solve_by_element(search, wanted, chunk, cell, rest)
+            : cell->value.term != TERM_ZERO && solve_by_nulls(search, wanted, address, rest))
+      return true;
+    unifier_undo(search->unifier, mark);
+  }
+  Instance none = *wanted;
+  instance_visit(&none, resolve_in_place, search);
+  bool is_open = term_is_open(none.head.arguments[0]) || term_is_open(none.head.arguments[1]);
+  if ((is_open ? unify(search, start, none.head.arguments[1])
+               : elements_own_nothing(search->left, &none)) &&
+      solve_with_step(search, (Step){STEP_NO_ELEMENTS, .first = *wanted}, rest))
+    return true;
+  unifier_undo(search->unifier, mark);
+  return false;
+}
+
+static bool solve_step(Search *search, const Goal *goal, const Goal *rest) {
+  return solve_with_step(
+      search, *goal->step,
+      goal->instance ? push_goal(search, (Goal){GOAL_INSTANCE, .instance = goal->instance}, rest)
+                     : rest);
+}
+
 static bool solve_instance(Search *search, const Instance *wanted, const Goal *rest) {
   Term root = term_root(resolve(search, wanted->head.arguments[0]));
   bool has_hole = wanted->hole.predicate;
@@ -335,6 +423,7 @@ static bool solve_facts(Search *search, const Goal *goals) {
 static int goal_rank(Search *search, const Goal *goal) {
   enum { CERTAIN, WHOLE, OPEN_ENDED, CELL, UNROOTED_CHUNK, UNROOTED, CONTENTS, FACT };
   switch (goal->kind) {
+  case GOAL_STEP: return CERTAIN;
   case GOAL_CELL: return term_is_open(resolve(search, goal->cell->offset)) ? CELL : CERTAIN;
   case GOAL_CHUNK:
     return term_is_open(resolve(search, goal->chunk->address)) ? UNROOTED_CHUNK : CERTAIN;
@@ -370,7 +459,10 @@ static bool solve(Search *search, const Goal *goals) {
   switch (best->kind) {
   case GOAL_CELL: return solve_cell(search, best, rest);
   case GOAL_CHUNK: return solve_chunk(search, best, rest);
-  case GOAL_INSTANCE: return solve_instance(search, best->instance, rest);
+  case GOAL_STEP: return solve_step(search, best, rest);
+  case GOAL_INSTANCE:
+    return (instance_is_array(best->instance) ? solve_array : solve_instance)(search,
+                                                                              best->instance, rest);
   default: return leftover_is_allowed(search) && solve_contents(search, best, rest);
   }
 }
@@ -387,7 +479,7 @@ static void conclude(Search *search) {
     Step *step = &search->steps.items[i];
     resolve_map(search, &step->substitution);
     instance_visit(&step->first, resolve_in_place, search);
-    if (step->kind == STEP_APPEND) instance_visit(&step->second, resolve_in_place, search);
+    if (step->second.size) instance_visit(&step->second, resolve_in_place, search);
     vec_push(search->arena, &attempt->derivation.steps, *step);
   }
   Heap *frame = &attempt->frame;

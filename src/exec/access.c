@@ -67,11 +67,13 @@ static bool locate(const Transfer *t, const Operand *operand, Value pointer, int
   if (writes && chunk->storage == STORAGE_CONSTANT)
     return transfer_fault(t, PROPERTY_MEMORY, "%s may point to a constant");
   const Layout *layout = pointee(t, operand);
-  if (layout && layout->size && pointer.term == chunk->address && chunk->storage == STORAGE_HEAP &&
+  if (layout && layout->size &&
+      (pointer.term == chunk->address || layout->scalar.kind == SCALAR_POINTER) &&
+      chunk->storage == STORAGE_HEAP &&
       (!chunk->layout ||
        (layout->size > chunk->layout->size && term_int(layout->size) == chunk->size)))
     chunk->layout = layout;
-  return check_bounds(t, place, length);
+  return check_bounds(t, place, length) && transfer_free_slots(t, chunk, address, length, writes);
 }
 
 // Pointers, terminators and a lone value are worth a case split on whether an access at a variable
@@ -196,6 +198,7 @@ void transfer_bytes(const Transfer *t, Value target, Value source, Value length)
   if (to.chunk && from.chunk) {
     budget_spend(t->executor->budget, from.chunk->cells.count * (1 + to.chunk->cells.count / 32));
     chunk_move(t->arena, facts, to.chunk, to.offset, from.chunk, from.offset, length.term);
+    transfer_move_elements(t, from.chunk, source.term, target.term, length.term);
   } else if (to.chunk) {
     bool repeats = !copies && !instruction->is_volatile;
     Bytes bytes = repeats && source.undefined           ? BYTES_UNDEFINED

@@ -20,7 +20,8 @@ static Term add_block(const Transfer *t, Storage storage, Value size, const Layo
   return address;
 }
 
-static void end_block(Chunk *chunk) {
+static void end_block(const Transfer *t, Chunk *chunk) {
+  transfer_end_elements(t, chunk);
   *chunk = (Chunk){chunk->address, TERM_ZERO, TERM_ZERO, .storage = STORAGE_ENDED};
 }
 
@@ -51,7 +52,7 @@ static bool release_local(const Transfer *t, Value *slot) {
   if (!chunk || chunk->storage != STORAGE_STACK)
     return transfer_stuck(
         t, (Obstacle){PROPERTY_MEMORY, .reason = "the state of a local is not known here"});
-  end_block(chunk);
+  end_block(t, chunk);
   slot->term = TERM_ZERO;
   return true;
 }
@@ -106,6 +107,6 @@ void transfer_free(const Transfer *t, Value pointer, bool only_measures) {
   if (!find_heap_block(t, pointer, &block)) return;
   Value size = {0};
   if (only_measures) size.term = block ? block->size : transfer_fresh(t, t->instruction->type);
-  else if (block) end_block(block);
+  else if (block) end_block(t, block);
   transfer_finish(t, size);
 }

@@ -66,6 +66,14 @@ Term transfer_as_integer(const Transfer *t, Term term, Scalar type);
 // An integer or pointer, converted to another integer or pointer type.
 Term transfer_convert(const Transfer *t, Term term, Scalar from, Scalar to);
 
+// Makes sure that no array of owned pointers lies where an access goes, if that matters.
+bool transfer_free_slots(const Transfer *t, Chunk *chunk, Term from, Term length, bool writes);
+
+// After a copy to another chunk, the arrays of owned pointers that were copied whole are there.
+void transfer_move_elements(const Transfer *t, const Chunk *source, Term from, Term to,
+                            Term length);
+void transfer_end_elements(const Transfer *t, const Chunk *chunk);
+
 void transfer_arithmetic(const Transfer *t, Value a, Value b);
 void transfer_pointer_arithmetic(const Transfer *t, Value a, Value b);
 void transfer_comparison(const Transfer *t, Value a, Value b);

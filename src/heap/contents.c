@@ -93,6 +93,12 @@ static Bytes fill_kind(const Terms *facts, const Chunk *chunk, Term from, Term t
   return BYTES_UNDEFINED;
 }
 
+bool chunk_is_zero(const Terms *facts, const Chunk *chunk, Term from, Term to) {
+  vec_each (cell, &chunk->cells)
+    if (cell_bytes_kind(cell) != BYTES_ZERO && !cell_outside(facts, cell, from, to)) return false;
+  return at_most(facts, TERM_ZERO, 0, from) && fill_kind(facts, chunk, from, to) == BYTES_ZERO;
+}
+
 static bool fits(const Terms *facts, Term term, Scalar type) {
   return arith_entails(facts, term_le(term_number(scalar_min(type)), term)) &&
          arith_entails(facts, term_le(term, term_number(scalar_max(type))));

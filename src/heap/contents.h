@@ -21,6 +21,9 @@ void chunk_fill(Arena *arena, const Terms *facts, Chunk *chunk, Term from, Term 
 void chunk_move(Arena *arena, const Terms *facts, Chunk *target, Term target_offset,
                 const Chunk *source, Term source_offset, Term length);
 
+// Whether every byte from `from` to before `to` is 0.
+bool chunk_is_zero(const Terms *facts, const Chunk *chunk, Term from, Term to);
+
 // Removes the cells that are marked, and keeps in the fill what it can of them.
 void chunk_forget(const Terms *facts, Chunk *chunk, const bool *marked);
 

@@ -98,11 +98,31 @@ static bool is_back_link(Arena *arena, const Predicate *predicate, int argument)
   return predicate->is_recursive;
 }
 
+void predicate_add_array(Arena *arena, Predicate *element, Scalar slot) {
+  Predicate *array = arena_one(arena, Predicate);
+  *array = (Predicate){.name = "each", .arity = 2, .element = element, .slot = slot};
+  element->array = array;
+  predicate_finish(arena, array);
+}
+
+static bool finish_array(Arena *arena, Predicate *array) {
+  const Predicate *element = array->element;
+  if (element->element || element->arity != 1 || element->array != array || array->arity != 2 ||
+      !predicate_finish(arena, element))
+    return false;
+  array->family = element->family;
+  array->owns_heap = element->owns_heap;
+  array->can_be_empty = true;
+  array->back = 0;
+  return true;
+}
+
 bool predicate_finish(Arena *arena, const Predicate *predicate) {
+  if (predicate->element) return finish_array(arena, (Predicate *)predicate);
   find_family(arena, (Predicate *)predicate);
   vec_each (entry, &predicate->family) {
     Predicate *member = (Predicate *)*entry;
-    if (member->arity < 1 || member->arity > MAX_ARITY) return false;
+    if (member->element || member->arity < 1 || member->arity > MAX_ARITY) return false;
     if (member != predicate) find_family(arena, member);
     member->back = 0;
     member->can_be_empty = false;

@@ -7,3 +7,6 @@
 // Returns whether they are well formed: a rule is empty, or has a chunk at its root from which the
 // rest of it is reached; its chunks are heap blocks or borrowed; and no fact speaks of a size.
 bool predicate_finish(Arena *arena, const Predicate *predicate);
+
+// Makes the predicate for arrays of a finished one that has one argument.
+void predicate_add_array(Arena *arena, Predicate *element, Scalar slot);

@@ -1,6 +1,7 @@
 #include "heap/unfold.h"
 
 #include "arith/arith.h"
+#include "heap/elements.h"
 #include "heap/facts.h"
 
 #include <assert.h>
@@ -186,6 +187,10 @@ void heap_unfold(Arena *arena, const Heap *heap, Split split, Heaps *cases) {
   Heap rest = *heap;
   vec_unshare(arena, &rest.instances);
   vec_remove(&rest.instances, split.instance);
+  if (instance_is_array(&instance)) {
+    vec_push(arena, cases, heap_copy(arena, elements_own_nothing(heap, &instance) ? &rest : heap));
+    return;
+  }
   if (instance.hole.predicate == instance.head.predicate) {
     Case empty = {.arena = arena};
     Call shared = fresh_call(instance.head.predicate);
@@ -202,7 +207,9 @@ bool heap_find_split(const Heap *heap, Term root, Split *split) {
   for (int from_hole = 0; from_hole < 2; from_hole++)
     for (int i = 0; i < heap->instances.count; i++) {
       const Instance *instance = &heap->instances.items[i];
-      if ((from_hole ? instance_last(instance) : instance_root(instance)) != root) continue;
+      if (instance_is_array(instance) ||
+          (from_hole ? instance_last(instance) : instance_root(instance)) != root)
+        continue;
       *split = (Split){i, from_hole};
       return true;
     }
@@ -219,8 +226,10 @@ bool heap_find_empty(const Heap *heap, Split *split) {
     const Call *hole = &instance->hole;
     bool at_hole = hole->predicate == instance->head.predicate && hole->predicate->back &&
                    cannot_be_node(heap, hole->arguments[hole->predicate->back]);
-    if (at_hole || cannot_be_node(heap, instance->head.arguments[0]) ||
-        arith_entails(&heap->facts, term_le(instance->size, TERM_ZERO))) {
+    if (instance_is_array(instance)
+            ? heap_implies(heap, term_le(instance->head.arguments[1], instance->head.arguments[0]))
+            : at_hole || cannot_be_node(heap, instance->head.arguments[0]) ||
+                  arith_entails(&heap->facts, term_le(instance->size, TERM_ZERO))) {
       *split = (Split){i, at_hole};
       return true;
     }

@@ -1,6 +1,7 @@
 #include "kernel/check.h"
 
 #include "arith/arith.h"
+#include "heap/elements.h"
 #include "heap/predicate.h"
 #include "kernel/derivation.h"
 
@@ -199,6 +200,8 @@ static bool check_call(Checker *checker, const State *state) {
   vec_each (match, &matches) {
     int index = choice.indexes.items[match->choice];
     const Contract *contract = &checker->proof->contracts.items[index];
+    if (!elements_have_chunks(&match->frame))
+      return refuse(checker, state, "the callee may overwrite pointers that it does not own");
     if (leftover(checker) != LEFTOVER_ANY && !arguments_stay_held(state, &match->frame))
       return refuse(checker, state, "the callee may lose the last pointer to an argument");
     if (!reach_contract(checker, index)) return false;

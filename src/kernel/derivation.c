@@ -1,6 +1,7 @@
 #include "kernel/derivation.h"
 
 #include "heap/contents.h"
+#include "heap/elements.h"
 #include "heap/facts.h"
 
 enum { DEEPEST_CASE_ANALYSIS = 4 };
@@ -96,9 +97,42 @@ static bool check_fold(Arena *arena, Taking *taking, const Step *step, Instance 
   return take_heap(taking, &body);
 }
 
+static bool check_element(Taking *taking, const Step *step, Instance *made) {
+  const Predicate *array = step->first.head.predicate;
+  Term address = step->first.head.arguments[0];
+  const Chunk *chunk = heap_chunk_at(taking->whole, term_root(address));
+  if (!chunk || step->second.head.predicate != array->element || step->second.hole.predicate)
+    return false;
+  Cell slot = elements_slot(array, chunk, address);
+  Value held = chunk_peek(&taking->whole->facts, chunk, &slot);
+  *made =
+      elements_between(array->element, address, term_plus(address, scalar_bytes(array->slot, 0)));
+  return held.term && !held.undefined &&
+         equal(taking->whole, held.term, step->second.head.arguments[0]) &&
+         take_instance(taking, &step->second);
+}
+
+static bool check_join(Taking *taking, const Instance *first, const Instance *second,
+                       Instance *made) {
+  const Predicate *array = first->head.predicate;
+  const Term *a = first->head.arguments, *b = second->head.arguments;
+  *made = elements_between(array->element, a[0], b[1]);
+  return second->head.predicate == array && equal(taking->whole, a[1], b[0]) &&
+         elements_are_aligned(array, a[0], a[1]) &&
+         heap_implies(taking->whole, term_le(a[0], a[1])) &&
+         heap_implies(taking->whole, term_le(b[0], b[1])) && take_instance(taking, second) &&
+         take_instance(taking, first);
+}
+
 static bool check_step(Arena *arena, Taking *taking, const Step *step, Instance *made) {
   const Instance *first = &step->first, *second = &step->second;
+  if (instance_is_array(first) != (step->kind >= STEP_NO_ELEMENTS)) return false;
   switch (step->kind) {
+  case STEP_NO_ELEMENTS:
+    *made = (Instance){.head = first->head, .size = TERM_ZERO};
+    return elements_own_nothing(taking->whole, made);
+  case STEP_ELEMENT: return check_element(taking, step, made);
+  case STEP_JOIN_ELEMENTS: return check_join(taking, first, second, made);
   case STEP_EMPTY: *made = (Instance){first->head, first->head, TERM_ZERO}; return true;
   case STEP_APPEND:
     *made = (Instance){first->head, second->hole, term_add(first->size, second->size)};

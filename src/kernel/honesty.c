@@ -2,6 +2,7 @@
 
 #include "arith/arith.h"
 #include "exec/start.h"
+#include "heap/elements.h"
 #include "heap/unfold.h"
 #include "ir/flow.h"
 
@@ -206,7 +207,7 @@ static bool arguments_are_open(Arena *arena, const Task *task, const Heap *pre) 
 static bool sizes_are_open(Arena *arena, const Task *task, const Heap *pre) {
   State *start = start_function(arena, task->machine, task->function, pre);
   vec_each (instance, &pre->instances)
-    if (!term_is_variable(instance->size)) return false;
+    if (!term_is_variable(instance->size) && !instance_is_array(instance)) return false;
   vec_each (instance, &pre->instances)
     if (instance->head.predicate->is_recursive)
       vec_push(arena, &start->heap.facts, term_le(term_int(NARROWEST_RANGE), instance->size));
@@ -214,6 +215,15 @@ static bool sizes_are_open(Arena *arena, const Task *task, const Heap *pre) {
   vec_each (chunk, &pre->chunks)
     vec_push(arena, &start->heap.facts, term_le(chunk->size, term_number(scalar_max(distance))));
   return arith_model(arena, &start->heap.facts, &(TermMap){0});
+}
+
+static bool spans_chunk(const Heap *pre, const Instance *array) {
+  const Chunk *chunk = heap_chunk_at(pre, instance_root(array));
+  int instances = 0;
+  vec_each (instance, &pre->instances) instances += instance_root(instance) == instance_root(array);
+  return chunk && instances == 1 && chunk->cells.count == 0 &&
+         array->head.arguments[0] == chunk->address &&
+         array->head.arguments[1] == term_add(chunk->address, chunk->size);
 }
 
 static bool fixes_a_number(Arena *arena, const Task *task, const Heap *pre) {
@@ -235,6 +245,11 @@ const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *
     return "it fixes a part of the input";
   vec_each (instance, &pre->instances) {
     const Predicate *predicate = instance->head.predicate;
+    if (instance_is_array(instance)) {
+      if (!spans_chunk(pre, instance) || !predicate_is_open(arena, predicate->element, false))
+        return "it bounds the size of a structure";
+      continue;
+    }
     if (!call_is_open(&instance->head) || heap_chunk_at(pre, instance_root(instance)) ||
         !predicate_is_open(arena, predicate, instance->hole.predicate == predicate))
       return "it bounds the size of a structure";

@@ -87,7 +87,11 @@ struct Predicate {
   const char *segment_name; // of an instance whose hole is of this predicate too; may be NULL
   int arity;
   Heaps rules;
-  // The rest is set by predicate_finish.
+  // Only in the predicate for arrays of another, which has no rules; see heap/elements.h.
+  const Predicate *element;
+  Scalar slot;
+  const Predicate *array;        // that one, if arrays of this are in use
+                                 // The rest is set by predicate_finish.
   VEC(const Predicate *) family; // itself and those that its rules lead to
   bool is_recursive;
   bool can_be_empty;

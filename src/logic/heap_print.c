@@ -202,7 +202,9 @@ static void print_instance(Printer *printer, const Instance *instance) {
   Arena *arena = printer->naming->arena;
   const Predicate *head = instance->head.predicate, *hole = instance->hole.predicate;
   const char *arguments = arguments_text(printer, &instance->head);
-  const char *text = !hole ? arena_format(arena, "%s(%s)", head->name, arguments)
+  const char *text = head->element
+                         ? arena_format(arena, "each(%s, %s)", head->element->name, arguments)
+                     : !hole ? arena_format(arena, "%s(%s)", head->name, arguments)
                      : hole == head && head->segment_name
                          ? arena_format(arena, "%s(%s, %s)", head->segment_name, arguments,
                                         arguments_text(printer, &instance->hole))

@@ -388,9 +388,9 @@ Analysis analysis_run(Arena *arena, const Request *request) {
                 .paths = proof_paths(task, request->claim, request->cuts, request->budget)};
   a.paths.executor.arena = a.scratch;
   a.paths.executor.ignores_memory = request->ignores_memory;
-  a.merger =
-      merger_new(arena, (Folder){a.scratch, request->prover, request->predicates}, task->machine,
-                 request->precision, proof_leftover(task, request->claim), request->budget);
+  a.merger = merger_new(
+      arena, (Folder){a.scratch, request->prover, .predicates = request->predicates}, task->machine,
+      request->precision, proof_leftover(task, request->claim), request->budget);
   new_context(&a, task->function, &(Disjunct){.heap = request->pre}, &request->pre);
   while (a.queue.count && !a.has_failed) {
     Node *node = dequeue(&a);

@@ -100,11 +100,12 @@ static void note_read(Gatherer *g, const State *state) {
   Unknown *holder =
       read && frame_instruction(frame) == read->site + 1 ? unknown_of(g, read->address) : NULL;
   if (!holder) return;
-  if (!term_is_constant(offset_of(read->address))) {
-    holder->memory.is_read_in_bulk = true;
-    return;
-  }
-  int64_t offset = num_int64(term_constant(read->address));
+  const Layout *layout = holder->memory.layout;
+  // The elements of an array of pointers share one unknown predicate.
+  bool is_element = holder->memory.is_array && layout && layout->scalar.kind == SCALAR_POINTER;
+  holder->memory.is_read_in_bulk |= !term_is_constant(offset_of(read->address));
+  if (!is_element && !term_is_constant(offset_of(read->address))) return;
+  int64_t offset = is_element ? 0 : num_int64(term_constant(read->address));
   add_read(g->arena, &holder->memory, (Read){offset, read->site->type, read->site->shift});
   if (!term_root(read->value)) return;
   Unknown *child = NULL;

@@ -1,6 +1,7 @@
 #include "shape/cells.h"
 
 #include "heap/contents.h"
+#include "shape/elements.h"
 
 // An array with no more cells than this, all at constant offsets, may well be used as a struct.
 enum { MOST_CELLS_OF_A_TUPLE = 12 };
@@ -52,6 +53,15 @@ static bool is_current(const State *state, const Chunk *chunk, const Cell *cell)
   return is_read_directly(state, chunk, cell);
 }
 
+// Whether an element of a pointer array leads to nothing that the heap has.
+static bool is_spent(const Heap *heap, const Chunk *array, Term pointer) {
+  vec_each (instance, &heap->instances)
+    if (instance_root(instance) == term_root(pointer)) return false;
+  const Chunk *target = heap_chunk_at(heap, term_root(pointer));
+  return chunk_is_pointer_array(array) && !term_is_rigid(term_root(pointer)) &&
+         (!target || target->storage == STORAGE_ENDED);
+}
+
 static bool is_tuple(const Chunk *chunk) {
   vec_each (cell, &chunk->cells)
     if (!term_is_constant(cell->offset)) return false;
@@ -61,7 +71,7 @@ static bool is_tuple(const Chunk *chunk) {
 
 void cells_forget_stale(Arena *arena, State *state) {
   vec_each (chunk, &state->heap.chunks) {
-    if (chunk->cells.count == 0 || is_tuple(chunk)) continue;
+    if (chunk->cells.count == 0 || (is_tuple(chunk) && !chunk_is_pointer_array(chunk))) continue;
     bool *marked = arena_array(arena, bool, chunk->cells.count), any = false;
     int terminator = -1;
     for (int i = 0; i < chunk->cells.count; i++) {
@@ -72,7 +82,9 @@ void cells_forget_stale(Arena *arena, State *state) {
                        chunk->cells.count <= 8 * MOST_CELLS_OF_A_TUPLE &&
                        (chunk->layout->kind != LAYOUT_SCALAR || !chunk_is_array(chunk)) &&
                        term_lt(cell->offset, term_int(chunk->layout->size)) == TERM_TRUE;
-      marked[i] = !is_member && !(value && (term_root(value) || is_current(state, chunk, cell)));
+      marked[i] =
+          !is_member && !(value && ((term_root(value) && !is_spent(&state->heap, chunk, value)) ||
+                                    is_current(state, chunk, cell)));
       if (value == TERM_ZERO) terminator = i;
     }
     if (terminator >= 0) marked[terminator] = false;

@@ -1,6 +1,7 @@
 #include "shape/derive.h"
 
 #include "exec/start.h"
+#include "heap/elements.h"
 #include "heap/predicate.h"
 #include "ir/flow.h"
 #include "shape/classes.h"
@@ -16,6 +17,7 @@ typedef struct {
   bool allocates;
   Precondition *result;
   int chunks;
+  Predicates nullable_elements;
 } Deriver;
 
 // The chunk that holds a reference, in the heap that is being built.
@@ -216,6 +218,18 @@ static void apply_guards(Deriver *d, Heap *heap, Chunk *chunk, const Class *clas
   }
 }
 
+static void add_elements(Deriver *d, const Class *array, const Chunk *chunk) {
+  vec_each (field, &array->fields) {
+    if (field->offset != 0 || !field->target->memory.is_accessed || chunk->cells.count) continue;
+    Predicate *element = (Predicate *)class_predicate(d, field->target);
+    if (element->arity != 1) return;
+    predicate_add_array(d->arena, element, chunk->layout->scalar);
+    vec_push(d->arena, &d->result->heap.instances,
+             elements_between(element, chunk->address, term_add(chunk->address, chunk->size)));
+    if (is_nullable(d, field, array)) vec_push(d->arena, &d->nullable_elements, element);
+  }
+}
+
 static void add_node(Deriver *d, const Site *outer, Class *class, Term pointer, Links links) {
   if (d->chunks++ > MOST_CHUNKS) return;
   Chunk chunk = new_chunk(d, outer, class, pointer);
@@ -224,6 +238,9 @@ static void add_node(Deriver *d, const Site *outer, Class *class, Term pointer, 
   if (back_cell && links.before) back_cell->value.term = links.before;
   if (links.has_guards) apply_guards(d, outer->heap, &chunk, class, links.zero_guards);
   vec_push(d->arena, &outer->heap->chunks, chunk);
+  if (outer->is_outermost && class->memory.is_array && chunk.layout &&
+      chunk.layout->scalar.kind == SCALAR_POINTER)
+    add_elements(d, class, &chunk);
   add_fields(d, &(Site){outer->heap, outer->is_outermost, pointer, &chunk, class->memory.low},
              class, links);
 }
@@ -324,8 +341,10 @@ static void drop_non_null_facts(Heap *heap, const Predicate *predicate) {
 }
 
 // A predicate that is never applied to null needs neither that rule nor the facts that say so.
-static void drop_unused_null_rule(Precondition *pre, Predicate *predicate) {
+static void drop_unused_null_rule(const Deriver *d, Predicate *predicate) {
+  Precondition *pre = d->result;
   bool is_used = allows_null(&pre->heap, predicate);
+  vec_each (element, &d->nullable_elements) is_used |= *element == predicate;
   vec_each (other, &pre->predicates)
     vec_each (rule, &(*other)->rules) is_used |= allows_null(rule, predicate);
   if (is_used) return;
@@ -338,7 +357,7 @@ static void drop_unused_null_rule(Precondition *pre, Predicate *predicate) {
 bool derive_precondition(Arena *arena, const Task *task, const Assumptions *assumptions,
                          Reading reading, Precondition *result) {
   *result = (Precondition){.heap = start_precondition(arena, task->machine, task->function)};
-  Deriver d = {arena, task, reading, function_allocates(task), result, 0};
+  Deriver d = {arena, task, reading, function_allocates(task), result, 0, {0}};
   int arguments = task->function->parameter_count;
   References roots = classes_form(arena, assumptions, arguments, !(reading & READING_SINGLE_NODES));
   Site top = {.heap = &result->heap, .is_outermost = true};
@@ -359,9 +378,11 @@ bool derive_precondition(Arena *arena, const Task *task, const Assumptions *assu
   for (int i = 0; i < arguments; i++)
     if (term_root(result->heap.slots.items[i].term))
       add_reference(&d, &top, NULL, &roots.items[i], result->heap.slots.items[i].term);
-  vec_each (predicate, &result->predicates) drop_unused_null_rule(result, (Predicate *)*predicate);
+  vec_each (predicate, &result->predicates) drop_unused_null_rule(&d, (Predicate *)*predicate);
   vec_each (predicate, &result->predicates)
     if (!predicate_finish(arena, *predicate)) return false;
+  vec_each (instance, &result->heap.instances)
+    if (!predicate_finish(arena, instance->head.predicate)) return false;
   name_predicates(arena, &result->predicates);
   return d.chunks <= MOST_CHUNKS;
 }

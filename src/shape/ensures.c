@@ -90,6 +90,12 @@ static void drop_cells_of_no_interest(Heap *heap, bool keeps_numbers) {
   }
 }
 
+static bool is_length(const Heap *heap, Term term) {
+  vec_each (chunk, &heap->chunks)
+    if (term_is_variable(term) && term_mentions(chunk->size, term)) return true;
+  return false;
+}
+
 // Lengths, data and inner pointers are what would keep the cases of a structure apart.
 static Heap summarise(const Folder *folder, const Contract *contract, const Heap *post,
                       Leftover leftover, bool keeps_numbers) {
@@ -108,13 +114,15 @@ static Heap summarise(const Folder *folder, const Contract *contract, const Heap
     }
     fold_from(folder, &heap, &pointers);
     fold_heap(folder, &heap, NAMED_KEPT);
-    vec_each (instance, &heap.instances) instance->size = term_fresh(SORT_INTEGER);
+    vec_each (instance, &heap.instances)
+      if (!instance->head.predicate->element) instance->size = term_fresh(SORT_INTEGER);
     for (int i = 0; i < heap.slots.count; i++) {
       Value *slot = &heap.slots.items[i];
       bool is_result = i == heap.slots.count - 1;
       if (slot->term && !is_result &&
-          (!term_root(contract->pre.slots.items[i].term) ||
-           (i >= arguments && !heap_chunk_at(&heap, term_root(slot->term)))))
+          ((!term_root(contract->pre.slots.items[i].term) && !is_length(&heap, slot->term)) ||
+           (i >= arguments && term_root(slot->term) &&
+            !heap_chunk_at(&heap, term_root(slot->term)))))
         *slot = (Value){0};
       if (slot->term && is_result && contract->function->result->scalar.kind != SCALAR_POINTER)
         slot->term = TERM_NONE;

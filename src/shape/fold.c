@@ -2,6 +2,7 @@
 
 #include "heap/contents.h"
 #include "heap/reach.h"
+#include "shape/elements.h"
 
 typedef struct {
   const Folder *folder;
@@ -233,7 +234,7 @@ static Terms variable_roots(Arena *arena, const Heap *heap) {
   Terms roots = {0};
   vec_each (slot, &heap->slots) add_root(arena, &roots, *slot);
   vec_each (chunk, &heap->chunks)
-    if (!is_foldable(chunk))
+    if (!is_foldable(chunk) && !chunk_is_pointer_array(chunk))
       vec_each (cell, &chunk->cells) add_root(arena, &roots, cell->value);
   return roots;
 }
@@ -304,6 +305,7 @@ static void widen_links(const Folder *folder, Heap *heap) {
 void fold_heap(const Folder *folder, Heap *heap, NamedChunks naming) {
   if (folder->predicates->count == 0) return;
   Folding folding = {folder, folder->arena, heap, variable_roots(folder->arena, heap), true, {0}};
+  elements_fold(folder, heap, &folding.named);
   Terms failed = {0};
   vec_each (chunk, &heap->chunks) forget_stray_links(&folding, chunk, naming != NAMED_KEPT);
   while (fold_once(&folding, naming == NAMED_LIFTED, &failed)) {

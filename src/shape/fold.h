@@ -9,6 +9,8 @@ typedef struct {
   Arena *arena;
   Prover *prover;
   const Predicates *predicates;
+  bool empties_arrays; // the code at hand frees elements, so a null at the end of a run is one that
+                       // is done
 } Folder;
 
 // What becomes of the chunks that a slot, a local or a global points to.

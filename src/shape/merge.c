@@ -3,6 +3,7 @@
 #include "arith/effort.h"
 #include "arith/hull.h"
 #include "shape/cells.h"
+#include "shape/elements.h"
 
 enum {
   MOST_JOINS = 60,
@@ -180,6 +181,10 @@ int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, D
   for (int i = count - 1; i >= 0; i--)
     if (has_enough_cells(merger, disjuncts[i], heap) && covers(merger, disjuncts[i], &exact))
       return MERGE_COVERED;
+  bool has_runs = false;
+  vec_each (instance, &heap->instances) has_runs |= instance->head.predicate->element != NULL;
+  merger->folder.empties_arrays =
+      has_runs && elements_are_being_freed(merger->machine->program, state);
   fold_heap(&merger->folder, heap, merger->precision.naming);
   thin_out_facts(&heap->facts);
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);

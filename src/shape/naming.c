@@ -139,7 +139,8 @@ static const char *descriptive_name(Arena *arena, const Predicate *predicate) {
   int links = 0;
   vec_each (instance, &vec_last(&predicate->rules)->instances)
     links += instance->head.predicate == predicate;
-  if (!predicate->is_recursive) return arena_format(arena, "optional_%s", word);
+  if (!predicate->is_recursive)
+    return arena_format(arena, "%s_%s", predicate->can_be_empty ? "optional" : "one", word);
   return arena_format(arena, "%s_%s", word, links == 1 ? "list" : "tree");
 }
 

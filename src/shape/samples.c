@@ -3,6 +3,7 @@
 #include "explore/explore.h"
 #include "heap/contents.h"
 #include "ir/flow.h"
+#include "shape/elements.h"
 
 enum {
   SAMPLING_STEPS = 40000,
@@ -102,7 +103,8 @@ static void add_sample(Arena *arena, Samples *samples, const Heap *heap, int sam
   vec_each (slot, &heap->slots) name_block(block_at(heap, blocks, slot->term));
   vec_each (chunk, &heap->chunks) {
     if (chunk->storage != STORAGE_HEAP) {
-      vec_each (cell, &chunk->cells) name_block(block_at(heap, blocks, cell->value.term));
+      for (int i = 0; i < chunk->cells.count && !chunk_is_pointer_array(chunk); i++)
+        name_block(block_at(heap, blocks, chunk->cells.items[i].value.term));
       continue;
     }
     Block *block = &blocks[chunk - heap->chunks.items];
@@ -167,6 +169,7 @@ Samples samples_take(Arena *arena, const Task *task) {
   vec_each (heap, &sampler.heaps)
     vec_each (chunk, &heap->chunks) {
       int kind = chunk->storage == STORAGE_HEAP ? find_kind(arena, &samples, chunk) : -1;
+      if (chunk_is_pointer_array(chunk)) continue;
       for (int i = 0; i < chunk->cells.count && kind >= 0; i++)
         add_field(arena, &samples.kinds.items[kind], &chunk->cells.items[i]);
     }

@@ -1,6 +1,7 @@
 #include "shape/search.h"
 
 #include "exec/start.h"
+#include "heap/predicate.h"
 #include "ir/flow.h"
 #include "kernel/honesty.h"
 #include "logic/heap_print.h"
@@ -136,6 +137,10 @@ static bool find_predicates(ShapeSearch *search, Detail detail, Predicates *pred
   bool is_distinct =
       synthesise_predicates(search->arena, &search->samples, search->roles, detail, predicates);
   name_predicates(search->arena, predicates);
+  vec_each (predicate, predicates)
+    if ((*predicate)->arity == 1 && !(*predicate)->array)
+      predicate_add_array(search->arena, (Predicate *)*predicate,
+                          machine_pointer_type(search->task->machine));
   return is_distinct;
 }
 
@@ -190,7 +195,7 @@ static Proof *with_post_predicate(ShapeSearch *search, Request request, int64_t 
 static const Checked *finish_proof(ShapeSearch *search, const Request *request, Proof *proof,
                                    int64_t steps) {
   search->budget = (Budget){steps};
-  Folder folder = {search->arena, search->prover, request->predicates};
+  Folder folder = {search->arena, search->prover, .predicates = request->predicates};
   Heaps posts = proof->ensures;
   proof->ensures =
       ensures_normalise(&folder, proof->contracts.items, proof_leftover(search->task, &SAFETY));

@@ -4,6 +4,8 @@
 #include "exec/start.h"
 #include "kernel/honesty.h"
 
+#include <fnmatch.h>
+
 typedef struct {
   Arena *arena;
   const Task *task;
@@ -65,13 +67,25 @@ static bool pushes_towards(const Strengthener *s, const State *failure, Term fac
   return false;
 }
 
+// Where `length > key` and `length >= size` would both do, the second is what is meant.
+static bool mentions_a_length(const Strengthener *s, Term face) {
+  const Function *function = s->task->function;
+  for (int i = 0; i < function->parameter_count && term_kind(face) == TERM_NONNEGATIVE; i++)
+    if (function->registers.items[i].name && term_mentions(face, s->pre->slots.items[i].term) &&
+        fnmatch("@(n|*@(size|len|count|num)*)", function->registers.items[i].name,
+                FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+      return true;
+  return false;
+}
+
 // A face that the path to the failure has anyway would cut off that path, and so comes last, unless
 // it is where a type's range ends. One with more variables is the more likely to hold for all
 // rounds of a loop.
 static int merit(const Strengthener *s, const State *failure, const Terms *path, Term face) {
   bool is_range = num_bit_length(term_constant(face)) > 24 && term_kind(face) == TERM_NONNEGATIVE;
   return 100 * !arith_entails(path, face) + 50 * is_range + 4 * term_node(face)->count +
-         2 * pushes_towards(s, failure, face) + (term_kind(face) == TERM_EQUATION);
+         2 * pushes_towards(s, failure, face) + mentions_a_length(s, face) +
+         (term_kind(face) == TERM_EQUATION);
 }
 
 static Term choose_fact(const Strengthener *s, const State *failure) {

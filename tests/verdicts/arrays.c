@@ -69,11 +69,6 @@ int days(int i) {
   return table[i];
 }
 
-// unknown memory
-void free_all(char **items, int n) {
-  for (int i = 0; i < n; i++) free(items[i]);
-}
-
 // refuted memory
 char *duplicate_short(const char *s) {
   char *copy = malloc(strlen(s));

@@ -1,0 +1,86 @@
+// Accesses to arrays of owned pointers; see heap/elements.h.
+#include "exec/transfer.h"
+
+#include "heap/contents.h"
+#include "heap/elements.h"
+#include "heap/facts.h"
+#include "heap/unfold.h"
+
+static bool lies_in(const Instance *instance, const Chunk *chunk) {
+  return instance_is_array(instance) && instance_root(instance) == term_root(chunk->address);
+}
+
+static bool overlaps(const Transfer *t, const Instance *instance, Term from, Term to) {
+  const Term *ends = instance->head.arguments;
+  return term_root(ends[0]) != term_root(ends[1]) ||
+         (!transfer_decide(t, term_le(to, ends[0])) &&
+          !transfer_decide(t, term_le(ends[1], from)) &&
+          !transfer_decide(t, term_le(ends[1], ends[0])));
+}
+
+// The pointers are about to be lost.
+static void drop_elements(const Transfer *t, int index) {
+  if (t->heap->instances.items[index].head.predicate->owns_heap)
+    transfer_may_fault(t, PROPERTY_LEAKS, "the blocks that this array points to may be lost here");
+  vec_remove(&t->heap->instances, index);
+}
+
+// Takes one slot out of the instance, and has the instruction tried again.
+static void take_element(const Transfer *t, int index, Chunk *chunk, Term address) {
+  Instance whole = t->heap->instances.items[index];
+  const Predicate *array = whole.head.predicate;
+  Cell slot = elements_slot(array, chunk, address);
+  Term known = chunk_peek(&t->heap->facts, chunk, &slot).term;
+  slot.value.term = known ? known : term_fresh(SORT_POINTER);
+  chunk_store(t->arena, &t->heap->facts, chunk, &slot);
+  t->heap->instances.items[index] =
+      elements_between(array->element, whole.head.arguments[0], address);
+  vec_push(t->arena, &t->heap->instances,
+           elements_between(array->element, term_plus(address, scalar_bytes(array->slot, 0)),
+                            whole.head.arguments[1]));
+  Heap element = {0};
+  vec_push(t->arena, &element.slots, (Value){term_fresh(SORT_POINTER), false});
+  vec_push(t->arena, &element.instances,
+           (Instance){{array->element, .arguments = {element.slots.items[0].term}},
+                      .size = term_fresh(SORT_INTEGER)});
+  if (heap_conjoin(t->arena, t->heap, &element, &slot.value.term, 1)) transfer_emit(t);
+}
+
+bool transfer_free_slots(const Transfer *t, Chunk *chunk, Term from, Term length, bool writes) {
+  for (int i = t->heap->instances.count - 1; i >= 0; i--) {
+    const Instance *instance = &t->heap->instances.items[i];
+    if (!lies_in(instance, chunk)) continue;
+    const Predicate *array = instance->head.predicate;
+    bool is_one_slot = length == term_int(scalar_bytes(array->slot, 0)) &&
+                       elements_are_aligned(array, from, instance->head.arguments[0]) &&
+                       elements_are_aligned(array, from, instance->head.arguments[1]);
+    if ((!is_one_slot && !writes) || !overlaps(t, instance, from, term_add(from, length))) continue;
+    if (is_one_slot) {
+      take_element(t, i, chunk, from);
+      return false;
+    }
+    drop_elements(t, i);
+  }
+  return true;
+}
+
+void transfer_move_elements(const Transfer *t, const Chunk *source, Term from, Term to,
+                            Term length) {
+  vec_each (instance, &t->heap->instances) {
+    Term *ends = instance->head.arguments;
+    if (!lies_in(instance, source) || term_root(to) == term_root(from) ||
+        !heap_implies(t->heap, term_le(from, ends[0])) ||
+        !heap_implies(t->heap, term_le(ends[1], term_add(from, length))))
+      continue;
+    for (int i = 0; i < 2; i++) ends[i] = term_add(to, term_subtract(ends[i], from));
+  }
+}
+
+void transfer_end_elements(const Transfer *t, const Chunk *chunk) {
+  for (int i = t->heap->instances.count - 1; i >= 0; i--) {
+    if (!lies_in(&t->heap->instances.items[i], chunk)) continue;
+    if (elements_own_nothing(t->heap, &t->heap->instances.items[i]))
+      vec_remove(&t->heap->instances, i);
+    else drop_elements(t, i);
+  }
+}

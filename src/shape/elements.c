@@ -1,0 +1,154 @@
+#include "shape/elements.h"
+
+#include "heap/contents.h"
+#include "heap/elements.h"
+#include "heap/facts.h"
+#include "ir/flow.h"
+
+enum { MOST_SLOTS_KEPT_APART = 4 };
+
+bool chunk_is_pointer_array(const Chunk *chunk) {
+  const Layout *slot =
+      chunk->layout && chunk->layout->kind == LAYOUT_ARRAY ? chunk->layout->target : chunk->layout;
+  return slot && slot->kind == LAYOUT_SCALAR && slot->scalar.kind == SCALAR_POINTER &&
+         term_le(chunk->size, term_int(MOST_SLOTS_KEPT_APART * slot->size)) != TERM_TRUE;
+}
+
+static bool uses_named_atom(const Heap *before, const Heap *after, const Terms *named) {
+  vec_each (root, named) {
+    if (heap_chunk_at(before, *root) && !heap_chunk_at(after, *root)) return true;
+    int lost = 0;
+    vec_each (instance, &before->instances) lost += instance_root(instance) == *root;
+    vec_each (instance, &after->instances) lost -= instance_root(instance) == *root;
+    if (lost) return true;
+  }
+  return false;
+}
+
+static const Predicate *element_of(const Heap *heap, Term root) {
+  vec_each (instance, &heap->instances)
+    if (instance_is_array(instance) && instance_root(instance) == root)
+      return instance->head.predicate->element;
+  return NULL;
+}
+
+static bool fold_element(const Folder *folder, Heap *heap, const Terms *named, Term array,
+                         int index, const Predicate *element) {
+  Arena *arena = folder->arena;
+  const Chunk *chunk = heap_chunk_at(heap, term_root(array));
+  Cell cell = chunk->cells.items[index];
+  const Chunk *target = heap_chunk_at(heap, term_root(cell.value.term));
+  const Layout *layout = vec_last(&element->rules)->chunks.count
+                             ? vec_last(&element->rules)->chunks.items[0].layout
+                             : NULL;
+  if (!element->array || (target && target->layout && layout && target->layout != layout))
+    return false;
+  Heap left = *heap, right = {0};
+  left.slots = (__typeof__(left.slots)){&cell.value, 1, 1};
+  vec_push(arena, &right.slots, (Value){term_fresh(SORT_POINTER), false});
+  vec_push(arena, &right.instances,
+           (Instance){{element, .arguments = {right.slots.items[0].term}},
+                      .size = term_fresh(SORT_INTEGER)});
+  Attempt attempt;
+  if (!prover_prove(folder->prover, arena, &(Entailment){&left, &right, 1, LEFTOVER_ANY},
+                    &attempt) ||
+      uses_named_atom(heap, &attempt.frame, named))
+    return false;
+  attempt.frame.slots = heap->slots;
+  *heap = attempt.frame;
+  Term address = term_add(array, cell.offset);
+  vec_push(arena, &heap->instances,
+           elements_between(element, address, term_plus(address, scalar_bytes(cell.type, 0))));
+  return true;
+}
+
+// The buckets of a hash table start out null, and are filled in any order.
+static void spread_over_nulls(Heap *heap, const Chunk *chunk) {
+  Instance *run = vec_last(&heap->instances);
+  const Predicate *element = run->head.predicate->element;
+  Instance before = elements_between(element, chunk->address, run->head.arguments[0]);
+  Instance after =
+      elements_between(element, run->head.arguments[1], term_add(chunk->address, chunk->size));
+
+  if (element->is_recursive && elements_own_nothing(heap, &before) &&
+      elements_own_nothing(heap, &after))
+    *run = elements_between(element, before.head.arguments[0], after.head.arguments[1]);
+}
+
+static bool lies_between_runs(const Heap *heap, Term address, int width) {
+  bool ends_one = false, starts_one = false;
+  vec_each (run, &heap->instances) {
+    if (!instance_is_array(run) || instance_root(run) != term_root(address)) continue;
+    ends_one |= heap_implies(heap, term_eq(run->head.arguments[1], address));
+    starts_one |= heap_implies(heap, term_eq(run->head.arguments[0], term_plus(address, width)));
+  }
+  return ends_one && starts_one;
+}
+
+static bool fold_cell(const Folder *folder, Heap *heap, const Terms *named, Term array, int index) {
+  const Predicate *known = element_of(heap, term_root(array));
+  const Cell *cell = &heap_chunk_at(heap, term_root(array))->cells.items[index];
+  Term value = cell->value.term;
+  if (!value || (!known && !term_root(value))) return false;
+  if (!term_root(value) && folder->empties_arrays &&
+      !lies_between_runs(heap, term_add(array, cell->offset), scalar_bytes(cell->type, 0)))
+    return false;
+  if (known) return fold_element(folder, heap, named, array, index, known);
+  vec_each (predicate, folder->predicates)
+    if (fold_element(folder, heap, named, array, index, *predicate)) {
+      spread_over_nulls(heap, heap_chunk_at(heap, term_root(array)));
+      return true;
+    }
+  return false;
+}
+
+static bool join_runs(Heap *heap) {
+  vec_each (first, &heap->instances)
+    vec_each (second, &heap->instances) {
+      if (first == second || !instance_is_array(first) ||
+          first->head.predicate != second->head.predicate ||
+          instance_root(first) != instance_root(second) ||
+          !heap_implies(heap, term_eq(first->head.arguments[1], second->head.arguments[0])))
+        continue;
+      first->head.arguments[1] = second->head.arguments[1];
+      vec_remove(&heap->instances, second - heap->instances.items);
+      return true;
+    }
+  return false;
+}
+
+static bool can_free(const Program *program, const Instruction *instruction) {
+  if (instruction->opcode != IR_CALL || instruction->a.kind != OPERAND_FUNCTION) return false;
+  vec_each (index, &flow_reach(program, program->functions.items[instruction->a.index])->functions)
+    if (program->functions.items[*index]->intrinsic == INTRINSIC_FREE) return true;
+  return false;
+}
+
+bool elements_are_being_freed(const Program *program, const State *state) {
+  vec_each (frame, &state->frames)
+    vec_each (loop, &frame->function->loops) {
+      int last = loop->head;
+      for (int pc = last, next[2]; pc < frame->function->code.count; pc++)
+        for (int i = flow_successors(frame->function, pc, next) - 1; i >= 0; i--)
+          if (next[i] == loop->head) last = pc;
+      for (int pc = loop->head; pc <= last && loop->head <= frame->pc && frame->pc <= last; pc++)
+        if (can_free(program, &frame->function->code.items[pc])) return true;
+    }
+  return false;
+}
+
+void elements_fold(const Folder *folder, Heap *heap, const Terms *named) {
+  Terms arrays = {0};
+  vec_each (chunk, &heap->chunks)
+    if (chunk_is_pointer_array(chunk)) vec_push(folder->arena, &arrays, chunk->address);
+  vec_each (array, &arrays) {
+    int count = heap_chunk_at(heap, term_root(*array))
+                    ? heap_chunk_at(heap, term_root(*array))->cells.count
+                    : 0;
+    bool *folded = arena_array(folder->arena, bool, count), any = false;
+    for (int i = 0; i < count; i++) any |= folded[i] = fold_cell(folder, heap, named, *array, i);
+    if (any) chunk_forget(&heap->facts, heap_chunk_at(heap, term_root(*array)), folded);
+  }
+  while (arrays.count && join_runs(heap)) {
+  }
+}
