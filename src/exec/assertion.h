@@ -22,6 +22,9 @@ void assertion_bind(State *state, const Assertion *assertion);
 // Appends the cases of the state with the assertion added. The state is used up.
 void assertion_give(Executor *executor, State *state, const Assertion *assertion, States *cases);
 
+// Appends the cases of the state in which a fact holds, and those in which it fails.
+void state_split(Executor *executor, const State *state, Term fact, States *cases);
+
 // Appends the cases of the state with `heap` for its own, each without the instances that must be
 // empty, the sizes of the others, and facts about variables that nothing holds.
 void state_settle(Executor *executor, const State *state, Heap heap, States *cases);

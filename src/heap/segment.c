@@ -112,6 +112,14 @@ bool heap_keeps_apart(const Heap *heap, Term a, Term b) {
                     is_node_apart_from(heap, b, a));
 }
 
+Term heap_open_emptiness(const Heap *heap) {
+  vec_each (instance, &heap->instances) {
+    Term root = instance->head.arguments[0], end = value_if_empty(instance, root);
+    if (end && end != root && !heap_implies(heap, term_ne(root, end))) return term_eq(root, end);
+  }
+  return TERM_NONE;
+}
+
 // The rule is the same with the two neighbours of its node exchanged.
 static bool is_symmetric(const Predicate *predicate) {
   const Heap *rule = chain_rule(predicate);

@@ -17,6 +17,9 @@ bool heap_keeps_outside(const Heap *heap, Term pointer, const Instance *instance
 // Whether separation alone makes two pointers differ, or the facts do.
 bool heap_keeps_apart(const Heap *heap, Term a, Term b);
 
+// For some instance that may be empty and may not, the fact that it is; or TERM_NONE.
+Term heap_open_emptiness(const Heap *heap);
+
 // Sets a fence. Nothing is checked.
 void segment_set_fence(Instance *instance, int argument, Term pointer);
 

@@ -8,6 +8,7 @@
 #include "logic/heap.h"
 
 typedef struct Formula Formula;
+typedef struct Vocabulary Vocabulary;
 
 typedef struct {
   Term condition;          // an equation or a disequation
@@ -39,7 +40,7 @@ struct Assertion {
 };
 
 // The loop's instructions run from its head to before `end`. It is entered only at its head, and
-// left only by a jump to `end` from before `body`.
+// left only by a jump to `end` from before `body`. Loops are in the order of their heads.
 typedef struct {
   Assertion invariant;
   int body, end;
@@ -52,4 +53,5 @@ struct Specification {
   Assertion background;         // facts about registers that are never set, which always hold
   VEC(LoopSpecification) loops; // one for each of the function's
   Diagnostics races;            // on variables, which the front end finds
+  const Vocabulary *vocabulary; // if an invariant may be left open; see ir/sketch.h
 };

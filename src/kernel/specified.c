@@ -20,8 +20,8 @@ static void give_in_each(Executor *executor, const States *states, const Asserti
   vec_each (state, states) assertion_give(executor, *state, assertion, cases);
 }
 
-void specified_start(Executor *executor, const Function *function, const Assertion *assertion,
-                     int pc, States *states) {
+static void start(Executor *executor, const Function *function, const Assertion *assertion, int pc,
+                  States *states) {
   Arena *arena = executor->arena;
   State *state = arena_one(arena, State);
   vec_push(arena, &state->frames, (Frame){function, pc, 0, {0}});
@@ -76,8 +76,7 @@ static Taken run_instruction(const Taker *taker, State *state, States *successor
   return (Taken){.verdict = VERDICT_PROVED};
 }
 
-Taken specified_step(const Taker *taker, State *state, States *successors,
-                     const Assertion **failed) {
+static Taken step(const Taker *taker, State *state, States *successors, const Assertion **failed) {
   const Instruction *instruction = frame_instruction(state_frame(state));
   if (!instruction->assertion) return run_instruction(taker, state, successors, failed);
   *failed = instruction->assertion;
@@ -100,12 +99,13 @@ static void forget_written(State *state, int from, int to) {
   }
 }
 
-Taken specified_skip_loop(const Taker *taker, const State *state, int loop,
-                          const Assertion *invariant, States *successors) {
+// Appends the states in which a loop may be left, at its head.
+static Taken skip_loop(const Taker *taker, const State *state, int loop, const Assertion *invariant,
+                       Leftover leftover, States *successors) {
   const Function *function = state_frame(state)->function;
   int head = function->loops.items[loop].head, end = function->specification->loops.items[loop].end;
   States frames = {0};
-  Taken taken = take_assertion(taker, state, invariant, LEFTOVER_ANY, &frames);
+  Taken taken = take_assertion(taker, state, invariant, leftover, &frames);
   vec_each (frame, &frames) {
     budget_spend(taker->executor->budget, (end - head) / 8);
     forget_written(*frame, head, end);
@@ -120,7 +120,7 @@ Taken specified_skip_loop(const Taker *taker, const State *state, int loop,
 typedef struct {
   Arena *arena; // of the ruling
   const Task *task;
-  const Assertion *guesses;
+  const Guesses *guesses;
   Taker taker;
   int round; // the loop of which it is a round, or NO_LOOP
   States pending;
@@ -167,31 +167,39 @@ static bool is_guessed(const Walk *walk, int loop) {
 }
 
 static const Assertion *invariant_of(const Walk *walk, int loop) {
-  return is_guessed(walk, loop) ? &walk->guesses[loop] : &loop_of(walk, loop)->invariant;
+  return is_guessed(walk, loop) ? &walk->guesses->invariants[loop]
+                                : &loop_of(walk, loop)->invariant;
 }
 
-static void finish(Walk *walk, const State *state, const Assertion *assertion, const char *moment) {
+static Taken finish(Walk *walk, const State *state, const Assertion *assertion) {
   bool is_exact = properties_have(walk->task->properties, PROPERTY_LEAKS);
-  note(walk,
-       take_assertion(&walk->taker, state, assertion, is_exact ? LEFTOVER_NONE : LEFTOVER_ANY,
-                      &(States){0}),
-       state->warm_up < 0, assertion, moment);
+  return take_assertion(&walk->taker, state, assertion, is_exact ? LEFTOVER_NONE : LEFTOVER_ANY,
+                        &(States){0});
+}
+
+static void unroll(Walk *walk, State *state, const Assertion *invariant) {
+  state->has_moved = false;
+  if (state->warm_up++ < MOST_UNROLLED_ROUNDS)
+    vec_push(walk->taker.executor->arena, &walk->pending, state);
+  else
+    give_up(walk, PROPERTY_CONTRACTS, invariant->position, "no invariant was found for this loop");
 }
 
 static void reach_head(Walk *walk, State *state, int loop) {
   const Assertion *invariant = invariant_of(walk, loop);
-  if (is_guessed(walk, loop)) state->warm_up = -1;
-  if (loop == walk->round) {
-    finish(walk, state, invariant, "after a round, ");
-  } else if (invariant->formula) {
-    note(walk, specified_skip_loop(&walk->taker, state, loop, invariant, &walk->pending),
-         state->warm_up < 0, invariant, "on entry, ");
-  } else if (state->warm_up++ < MOST_UNROLLED_ROUNDS) {
-    state->has_moved = false;
-    vec_push(walk->taker.executor->arena, &walk->pending, state);
-  } else {
-    give_up(walk, PROPERTY_CONTRACTS, invariant->position, "no invariant was found for this loop");
+  if (!invariant->formula) {
+    unroll(walk, state, invariant);
+    return;
   }
+  if (is_guessed(walk, loop)) state->warm_up = -1;
+  Leftover leftover = is_guessed(walk, loop) ? LEFTOVER_NONE : LEFTOVER_ANY;
+  Taken taken = loop == walk->round
+                    ? finish(walk, state, invariant)
+                    : skip_loop(&walk->taker, state, loop, invariant, leftover, &walk->pending);
+  note(walk, taken, state->warm_up < 0, invariant,
+       loop == walk->round ? "after a round, " : "on entry, ");
+  if (taken.verdict != VERDICT_PROVED && is_guessed(walk, loop) && walk->guesses->learner)
+    walk->guesses->learner(walk->guesses->context, &walk->taker, loop, state);
 }
 
 // A round does not leave its loop, and nothing else enters a loop that has an invariant.
@@ -207,9 +215,9 @@ static void check_condition(Walk *walk, const int *loop_with_body) {
   arena_reset(executor->arena);
   executor->successors = walk->pending = (States){0};
   bool is_round = walk->round != NO_LOOP;
-  specified_start(executor, function,
-                  is_round ? invariant_of(walk, walk->round) : &function->specification->pre,
-                  is_round ? function->loops.items[walk->round].head : 0, &walk->pending);
+  start(executor, function,
+        is_round ? invariant_of(walk, walk->round) : &function->specification->pre,
+        is_round ? function->loops.items[walk->round].head : 0, &walk->pending);
   vec_each (state, &walk->pending) {
     (*state)->has_moved = !is_round;
     (*state)->warm_up = is_round && is_guessed(walk, walk->round) ? -1 : 0;
@@ -222,11 +230,12 @@ static void check_condition(Walk *walk, const int *loop_with_body) {
     } else if (is_out_of_bounds(walk, loop_with_body, pc)) {
       continue;
     } else if (function->code.items[pc].opcode == IR_RETURN) {
-      finish(walk, state, &function->specification->post, "");
+      const Assertion *post = &function->specification->post;
+      note(walk, finish(walk, state, post), state->warm_up < 0, post, "");
     } else {
       const Assertion *failed = NULL;
       bool relies_on_guess = state->warm_up < 0;
-      Taken taken = specified_step(&walk->taker, state, &walk->pending, &failed);
+      Taken taken = step(&walk->taker, state, &walk->pending, &failed);
       note(walk, taken, relies_on_guess, failed, "");
     }
   }
@@ -246,11 +255,13 @@ static Ruling conclude(Walk *walk) {
   return (Ruling){judgement, ruling.models};
 }
 
-Ruling specified_judge(Arena *arena, const Task *task, const Assertion *guesses,
+Ruling specified_judge(Arena *arena, const Task *task, const Guesses *guesses,
                        const Advisor *advisor, Budget *budget) {
   const Function *function = task->function;
   Executor executor = {arena_new(), task->machine, budget, .watched = PROPERTIES_ALL};
-  Walk walk = {arena, task, guesses, .taker = {&executor, advisor, false}};
+  Walk walk = {
+      arena, task, guesses,
+      .taker = {&executor, advisor, guesses && guesses->learner ? EFFORT_QUICK : EFFORT_FULL}};
   bool minds_races = properties_have(task->properties, PROPERTY_CONTRACTS);
   vec_each (race, &function->specification->races)
     add_finding(&walk, minds_races ? &walk.refuted : &walk.unknown,

@@ -1,14 +1,16 @@
 #include "kernel/take.h"
 
 #include "heap/facts.h"
+#include "heap/segment.h"
 #include "kernel/parity_model.h"
 #include "kernel/segments.h"
 
-enum { MOST_UNFOLDINGS = 4, MODEL_STEPS = 200000 };
+enum { MOST_UNFOLDINGS = 4, MOST_CASES_PAST_UNKNOWN = 200, MODEL_STEPS = 200000 };
 
 typedef struct {
   State *state;
   int unfoldings;
+  bool is_searched; // for a countermodel, as part of a larger case
 } Case;
 
 typedef struct {
@@ -29,19 +31,28 @@ typedef struct {
   int count, known;
 } Problem;
 
-static void add_case(Taking *taking, Case from, Heap heap) {
-  States settled = {0};
-  state_settle(taking->taker->executor, from.state, heap, &settled);
-  vec_each (state, &settled)
-    vec_push(taking->arena, &taking->cases, (Case){*state, from.unfoldings});
+static void add_cases(Taking *taking, Case from, const States *states) {
+  vec_each (state, states) {
+    from.state = *state;
+    vec_push(taking->arena, &taking->cases, from);
+  }
 }
 
-static void split_on_fact(Taking *taking, Case from, Term fact) {
-  for (int side = 0; side < 2; side++) {
-    Heap heap = heap_copy(taking->arena, &from.state->heap);
-    if (heap_assume(taking->arena, &heap, side ? fact : term_not(fact)))
-      add_case(taking, from, heap);
-  }
+static bool split_on_fact(Taking *taking, Case from, Term fact) {
+  States states = {0};
+  if (fact) state_split(taking->taker->executor, from.state, fact, &states);
+  add_cases(taking, from, &states);
+  return fact;
+}
+
+static bool unfold(Taking *taking, Case from, Split split) {
+  if (taking->taker->effort == EFFORT_LEAST || from.unfoldings++ == MOST_UNFOLDINGS) return false;
+  Heaps heaps = {0};
+  heap_unfold(taking->arena, &from.state->heap, split, &heaps);
+  States states = {0};
+  vec_each (heap, &heaps) state_settle(taking->taker->executor, from.state, *heap, &states);
+  add_cases(taking, from, &states);
+  return true;
 }
 
 static void add_frame(Taking *taking, const Problem *problem, Heap frame) {
@@ -66,12 +77,7 @@ static bool try_quickly(Taking *taking, const Problem *problem) {
     }
     if (!hinted.has_hint) hinted = subtraction;
   }
-  Case from = problem->from;
-  if (!hinted.has_hint || from.unfoldings++ == MOST_UNFOLDINGS) return false;
-  Heaps heaps = {0};
-  heap_unfold(taking->arena, &from.state->heap, hinted.hint, &heaps);
-  vec_each (heap, &heaps) add_case(taking, from, *heap);
-  return true;
+  return hinted.has_hint && unfold(taking, problem->from, hinted.hint);
 }
 
 static void refute(Taking *taking, const Problem *problem, Heap model) {
@@ -94,25 +100,42 @@ static bool try_models(Taking *taking, const Problem *problem) {
   return is_found;
 }
 
-static bool split_on_emptiness(Taking *taking, Case from) {
+// The value of a term of a choice, if the state determines it.
+static Term known_value(const Problem *problem, const Heap *choice, Term term) {
+  const Value *values = problem->left.slots.items + problem->left.slots.count - problem->known;
+  for (int i = 0; i < problem->known; i++)
+    if (choice->slots.items[i].term == term) return values[i].term;
+  return term == TERM_ZERO ? term : TERM_NONE;
+}
+
+// Splits on whether an instance is empty, or on where a segment that is wanted ends.
+static bool split_further(Taking *taking, const Problem *problem, Case from) {
   const Heap *heap = &from.state->heap;
-  vec_each (instance, &heap->instances) {
-    Term end = instance->hole.predicate ? instance->hole.arguments[0] : TERM_ZERO;
-    Term is_empty = term_eq(instance->head.arguments[0], end);
-    if (is_empty == TERM_TRUE || heap_implies(heap, term_not(is_empty))) continue;
-    split_on_fact(taking, from, is_empty);
-    return true;
+  if (split_on_fact(taking, from, heap_open_emptiness(heap))) return true;
+  for (int i = 0; i < problem->count; i++) {
+    const Heap *choice = problem->choices[i].right;
+    vec_each (wanted, &choice->instances) {
+      Term end = known_value(problem, choice, wanted->hole.arguments[0]);
+      vec_each (chunk, &heap->chunks)
+        if (end && end != chunk->address && !heap_implies(heap, term_ne(end, chunk->address)))
+          return split_on_fact(taking, from, term_eq(end, chunk->address));
+    }
   }
-  return false;
+  return heap->instances.count && unfold(taking, from, (Split){0, false});
+}
+
+static bool try_fully(Taking *taking, const Problem *problem) {
+  Case from = problem->from;
+  from.is_searched = true;
+  if (!problem->from.is_searched && try_models(taking, problem)) return true;
+  return split_further(taking, problem, from) ||
+         (problem->from.is_searched && try_models(taking, problem));
 }
 
 static void take_in_case(Taking *taking, Case from) {
   Goal goal = assertion_goal(taking->taker->executor, from.state, taking->assertion);
   if (budget_exhausted(taking->taker->executor->budget)) return;
-  if (goal.open_case) {
-    split_on_fact(taking, from, goal.open_case);
-    return;
-  }
+  if (split_on_fact(taking, from, goal.open_case)) return;
   Problem problem = {from, from.state->heap,
                      arena_array(taking->arena, Entailment, goal.choices.count), goal.choices.count,
                      goal.known.count};
@@ -122,9 +145,8 @@ static void take_in_case(Taking *taking, Case from) {
   for (int i = 0; i < problem.count; i++)
     problem.choices[i] =
         (Entailment){&problem.left, &goal.choices.items[i], problem.known, taking->leftover};
-  if (try_quickly(taking, &problem)) return;
-  if (taking->taker->is_quick ||
-      (!try_models(taking, &problem) && !split_on_emptiness(taking, from)))
+  if (!try_quickly(taking, &problem) &&
+      (taking->taker->effort != EFFORT_FULL || !try_fully(taking, &problem)))
     taking->result.verdict = VERDICT_UNKNOWN;
 }
 
@@ -133,14 +155,14 @@ Taken take_assertion(const Taker *taker, const State *state, const Assertion *as
   Executor *executor = taker->executor;
   Taking taking = {taker,    executor->arena, assertion,
                    leftover, frames,          .result.verdict = VERDICT_PROVED};
-  int frame_count = frames->count;
   budget_spend(executor->budget, state_weight(state));
-  vec_push(taking.arena, &taking.cases, (Case){state_copy(taking.arena, state), 0});
-  while (taking.cases.count && taking.result.verdict == VERDICT_PROVED) {
+  vec_push(taking.arena, &taking.cases, (Case){.state = state_copy(taking.arena, state)});
+  // The cases after an unknown one may still lead to a refutation.
+  int patience = taker->effort == EFFORT_FULL ? MOST_CASES_PAST_UNKNOWN : 0;
+  while (taking.cases.count && !budget_exhausted(executor->budget) &&
+         (taking.result.verdict == VERDICT_PROVED ||
+          (taking.result.verdict == VERDICT_UNKNOWN && patience-- > 0)))
     take_in_case(&taking, taking.cases.items[--taking.cases.count]);
-    if (budget_exhausted(executor->budget) && taking.result.verdict == VERDICT_PROVED)
-      taking.result.verdict = VERDICT_UNKNOWN;
-  }
-  if (taking.result.verdict != VERDICT_PROVED) frames->count = frame_count;
+  if (budget_exhausted(executor->budget)) taking.result.verdict = VERDICT_UNKNOWN;
   return taking.result;
 }

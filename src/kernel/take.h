@@ -5,10 +5,17 @@
 #include "exec/assertion.h"
 #include "kernel/verdict.h"
 
+// Only the last looks for countermodels.
+typedef enum {
+  EFFORT_LEAST, // no unfolding
+  EFFORT_QUICK,
+  EFFORT_FULL,
+} Effort;
+
 typedef struct {
   Executor *executor;
   const Advisor *advisor;
-  bool is_quick; // gives up where it would need the full prover or a countermodel
+  Effort effort;
 } Taker;
 
 typedef struct {
@@ -19,6 +26,7 @@ typedef struct {
   bool is_leak; // the model has the formula, and more
 } Taken;
 
-// If it is proved, appends the cases of what is left. The state is kept.
+// Appends the cases of what is left: all of them if it is proved, and some if it is unknown. The
+// state is kept.
 Taken take_assertion(const Taker *taker, const State *state, const Assertion *assertion,
                      Leftover leftover, States *frames);

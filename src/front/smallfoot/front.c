@@ -49,9 +49,10 @@ static Program *load(Source *source, const char *file, bool leaves_invariants_op
   source_parse_program(source, open_file(source->rejection, file));
   source_resolve(source);
   Lowering lowering = {source, source->arena, arena_one(source->arena, Program),
-                       sharing_analyse(source), .leaves_invariants_open = leaves_invariants_open};
+                       .conducts = sharing_analyse(source)};
   *lowering.program = (Program){source->arena, .pointer_bits = 8 * WORD_BYTES};
   lay_out_record(&lowering);
+  if (leaves_invariants_open) lowering.vocabulary = lower_vocabulary(&lowering);
   vec_each (procedure, &source->procedures) lower_procedure(&lowering, *procedure);
   return lowering.program;
 }

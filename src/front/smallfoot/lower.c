@@ -171,8 +171,7 @@ static void lower_while(Builder *builder, const Command *command) {
   LoopSpecification loop = {*lower_bracket(builder, written, written->position, &(Scope){0}), 0, 0};
   loop.invariant.role = written->is_written ? "the loop invariant" : "the omitted loop invariant";
   loop.invariant.text = written->text;
-  if (!written->is_written && builder->lowering->leaves_invariants_open)
-    loop.invariant.formula = NULL;
+  if (!written->is_written && builder->lowering->vocabulary) loop.invariant.formula = NULL;
   // Keeps the head apart from that of an outer loop, and from the end of an earlier one.
   int head = next_pc(builder) + 1, index = function->loops.count;
   emit(builder, IR_JUMP, command->position)->targets[0] = head;
@@ -368,5 +367,6 @@ void lower_procedure(Lowering *lowering, const Procedure *procedure) {
   emit(&builder, IR_RETURN, procedure->post.position);
   specification->background = *assertion_new(&builder, function->position);
   assertion_add_numerals(&builder, &specification->background);
+  specification->vocabulary = lowering->vocabulary;
   specification->races = lowering->conducts[procedure->index].races;
 }

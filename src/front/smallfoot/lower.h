@@ -5,7 +5,7 @@
 #pragma once
 
 #include "front/smallfoot/sharing.h"
-#include "ir/specification.h"
+#include "ir/sketch.h"
 
 enum { WORD_BYTES = 8, MOST_NUMERALS = 256 };
 
@@ -24,7 +24,7 @@ typedef struct {
   Arena *arena;
   Program *program;
   const Conduct *conducts;
-  bool leaves_invariants_open;
+  const Vocabulary *vocabulary; // only if invariants are left open
   Layout *word, *record;
   int *offsets;                      // by name: of the field, or -1
   VEC(const Predicate *) predicates; // each a standard one at some fields
@@ -76,5 +76,9 @@ void assertion_add_record(Builder *builder, Assertion *assertion, Term address, 
 
 // Says that the numerals differ, and how `^` relates them.
 void assertion_add_numerals(Builder *builder, Assertion *assertion);
+
+// Sets the parameters and the formula of a standard predicate at those fields.
+void lower_shape(Lowering *lowering, int name, const Ints *fields, Shape *shape);
+const Vocabulary *lower_vocabulary(Lowering *lowering);
 
 void lower_procedure(Lowering *lowering, const Procedure *procedure);

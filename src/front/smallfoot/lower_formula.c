@@ -235,6 +235,18 @@ void assertion_add(Builder *builder, Assertion *assertion, const Phrase *formula
                 formula_of(assertion));
 }
 
+void lower_shape(Lowering *lowering, int name, const Ints *fields, Shape *shape) {
+  Context context = {&(Builder){lowering, .arena = lowering->arena}, .arena = lowering->arena};
+  Phrase call = *find_definition(&context, name)->head;
+  call.fields = *fields;
+  vec_each (field, fields) name_map_set(context.arena, &context.fields, *field, *field);
+  vec_each (part, &call.parts)
+    vec_push(context.arena, &shape->parameters, name_term(&context, (*part)->name));
+  Formula *formula = arena_one(context.arena, Formula);
+  lower_predicate(&context, &call, formula);
+  shape->formula = formula;
+}
+
 // Gaussian elimination on bits finds each numeral that is the exclusive or of earlier ones.
 static void relate_numerals(Builder *builder, Assertion *assertion) {
   uint64_t basis[64] = {0};

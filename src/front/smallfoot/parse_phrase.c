@@ -231,6 +231,14 @@ static const Signature signatures[] = {{"list", 1, {"tl"}, false},
                                        {"dlseg", 4, {"r", "l"}, true},
                                        {"xlseg", 4, {"l", "l"}, false}};
 
+bool fields_are_default(const char *predicate, const Strings *fields) {
+  const Signature *signature = signatures;
+  while (strcmp(signature->name, predicate) != 0) signature++;
+  for (int i = 0; i < fields->count; i++)
+    if (strcmp(signature->fields[i], fields->items[i]) != 0) return false;
+  return true;
+}
+
 static const Phrase *parse_predicate(Parser *parser, const Signature *signature) {
   Scanner *scanner = &parser->scanner;
   Phrase *call = phrase_here(parser, PHRASE_PREDICATE);
@@ -243,9 +251,11 @@ static const Phrase *parse_predicate(Parser *parser, const Signature *signature)
   do add_part(parser, call, parse_term(parser));
   while (scanner_accept(scanner, ","));
   scanner_expect(scanner, ")");
-  if (parser->is_library && scanner_accept(scanner, "-"))
-    call->hole = parse_predicate(parser, NULL);
-  if (!signature) return call;
+  if (!signature) {
+    if (scanner_accept(scanner, "-")) call->hole = parse_predicate(parser, NULL);
+    return call;
+  }
+  vec_push(parser->arena, &parser->source->predicate_calls, call);
   int field_count = signature->fields[1] ? 2 : 1;
   if (call->fields.count == 0)
     for (int i = 0; i < field_count; i++)
@@ -285,7 +295,8 @@ static const Phrase *parse_conjunct(Parser *parser) {
   if (scanner_accept(scanner, "false")) return phrase_new(parser->source, PHRASE_FALSE, position);
   if (scanner_sees(scanner, "if")) return parse_conditional(parser);
   for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++)
-    if (scanner_sees(scanner, signatures[i].name)) return parse_predicate(parser, &signatures[i]);
+    if (scanner_sees(scanner, signatures[i].name))
+      return parse_predicate(parser, parser->is_library ? NULL : &signatures[i]);
   if (parser_sees_name_before(parser, "(")) {
     if (parser->is_library) return parse_predicate(parser, NULL);
     scanner_unexpected(scanner, "one of the predicates list, lseg, tree, dlseg and xlseg");

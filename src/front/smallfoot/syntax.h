@@ -124,6 +124,7 @@ typedef struct {
   VEC(Resource *) resources;
   VEC(Procedure *) procedures;
   VEC(Definition) definitions;
+  Phrases predicate_calls; // in the program
   // By name, once resolved.
   bool *is_global;
   const Resource **protectors;
@@ -147,6 +148,9 @@ void phrase_names(Arena *arena, const Phrase *phrase, Names *names);
 
 // `emp`, for a formula that is left out there.
 Bracket bracket_omitted(Source *source, Position position);
+
+// Whether a predicate has these fields when none are given.
+bool fields_are_default(const char *predicate, const Strings *fields);
 
 void source_parse_program(Source *source, Scanner scanner);
 void source_parse_definitions(Source *source, Scanner scanner);
