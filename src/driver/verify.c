@@ -4,7 +4,7 @@
 #include "report/describe_model.h"
 #include "shape/open_loops.h"
 
-enum { CHECKING_STEPS = 5000000, GUESSING_STEPS = 5000000 };
+enum { CHECKING_STEPS = 3000000, GUESSING_STEPS = 3000000 };
 
 static Ruling judge(Arena *arena, const Task *task, const Guesses *guesses) {
   Budget budget = {CHECKING_STEPS};
@@ -29,11 +29,31 @@ static Ruling judge_with_guesses(Arena *arena, const Task *task) {
   return ruling;
 }
 
+static Ruling rule(Arena *arena, const Program *program, int index, Properties properties) {
+  Task task = {machine_new(arena, program), program->functions.items[index], properties, false};
+  return task.function->specification->vocabulary ? judge_with_guesses(arena, &task)
+                                                  : judge(arena, &task, NULL);
+}
+
+// The other reading counts only if it proves every function, since they rely on each other.
+static void try_other_reading(Arena *arena, const Function *function, Properties properties,
+                              Judgement *judgement) {
+  const Program *other = function->specification->other_reading;
+  Judgement own = rule(arena, other, function->index, properties).judgement;
+  if (own.verdict != VERDICT_PROVED) return;
+  for (int i = 0; i < other->functions.count; i++)
+    if (i != function->index &&
+        rule(arena, other, i, properties).judgement.verdict != VERDICT_PROVED)
+      return;
+  *judgement = own;
+  vec_push(arena, &judgement->predicates, own.function->specification->reading);
+}
+
 Judgement verify_function(Arena *arena, const Program *program, const Function *function,
                           Properties properties) {
-  Task task = {machine_new(arena, program), function, properties, false};
-  Ruling ruling = function->specification->vocabulary ? judge_with_guesses(arena, &task)
-                                                      : judge(arena, &task, NULL);
+  Ruling ruling = rule(arena, program, function->index, properties);
   describe_models(arena, &ruling);
+  if (ruling.judgement.verdict != VERDICT_PROVED && function->specification->other_reading)
+    try_other_reading(arena, function, properties, &ruling.judgement);
   return ruling.judgement;
 }

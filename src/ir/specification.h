@@ -46,6 +46,9 @@ typedef struct {
   int body, end;
 } LoopSpecification;
 
+// The registers that an assertion reads are also the `arguments` of its instruction: for an
+// invariant, of each jump to the head, and for the postcondition, of the return.
+//
 // The function starts in exactly `pre` and must end in exactly `post`. Every register starts with
 // an arbitrary value, and nothing is promised about termination.
 struct Specification {
@@ -54,4 +57,8 @@ struct Specification {
   VEC(LoopSpecification) loops; // one for each of the function's
   Diagnostics races;            // on variables, which the front end finds
   const Vocabulary *vocabulary; // if an invariant may be left open; see ir/sketch.h
+  // Where the language gives a predicate two meanings, the whole program under the other, which
+  // `reading` then describes.
+  const Program *other_reading;
+  const char *reading;
 };

@@ -2,10 +2,12 @@
 
 #include "ir/flow.h"
 #include "kernel/judge.h"
+#include "kernel/visited.h"
 
 enum { MOST_UNROLLED_ROUNDS = 6, NO_LOOP = -1 };
 
-int specified_loop_at(const Function *function, int pc) {
+// The loop whose head is at `pc`, or NO_LOOP.
+static int loop_at(const Function *function, int pc) {
   int low = 0, high = function->loops.count;
   while (low < high) {
     int middle = (low + high) / 2;
@@ -58,6 +60,7 @@ static Taken run_instruction(const Taker *taker, State *state, States *successor
   Executor *executor = taker->executor;
   Opcode opcode = frame_instruction(state_frame(state))->opcode;
   int pc = state_frame(state)->pc;
+  state->has_moved = false;
   exec_step(executor, state);
   vec_each (next, &executor->successors) {
     if ((*next)->status != STATE_RUNNING) {
@@ -209,6 +212,14 @@ static bool is_out_of_bounds(const Walk *walk, const int *loop_with_body, int pc
   return entered != NO_LOOP && entered != walk->round && invariant_of(walk, entered)->formula;
 }
 
+static bool is_repeat(Visited *visited, const State *state, Budget *budget) {
+  const Frame *frame = state_frame(state);
+  if (!state->has_moved || !flow_is_join(visited->program, frame->function, frame->pc))
+    return false;
+  budget_spend(budget, 2 * state_weight(state));
+  return !visited_add(visited, state);
+}
+
 static void check_condition(Walk *walk, const int *loop_with_body) {
   const Function *function = walk->task->function;
   Executor *executor = walk->taker.executor;
@@ -222,12 +233,14 @@ static void check_condition(Walk *walk, const int *loop_with_body) {
     (*state)->has_moved = !is_round;
     (*state)->warm_up = is_round && is_guessed(walk, walk->round) ? -1 : 0;
   }
+  Visited visited = visited_new(executor->arena, walk->task->machine->program, walk->guesses);
   while (walk->pending.count && !budget_exhausted(executor->budget)) {
     State *state = walk->pending.items[--walk->pending.count];
-    int pc = state_frame(state)->pc, loop = specified_loop_at(function, pc);
+    int pc = state_frame(state)->pc, loop = loop_at(function, pc);
     if (loop != NO_LOOP && state->has_moved) {
       reach_head(walk, state, loop);
-    } else if (is_out_of_bounds(walk, loop_with_body, pc)) {
+    } else if (is_out_of_bounds(walk, loop_with_body, pc) ||
+               is_repeat(&visited, state, executor->budget)) {
       continue;
     } else if (function->code.items[pc].opcode == IR_RETURN) {
       const Assertion *post = &function->specification->post;
@@ -239,6 +252,7 @@ static void check_condition(Walk *walk, const int *loop_with_body) {
       note(walk, taken, relies_on_guess, failed, "");
     }
   }
+  visited_free(&visited);
 }
 
 static Ruling conclude(Walk *walk) {

@@ -28,6 +28,3 @@ typedef struct {
 // open is run for a few rounds.
 Ruling specified_judge(Arena *arena, const Task *task, const Guesses *guesses,
                        const Advisor *advisor, Budget *budget);
-
-// The loop whose head is at `pc`, or -1.
-int specified_loop_at(const Function *function, int pc);

@@ -34,41 +34,6 @@ typedef struct {
   bool has_grown, has_failed;
 } Search;
 
-// 1 if it reads the register, -1 if it only sets it.
-static int assertion_use(const Assertion *assertion, int index) {
-  if (assertion && assertion->formula)
-    vec_each (link, &assertion->links)
-      if (link->index == index) return link->is_witness ? -1 : 1;
-  return 0;
-}
-
-static bool is_live(const Function *function, int pc, int index, Arena *arena) {
-  const Specification *specification = function->specification;
-  bool *is_seen = arena_array(arena, bool, function->code.count);
-  Ints pending = {0};
-  vec_push(arena, &pending, pc);
-  while (pending.count) {
-    pc = pending.items[--pending.count];
-    if (is_seen[pc]) continue;
-    is_seen[pc] = true;
-    const Instruction *instruction = &function->code.items[pc];
-    int loop = specified_loop_at(function, pc), successors[2];
-    int use = assertion_use(
-        instruction->opcode == IR_RETURN ? &specification->post : instruction->assertion, index);
-    if (use > 0 ||
-        (loop >= 0 && assertion_use(&specification->loops.items[loop].invariant, index) > 0))
-      return true;
-    for (int i = 0; i < flow_operand_count(instruction); i++)
-      if (flow_operand(instruction, i)->kind == OPERAND_REGISTER &&
-          flow_operand(instruction, i)->index == index)
-        return true;
-    if (use < 0 || flow_result(instruction) == index) continue;
-    for (int i = flow_successors(function, pc, successors) - 1; i >= 0; i--)
-      vec_push(arena, &pending, successors[i]);
-  }
-  return false;
-}
-
 static void set_guess(Search *search, int loop, const Sketch *sketch) {
   search->loops[loop].guess = sketch;
   sketch_to_assertion(&search->sketcher, sketch, &search->guesses[loop]);
@@ -257,11 +222,10 @@ static bool open_loops(Search *search) {
     if (search->guesses[loop].formula) continue;
     has_any = true;
     PointerRole *roles = arena_array(search->arena, PointerRole, function->registers.count);
+    const bool *live = flow_live_registers(search->task->machine->program, function,
+                                           function->loops.items[loop].head);
     for (int i = 0; i < function->registers.count; i++)
-      if (budget_spend(search->budget, 1 + function->code.count / 16) &&
-          function->registers.items[i].name &&
-          is_live(function, function->loops.items[loop].head, i, search->arena))
-        roles[i] = ROLE_KEPT;
+      if (live[i] && function->registers.items[i].name) roles[i] = ROLE_KEPT;
     search->loops[loop].roles = roles;
     set_guess(search, loop, disjoin(search, &search->loops[loop].samples));
   }

@@ -59,6 +59,12 @@ static void try_use(const Sketching *s, ShapeUse use, Fit *best) {
       return;
     vec_push(s->scratch, &fit.roots, *root);
   }
+  vec_each (instance, &s->state->heap.instances) {
+    Term last = instance_last(instance);
+    if (terms_contain(&fit.roots, instance_root(instance)) && terms_contain(&s->cuts, last) &&
+        !terms_contain(&(Terms){fit.use.arguments, use.shape->parameters.count, 0}, last))
+      return;
+  }
   if (fit.roots.count > best->roots.count) *best = fit;
 }
 

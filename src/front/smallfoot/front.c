@@ -42,19 +42,38 @@ static void lay_out_record(Lowering *lowering) {
   }
 }
 
+static Program *lower_program(Lowering lowering, bool leaves_invariants_open) {
+  lowering.program = arena_one(lowering.arena, Program);
+  *lowering.program = (Program){lowering.arena, .pointer_bits = 8 * WORD_BYTES};
+  lay_out_record(&lowering);
+  if (leaves_invariants_open) lowering.vocabulary = lower_vocabulary(&lowering);
+  vec_each (procedure, &lowering.source->procedures) lower_procedure(&lowering, *procedure);
+  return lowering.program;
+}
+
+// The two meanings of a two-way segment agree where nothing comes before it.
+static bool has_two_readings(const Source *source) {
+  vec_each (call, &source->predicate_calls) {
+    const Phrase *before = (*call)->parts.count == 4 ? (*call)->parts.items[2] : NULL;
+    if (before && (before->kind != PHRASE_NUMBER || before->number)) return true;
+  }
+  return false;
+}
+
 static Program *load(Source *source, const char *file, bool leaves_invariants_open) {
-  if (setjmp(source->rejection->failure)) return NULL;
   source_parse_definitions(
       source, scanner_start(source->rejection, NULL, library_smallfoot, strlen(library_smallfoot)));
   source_parse_program(source, open_file(source->rejection, file));
   source_resolve(source);
-  Lowering lowering = {source, source->arena, arena_one(source->arena, Program),
-                       .conducts = sharing_analyse(source)};
-  *lowering.program = (Program){source->arena, .pointer_bits = 8 * WORD_BYTES};
-  lay_out_record(&lowering);
-  if (leaves_invariants_open) lowering.vocabulary = lower_vocabulary(&lowering);
-  vec_each (procedure, &source->procedures) lower_procedure(&lowering, *procedure);
-  return lowering.program;
+  Lowering first = {source, source->arena, .conducts = sharing_analyse(source)}, second = first;
+  second.is_second_reading = true;
+  if (has_two_readings(source)) first.other_reading = lower_program(second, leaves_invariants_open);
+  return lower_program(first, leaves_invariants_open);
+}
+
+static Program *try_to_load(Source *source, const char *file, bool leaves_invariants_open) {
+  if (setjmp(source->rejection->failure)) return NULL;
+  return load(source, file, leaves_invariants_open);
 }
 
 Program *front_smallfoot_load(Arena *arena, const char *file, bool leaves_invariants_open,
@@ -62,7 +81,7 @@ Program *front_smallfoot_load(Arena *arena, const char *file, bool leaves_invari
   Rejection rejection = {.arena = arena};
   g_autoptr(GHashTable) indexes = g_hash_table_new(g_str_hash, g_str_equal);
   Source source = {arena, &rejection, .indexes = indexes};
-  Program *program = load(&source, file, leaves_invariants_open);
+  Program *program = try_to_load(&source, file, leaves_invariants_open);
   if (!program) vec_push(arena, errors, rejection.error);
   return program;
 }

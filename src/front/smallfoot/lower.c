@@ -63,8 +63,16 @@ static void emit_move(Builder *builder, int result, Operand value, Position posi
   move->a = value;
 }
 
-static void emit_assertion(Builder *builder, Opcode opcode, const Assertion *assertion) {
+static Instruction *emit_reader(Builder *builder, Opcode opcode, const Assertion *assertion) {
   Instruction *instruction = emit(builder, opcode, assertion->position);
+  vec_each (link, &assertion->links)
+    if (!link->is_witness)
+      vec_push(builder->arena, &instruction->arguments, in_register(builder, link->index));
+  return instruction;
+}
+
+static void emit_assertion(Builder *builder, Opcode opcode, const Assertion *assertion) {
+  Instruction *instruction = emit_reader(builder, opcode, assertion);
   instruction->assertion = assertion;
   instruction->text = assertion->text;
 }
@@ -174,7 +182,7 @@ static void lower_while(Builder *builder, const Command *command) {
   if (!written->is_written && builder->lowering->vocabulary) loop.invariant.formula = NULL;
   // Keeps the head apart from that of an outer loop, and from the end of an earlier one.
   int head = next_pc(builder) + 1, index = function->loops.count;
-  emit(builder, IR_JUMP, command->position)->targets[0] = head;
+  emit_reader(builder, IR_JUMP, &loop.invariant)->targets[0] = head;
   vec_push(builder->arena, &function->loops, (Loop){head, command->position});
   vec_push(builder->arena, &function->specification->loops, loop);
 
@@ -182,7 +190,7 @@ static void lower_while(Builder *builder, const Command *command) {
   lower_test(builder, command->value, &exits);
   loop.body = next_pc(builder);
   lower_command(builder, command->parts.items[0]);
-  emit(builder, IR_JUMP, command->position)->targets[0] = head;
+  emit_reader(builder, IR_JUMP, &loop.invariant)->targets[0] = head;
   loop.end = next_pc(builder);
   land(builder, &exits);
   function->specification->loops.items[index] = loop;
@@ -299,19 +307,23 @@ static void lower_access(Builder *builder, const Command *command) {
   access->text = command->address_text;
 }
 
-static void lower_lifetime(Builder *builder, const Command *command) {
-  bool is_new = command->kind == COMMAND_NEW;
+static void lower_new(Builder *builder, const Command *command) {
   Assertion *record = assertion_new(builder, command->position);
-  Term address =
-      is_new ? assertion_link(builder, record, builder_variable(builder, command->name.index), true)
-             : link_operand(builder, record, lower_value(builder, command->address));
-  assertion_add_record(builder, record, address, is_new);
-  if (!is_new) {
-    record->property = PROPERTY_MEMORY;
-    record->role = "the precondition of dispose";
-    record->text = arena_format(builder->arena, "%s |->", command->address_text);
-  }
-  emit_assertion(builder, is_new ? IR_GIVE : IR_TAKE, record);
+  int address = builder_temporary(builder);
+  assertion_add_record(builder, record, assertion_link(builder, record, address, true), true);
+  emit_assertion(builder, IR_GIVE, record);
+  emit_move(builder, builder_variable(builder, command->name.index), in_register(builder, address),
+            command->position);
+}
+
+static void lower_dispose(Builder *builder, const Command *command) {
+  Assertion *record = assertion_new(builder, command->position);
+  Term address = link_operand(builder, record, lower_value(builder, command->address));
+  assertion_add_record(builder, record, address, false);
+  record->property = PROPERTY_MEMORY;
+  record->role = "the precondition of dispose";
+  record->text = arena_format(builder->arena, "%s |->", command->address_text);
+  emit_assertion(builder, IR_TAKE, record);
 }
 
 static void lower_command(Builder *builder, const Command *command) {
@@ -324,8 +336,8 @@ static void lower_command(Builder *builder, const Command *command) {
   }
   case COMMAND_LOOKUP:
   case COMMAND_MUTATE: lower_access(builder, command); break;
-  case COMMAND_NEW:
-  case COMMAND_DISPOSE: lower_lifetime(builder, command); break;
+  case COMMAND_NEW: lower_new(builder, command); break;
+  case COMMAND_DISPOSE: lower_dispose(builder, command); break;
   case COMMAND_IF: lower_if(builder, command); break;
   case COMMAND_WHILE: lower_while(builder, command); break;
   case COMMAND_WITH: lower_with(builder, command); break;
@@ -364,9 +376,12 @@ void lower_procedure(Lowering *lowering, const Procedure *procedure) {
   vec_each (name, &procedure->variables) builder_variable(&builder, name->index);
   lower_contract(&builder, specification);
   lower_command(&builder, procedure->body);
-  emit(&builder, IR_RETURN, procedure->post.position);
+  emit_reader(&builder, IR_RETURN, &specification->post);
   specification->background = *assertion_new(&builder, function->position);
   assertion_add_numerals(&builder, &specification->background);
   specification->vocabulary = lowering->vocabulary;
+  specification->other_reading = lowering->other_reading;
+  if (lowering->is_second_reading)
+    specification->reading = "dlseg and xlseg have their second meanings";
   specification->races = lowering->conducts[procedure->index].races;
 }

@@ -25,10 +25,12 @@ typedef struct {
   Program *program;
   const Conduct *conducts;
   const Vocabulary *vocabulary; // only if invariants are left open
+  bool is_second_reading;       // a predicate that is defined twice has its later definition
+  const Program *other_reading;
   Layout *word, *record;
   int *offsets;                      // by name: of the field, or -1
   VEC(const Predicate *) predicates; // each a standard one at some fields
-  NameMap predicate_indexes;
+  NameMap predicate_indexes;         // also of shapes, by a name made of theirs and their fields
 } Lowering;
 
 // A number other than 0 may be an address like any other value, so it is a register of which only

@@ -4,6 +4,8 @@
 #include "heap/facts.h"
 #include "heap/predicate.h"
 
+#include <assert.h>
+
 // In the text of a definition, names stand for `terms` and fields for `fields`; in that of the
 // program, names stand for the registers of `scope` and the builder.
 typedef struct {
@@ -121,9 +123,13 @@ static bool calls_predicate(const Phrase *phrase, int name) {
 }
 
 static const Definition *find_definition(const Context *context, int name) {
-  const Definition *definition = context->builder->lowering->source->definitions.items;
-  while (definition->head->name != name) definition++;
-  return definition;
+  const Lowering *lowering = context->builder->lowering;
+  const Definition *found = NULL;
+  vec_each (definition, &lowering->source->definitions)
+    if (definition->head->name == name && (!found || lowering->is_second_reading))
+      found = definition;
+  assert(found);
+  return found;
 }
 
 static Context enter_definition(const Context *context, const Phrase *call) {

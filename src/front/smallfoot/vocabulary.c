@@ -109,8 +109,9 @@ static void add_shape(Lowering *lowering, Vocabulary *vocabulary, const char *na
     vec_push(source->arena, &shape.fields, source_text(source, *field));
     key = arena_format(source->arena, "%s %d", key, *field);
   }
-  int count = source->names.count;
-  if (source_name(source, key) < count) return;
+  int known = source_name(source, key);
+  if (name_map_get(&lowering->predicate_indexes, known) >= 0) return;
+  name_map_set(source->arena, &lowering->predicate_indexes, known, vocabulary->shapes.count);
   if (fields_are_default(name, &shape.fields)) shape.fields.count = 0;
   lower_shape(lowering, source_name(source, name), fields, &shape);
   vec_push(source->arena, &vocabulary->shapes, shape);
