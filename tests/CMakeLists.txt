@@ -13,5 +13,6 @@ endforeach()
 
 add_subdirectory(tools)
 add_subdirectory(csmith)
+add_subdirectory(smallfoot)
 add_subdirectory(cli)
 add_subdirectory(fuzz)

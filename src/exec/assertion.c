@@ -123,26 +123,6 @@ static void expand_drafts(Expansion *expansion, const Assertion *assertion, bool
   }
 }
 
-// There are always more values than a variable is said to differ from.
-static void drop_idle_facts(Arena *arena, Heap *heap) {
-  Terms facts = heap->facts;
-  heap->facts.count = 0;
-  Terms held = heap_variables(arena, heap);
-  TermMap kept = {0};
-  vec_each (fact, &facts)
-    if (term_kind(*fact) == TERM_PARITY) terms_add_variables(arena, &held, *fact);
-  vec_each (variable, &held) term_map_set(arena, &kept, *variable, *variable);
-  vec_each (fact, &facts) {
-    const TermNode *node = term_node(*fact);
-    bool matters = node->root && !term_map_get(&kept, *fact);
-    for (int i = 0; i < node->count; i++)
-      matters = matters && term_map_get(&kept, node->monomials[i].variable);
-    if (!matters) continue;
-    term_map_set(arena, &kept, *fact, *fact);
-    facts.items[heap->facts.count++] = *fact;
-  }
-}
-
 // Equations become shared variables, which is how patterns hold them. False if there is no model.
 static bool finish_choice(const Expansion *expansion, const Assertion *assertion, Heap *choice) {
   Arena *arena = expansion->arena;
@@ -157,7 +137,6 @@ static bool finish_choice(const Expansion *expansion, const Assertion *assertion
     if (!heap_assume(arena, choice, fact)) return false;
     i = 0;
   }
-  drop_idle_facts(arena, choice);
   return true;
 }
 
@@ -221,6 +200,26 @@ static bool find_crowded(const Heap *heap, Split *split) {
     }
   }
   return false;
+}
+
+// There are always more values than a variable is said to differ from.
+static void drop_idle_facts(Arena *arena, Heap *heap) {
+  Terms facts = heap->facts;
+  heap->facts.count = 0;
+  Terms held = heap_variables(arena, heap);
+  TermMap kept = {0};
+  vec_each (fact, &facts)
+    if (term_kind(*fact) == TERM_PARITY) terms_add_variables(arena, &held, *fact);
+  vec_each (variable, &held) term_map_set(arena, &kept, *variable, *variable);
+  vec_each (fact, &facts) {
+    const TermNode *node = term_node(*fact);
+    bool matters = node->root && !term_map_get(&kept, *fact);
+    for (int i = 0; i < node->count; i++)
+      matters = matters && term_map_get(&kept, node->monomials[i].variable);
+    if (!matters) continue;
+    term_map_set(arena, &kept, *fact, *fact);
+    facts.items[heap->facts.count++] = *fact;
+  }
 }
 
 void state_settle(Executor *executor, const State *state, Heap heap, States *cases) {

@@ -32,13 +32,18 @@ static Heap without_fences(Arena *arena, const Heap *heap) {
   return open;
 }
 
+static Terms without_disequations(Arena *arena, const Terms *facts) {
+  Terms others = {0};
+  vec_each (fact, facts)
+    if (term_kind(*fact) != TERM_DISEQUATION) vec_push(arena, &others, *fact);
+  return others;
+}
+
 static bool guess_values(Subtracting *s, const Entailment *entailment, bool takes_hint,
                          TermMap *values) {
   Heap left = without_fences(s->arena, &s->whole);
   Heap right = without_fences(s->arena, entailment->right);
-  right.facts = (Terms){0};
-  vec_each (fact, &entailment->right->facts)
-    if (term_kind(*fact) != TERM_DISEQUATION) vec_push(s->arena, &right.facts, *fact);
+  right.facts = without_disequations(s->arena, &right.facts);
   Entailment open = {&left, &right, entailment->slot_count, entailment->leftover};
   Advice advice = s->advisor->advise(s->advisor->context, s->arena, &open, 1);
   if (takes_hint && advice.kind == ADVICE_SPLIT)
@@ -166,7 +171,30 @@ static void keep_separation(const Subtracting *s, Heap *frame) {
   }
 }
 
-static bool subtract(Subtracting *s, const Entailment *entailment, const TermMap *values) {
+// An existential that is only said to differ from other values is a new variable that does.
+static void invent_values(Subtracting *s, const Entailment *entailment, TermMap *values) {
+  Heap bound = *entailment->right;
+  bound.slots.count = entailment->slot_count;
+  bound.facts = without_disequations(s->arena, &bound.facts);
+  Terms determined = heap_variables(s->arena, &bound), invented = {0};
+  vec_each (fact, &entailment->right->facts) {
+    if (term_kind(*fact) != TERM_DISEQUATION) continue;
+    const TermNode *node = term_node(*fact);
+    bool is_free = false;
+    for (int i = 0; i < node->count; i++) {
+      Term variable = node->monomials[i].variable;
+      if (terms_contain(&determined, variable)) continue;
+      if (!terms_contain(&invented, variable))
+        term_map_set(s->arena, values, variable, term_fresh(SORT_POINTER));
+      terms_add(s->arena, &invented, variable);
+      is_free = true;
+    }
+    if (is_free) vec_push(s->arena, &s->whole.facts, term_substitute(*fact, values));
+  }
+}
+
+static bool subtract(Subtracting *s, const Entailment *entailment, TermMap *values) {
+  invent_values(s, entailment, values);
   Heap wanted = heap_copy(s->arena, entailment->right), *frame = &s->result->frame;
   heap_substitute(&wanted, values);
   int count = entailment->slot_count, first = s->whole.slots.count - count;
@@ -190,6 +218,7 @@ bool segments_subtract(Arena *arena, const Advisor *advisor, const Entailment *e
   for (unsigned turned = 0, ways = 1; turned < ways; turned++) {
     s.whole = *entailment->left;
     vec_unshare(arena, &s.whole.instances);
+    vec_unshare(arena, &s.whole.facts);
     int count = 0;
     vec_each (instance, &s.whole.instances) {
       Instance reversed = *instance;

@@ -88,11 +88,10 @@ static Fit find_fit(const Sketching *s, Term root) {
   return best;
 }
 
-static bool cover(Sketching *s, Term root) {
+static bool cover(Sketching *s, Term root, Fit fit) {
   const Heap *heap = &s->state->heap;
   Arena *arena = s->sketcher->arena;
   const Chunk *chunk = heap_chunk_at(heap, root);
-  Fit fit = find_fit(s, root);
   // A sketch cannot say that a field holds an exclusive or.
   bool lifts = !chunk || terms_contain(&s->lifted, root) || !terms_contain(&s->cuts, root) ||
                heap_has_parity(heap);
@@ -110,16 +109,25 @@ static bool cover(Sketching *s, Term root) {
   return chunk || fit.roots.count;
 }
 
+// Roots that registers hold go first. Of the others, a back link may lead into the middle of a
+// shape, so the one with the largest fit does.
 static bool cover_all(Sketching *s) {
   Terms roots = heap_roots(s->scratch, &s->state->heap);
-  for (int next = 0; s->covered.count < roots.count; next++) {
-    for (int i = 0; next == s->mentioned.count && i < roots.count; i++)
-      if (!terms_contain(&s->covered, roots.items[i]))
-        vec_push(s->scratch, &s->mentioned, roots.items[i]);
-    if (next == s->mentioned.count) return false;
-    Term root = s->mentioned.items[next];
-    if (terms_contain(&roots, root) && !terms_contain(&s->covered, root) && !cover(s, root))
-      return false;
+  while (s->covered.count < roots.count) {
+    Term best = TERM_NONE;
+    Fit best_fit = {.roots = {0}};
+    vec_each (root, &s->mentioned) {
+      if (!terms_contain(&roots, *root) || terms_contain(&s->covered, *root)) continue;
+      Fit fit = find_fit(s, *root);
+      if (best && fit.roots.count <= best_fit.roots.count) continue;
+      best = *root;
+      best_fit = fit;
+      if (terms_contain(&s->cuts, best)) break;
+    }
+    int count = s->mentioned.count;
+    if (!best)
+      vec_each (root, &roots) terms_add(s->scratch, &s->mentioned, *root);
+    if (best ? !cover(s, best, best_fit) : count == s->mentioned.count) return false;
   }
   return true;
 }
