@@ -246,7 +246,7 @@ static void keep_long_run(Hunter *hunter, const Explorer *explorer, const Walk *
 
 static bool observe_end(void *context, Explorer *explorer, Walk *walk) {
   Hunter *hunter = context;
-  Status status = walk->state->status;
+  Progress status = walk->state->status;
   bool suspect = is_suspect(hunter, walk);
   hunter->met_obstacle |= suspect || (status != STATE_RETURNED && status != STATE_HALTED);
   if (status == STATE_RUNNING) keep_long_run(hunter, explorer, walk);

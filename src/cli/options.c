@@ -9,7 +9,8 @@ enum { DEFAULT_TIMEOUT = 60, MOST_JOBS = 512 };
 typedef struct {
   char **properties, **entries, **functions, **pairs;
   char *format, *timeout, *jobs, *reproducer;
-  gboolean each, math_integers, malloc_never_fails, infer_invariants, parse_only, help, version;
+  gboolean each, math_integers, malloc_never_fails, infer_invariants, explain, parse_only, help,
+      version;
 } Typed;
 
 static void typed_clear(Typed *typed) {
@@ -55,6 +56,7 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
        "Assume that allocation succeeds", NULL},
       {"infer-invariants", 0, 0, flag, &typed->infer_invariants,
        "Fill in the loop invariants that a .sf file omits", NULL},
+      {"explain", 0, 0, flag, &typed->explain, "Show how each contract was inferred", NULL},
       {"parse-only", 0, 0, flag, &typed->parse_only, "Stop after type checking", NULL},
       {"format", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, keep_format,
        "Report as text (the default) or json", "FORMAT"},
@@ -184,6 +186,7 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   check->names_are_entries = typed->entries != NULL;
   copy_strings(arena, &check->names, typed->entries ? typed->entries : typed->functions);
   if (typed->reproducer && !*typed->reproducer) return "--reproducer needs the name of a folder";
+  check->explains = typed->explain;
   if (typed->reproducer) check->reproducer_folder = arena_string(arena, typed->reproducer);
   check->each = typed->each;
   check->infers_invariants = typed->infer_invariants;

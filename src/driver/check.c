@@ -6,6 +6,7 @@
 #include "driver/workers.h"
 #include "front/c/front.h"
 #include "front/smallfoot/front.h"
+#include "report/describe.h"
 #include "report/record.h"
 
 #include <glib.h>
@@ -111,6 +112,8 @@ static json_t *judge_function(void *context, int task) {
       function->specification
           ? verify_function(arena, check->program, function, properties)
           : analyze_function(arena, check->program, function, properties, is_whole_program);
+  if (check->options->explains && judgement.proof)
+    describe_inference(arena, judgement.proof, &judgement);
   json_t *record = record_of_judgement(&judgement);
   reproduce_save(check->options, check->program, &judgement, record);
   arena_free(arena);

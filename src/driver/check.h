@@ -11,8 +11,9 @@ typedef struct {
   Strings names; // the functions to judge; if empty, all that the files define
   bool names_are_entries;
   VEC(PairNames) pairs;
-  bool each;                     // every file is a program of its own
-  bool infers_invariants;        // where a written contract leaves one out
+  bool each;              // every file is a program of its own
+  bool infers_invariants; // where a written contract leaves one out
+  bool explains;
   const char *reproducer_folder; // may be NULL
   int jobs;
   double timeout; // seconds for each function

@@ -24,7 +24,7 @@ typedef enum {
   STATE_HALTED,
   STATE_FAULTED, // may violate `obstacle.property`
   STATE_STUCK,   // what happens next is not known
-} Status;
+} Progress;
 
 typedef enum {
   NEED_NOTHING,
@@ -54,7 +54,7 @@ typedef struct Trail {
 typedef struct {
   Heap heap;
   Frames frames;
-  Status status;
+  Progress status;
   Obstacle obstacle;
   const Function *callee;
   const Trail *trail;

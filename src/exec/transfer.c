@@ -44,7 +44,7 @@ void transfer_finish(const Transfer *t, Value result) {
   transfer_jump(t, state_frame(t->state)->pc + 1);
 }
 
-static void stop(const Transfer *t, Status status, Obstacle obstacle) {
+static void stop(const Transfer *t, Progress status, Obstacle obstacle) {
   t->state->status = status;
   t->state->obstacle = obstacle;
   if (!obstacle.subject) t->state->obstacle.subject = t->instruction->text;

@@ -52,7 +52,7 @@ Leftover proof_leftover(const Task *task, const Claim *claim) {
   return minds_leaks ? LEFTOVER_NO_HEAP : LEFTOVER_ANY;
 }
 
-static bool mark(State *state, Status status, Property property, const char *reason) {
+static bool mark(State *state, Progress status, Property property, const char *reason) {
   state->status = status;
   state->obstacle = (Obstacle){property, .reason = reason};
   return true;

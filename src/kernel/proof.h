@@ -28,6 +28,8 @@ typedef struct {
   Heap heap;
 } Invariant;
 
+typedef struct Inference Inference;
+
 // The first contract is that of the task's function. A whole program starts as programs do,
 // whatever that precondition says. No two invariants or preconditions share a variable.
 typedef struct {
@@ -35,7 +37,8 @@ typedef struct {
   bool ignores_memory; // see Executor; only where proof_may_ignore_memory says so
   VEC(Contract) contracts;
   VEC(Invariant) invariants;
-  Heaps ensures; // the first contract's postcondition again, as it is shown
+  Heaps ensures;              // the first contract's postcondition again, as it is shown
+  const Inference *inference; // for reports; may be NULL
 } Proof;
 
 // How a proof is read.

@@ -33,4 +33,6 @@ typedef struct {
   VEC(LoopVerdict) loops;
   VEC(Finding) findings;
   const Input *counterexample; // of a refuted function
+  const struct Checked *proof; // of a proved function whose contract was inferred
+  Strings explanation;         // of how, if that was asked for
 } Judgement;

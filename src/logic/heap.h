@@ -84,6 +84,7 @@ typedef VEC(Heap) Heaps;
 // its instances has a variable of its own as size.
 struct Predicate {
   const char *name;
+  bool is_standard;         // it has the structure of one in the library
   const char *segment_name; // of an instance whose hole is of this predicate too; may be NULL
   int arity;
   Heaps rules;

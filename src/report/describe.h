@@ -6,6 +6,11 @@
 // Sets the judgement's precondition, postcondition and predicates.
 void describe_contract(Arena *arena, const Checked *checked, Judgement *judgement);
 
+// Sets the judgement's explanation: the assumptions behind the contract, and each step from them.
+void describe_inference(Arena *arena, const Checked *checked, Judgement *judgement);
+
+const char *describe_predicate(Arena *arena, Machine *machine, const Predicate *predicate);
+
 // What a variable of a location of the checked system stands for there, such as "i", "p->count" or
 // "size(sll(x))". The context is a Spot.
 typedef struct {

@@ -12,11 +12,15 @@ static const char *name_rigid(void *context, Term variable) {
   return is_array ? global->name : arena_format(machine->arena, "&%s", global->name);
 }
 
+const char *describe_predicate(Arena *arena, Machine *machine, const Predicate *predicate) {
+  return predicate_text(arena, predicate, name_rigid, machine);
+}
+
 static void define_predicates(Arena *arena, Machine *machine, const Heap *heap,
                               Strings *definitions) {
   vec_each (instance, &heap->instances)
     vec_each (member, &instance->head.predicate->family) {
-      const char *text = predicate_text(arena, *member, name_rigid, machine);
+      const char *text = describe_predicate(arena, machine, *member);
       bool is_known = false;
       vec_each (known, definitions) is_known |= strcmp(*known, text) == 0;
       if (!is_known) vec_push(arena, definitions, text);
@@ -40,6 +44,7 @@ void describe_contract(Arena *arena, const Checked *checked, Judgement *judgemen
   const Proof *proof = checked_proof(checked);
   const Function *function = task->function;
   if (task->is_whole_program) return;
+  judgement->proof = checked;
   Heap pre = heap_copy(arena, &proof->contracts.items[0].pre);
   int count = pre.slots.count;
   const char **names = arena_array(arena, const char *, count + 1);

@@ -90,6 +90,9 @@ json_t *record_of_judgement(const Judgement *judgement) {
   set_text(function, "requires", judgement->precondition);
   set_text(function, "ensures", judgement->postcondition);
   json_object_set_new(function, "predicates", predicates);
+  json_t *explanation = json_array();
+  vec_each (step, &judgement->explanation) json_array_append_new(explanation, record_string(*step));
+  json_object_set_new(function, "explanation", explanation);
   json_object_set_new(function, "loops", loops);
   set_text(function, "recursion", judgement->recursion);
   json_object_set_new(function, "notes", notes);

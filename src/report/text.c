@@ -112,6 +112,9 @@ static void print_contract(TextOutput out, const json_t *function, json_t *shown
     json_object_set_new(shown_predicates, definition, json_true());
     text_line(out, "    %-9s %s", "where", definition);
   }
+  const json_t *step;
+  json_array_foreach (json_object_get(function, "explanation"), index, step)
+    text_line(out, "      %s", json_string_value(step));
 }
 
 static void print_termination(TextOutput out, const json_t *function) {

@@ -122,6 +122,7 @@ bool name_from_library(Arena *arena, Predicate *predicate, int order[MAX_ARITY])
       char **names = g_hash_table_lookup(entries, text->str);
       if (!names) continue;
       predicate->name = arena_string(arena, names[0]);
+      predicate->is_standard = true;
       predicate->segment_name = names[1] ? arena_string(arena, names[1]) : NULL;
       memcpy(order, w.arguments, sizeof w.arguments);
       return true;

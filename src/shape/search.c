@@ -9,6 +9,7 @@
 #include "shape/derive.h"
 #include "shape/ensures.h"
 #include "shape/footprint.h"
+#include "shape/inference.h"
 #include "shape/naming.h"
 #include "shape/post_predicate.h"
 #include "shape/strengthen.h"
@@ -62,6 +63,7 @@ struct ShapeSearch {
   int64_t steps_left;
   Prover *prover;
   VEC(Precondition) candidates;
+  Assumptions assumptions;
   Samples samples;
   FieldRole **roles; // NULL until samples are taken
   int attempts;      // each strategy with each candidate
@@ -77,9 +79,9 @@ static const char *dbg_name(void *c, Term t) {
 static const Claim SAFETY = {CLAIM_SAFETY, NULL, 0};
 
 // Returns the departures from the usual reading that the assumptions allow.
-static Reading add_candidate(ShapeSearch *search, const Assumptions *assumptions, Reading reading) {
+static Reading add_candidate(ShapeSearch *search, Reading reading) {
   Precondition pre;
-  if (!derive_precondition(search->arena, search->task, assumptions, reading, &pre))
+  if (!derive_precondition(search->arena, search->task, &search->assumptions, reading, &pre))
     return pre.choices;
   pre.heap = footprint_with_ghosts(search->arena, &pre.heap, true);
   vec_each (known, &search->candidates)
@@ -97,11 +99,11 @@ static void add_candidates(ShapeSearch *search) {
     vec_push(search->arena, &search->candidates, (Precondition){0});
     return;
   }
-  Assumptions assumptions = assumptions_gather(search->arena, task);
+  search->assumptions = assumptions_gather(search->arena, task);
   // The usual reading, and then each departure from it that would make a difference.
-  Reading met = add_candidate(search, &assumptions, READING_USUAL);
+  Reading met = add_candidate(search, READING_USUAL);
   for (Reading departure = 1; departure <= met; departure <<= 1)
-    if (met & departure) add_candidate(search, &assumptions, departure);
+    if (met & departure) add_candidate(search, departure);
 }
 
 // A whole program is one function to judge, where a library has thousands.
@@ -205,6 +207,14 @@ static const Checked *finish_proof(ShapeSearch *search, const Request *request, 
   return check(search, search->task, &SAFETY, proof, 2 * steps);
 }
 
+static Proof *with_inference(const ShapeSearch *search, const Precondition *candidate, Proof *proof,
+                             bool has_post_predicate) {
+  Inference inference = {&search->assumptions, candidate, has_post_predicate};
+  if (!search->task->is_whole_program)
+    proof->inference = arena_copy(search->arena, &inference, sizeof inference);
+  return proof;
+}
+
 static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
                               const Precondition *candidate) {
   Predicates predicates = candidate->predicates;
@@ -216,10 +226,15 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
   Proof *direct =
       strategy == strategies ? with_post_predicate(search, request, strategy->steps) : NULL;
   const Checked *checked =
-      direct ? check(search, search->task, &SAFETY, direct, strategy->steps) : NULL;
+      direct ? check(search, search->task, &SAFETY, with_inference(search, candidate, direct, true),
+                     strategy->steps)
+             : NULL;
   for (int round = 0; !checked && round <= MOST_STRENGTHENINGS; round++) {
     Analysis analysis = analyse(search, &request, MIN(search->steps_left, strategy->steps));
-    if (analysis.proof) return finish_proof(search, &request, analysis.proof, strategy->steps);
+    if (analysis.proof)
+      return finish_proof(search, &request,
+                          with_inference(search, candidate, analysis.proof, false),
+                          strategy->steps);
     search->was_too_large |= budget_exhausted(&search->budget);
     search->is_hopeless = analysis.meets_unmodelled;
     if (search->is_hopeless) search->obstacle = NULL;

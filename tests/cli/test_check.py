@@ -145,6 +145,14 @@ class Verdicts(CheckTest):
         names = [name for name, _ in self.verdicts(PROVED, "order.c", "good.c")]
         self.assertEqual(names, ["a", "b", "zero", "main"])
 
+    def test_explain_shows_assumptions_and_steps(self) -> None:
+        self.write("walk.c", "struct n { struct n *to; };\nvoid walk(struct n *p) { while (p) p = p->to; }")
+        self.assertNotIn("assumption", self.text(PROVED, "walk.c"))
+        steps = self.document(PROVED, "--explain", "walk.c")["functions"][0]["explanation"]
+        self.assertIn("assumption: H1(p) && p != NULL => p |-> {to: to} * H2(to)", steps)
+        self.assertIn("assumption: H2(to) => H1(to)", steps)
+        self.assertIn("reuse: sll(x) = x == NULL || x |-> {to: to} * sll(to)", steps)
+
     def test_the_worst_verdict_is_the_status(self) -> None:
         for status, files, summary in [
             (PROVED, ["good.c"], "2 proved, 0 refuted, 0 unknown"),
