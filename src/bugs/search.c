@@ -20,6 +20,7 @@ typedef struct {
   const Decision *decisions;
   int branch;              // the place of the branch that the walk has just come from, or -1
   int rounds;              // loop heads and recursive calls passed
+  int decided_rounds;      // how many of those by the last decision
   const Instruction *head; // where the last round started
   int forks;               // of the walk by then
   int forked_rounds;       // rounds in a row that started there and forked
@@ -56,6 +57,13 @@ static Notes *edit_notes(Hunter *hunter, Walk *walk) {
   return notes;
 }
 
+static Notes *add_decision(Hunter *hunter, Walk *walk, Decision decision) {
+  Notes *notes = edit_notes(hunter, walk);
+  decision.earlier = notes->decisions;
+  notes->decisions = arena_copy(hunter->scratch, &decision, sizeof decision);
+  return notes;
+}
+
 static void note_decision(Hunter *hunter, Walk *walk) {
   const Notes *old = walk->notes;
   const Frame *frame = walk->state->frames.count ? state_frame(walk->state) : NULL;
@@ -63,10 +71,10 @@ static void note_decision(Hunter *hunter, Walk *walk) {
   if (old && old->branch >= 0 && old->branch != frame->pc) {
     Decision decision = {2 * old->branch +
                              (frame->function->code.items[old->branch].targets[0] != frame->pc),
-                         old->decisions};
-    Notes *notes = edit_notes(hunter, walk);
-    notes->decisions = arena_copy(hunter->scratch, &decision, sizeof decision);
+                         old->rounds > old->decided_rounds, NULL};
+    Notes *notes = add_decision(hunter, walk, decision);
     notes->branch = -1;
+    notes->decided_rounds = notes->rounds;
   }
   if (frame_instruction(frame)->opcode == IR_BRANCH) edit_notes(hunter, walk)->branch = frame->pc;
 }
@@ -138,13 +146,16 @@ static bool branches_on_undefined(const Hunter *hunter, const State *state) {
           state_operand(hunter->task->machine, state, &instruction->b).undefined);
 }
 
-// A callback that is handed memory may well be meant to fill, keep or free it.
-static bool hands_memory_to_callback(const Hunter *hunter, const State *state) {
+static bool calls_callback(const Hunter *hunter, const State *state) {
   const Instruction *instruction = frame_instruction(state_frame(state));
   if (instruction->opcode != IR_CALL || instruction->a.kind != OPERAND_REGISTER) return false;
   Term target = state_operand(hunter->task->machine, state, &instruction->a).term;
-  if (!target || !term_root(target) || term_is_rigid(term_root(target))) return false;
-  vec_each (operand, &instruction->arguments) {
+  return target && term_root(target) && !term_is_rigid(term_root(target));
+}
+
+// A callback that is handed memory may well be meant to fill, keep or free it.
+static bool hands_over_memory(const Hunter *hunter, const State *state) {
+  vec_each (operand, &frame_instruction(state_frame(state))->arguments) {
     Term argument = state_operand(hunter->task->machine, state, operand).term;
     if (argument && term_root(argument) && heap_chunk_at(&state->heap, term_root(argument)))
       return true;
@@ -161,7 +172,9 @@ static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
   if (hunter->has_inputs && branches_on_undefined(hunter, state))
     edit_notes(hunter, walk)->is_doomed = true;
   state->has_moved = false;
-  return !hands_memory_to_callback(hunter, state);
+  if (!calls_callback(hunter, state)) return true;
+  add_decision(hunter, walk, (Decision){.edge = CALLBACK_DECISION});
+  return !hands_over_memory(hunter, state);
 }
 
 static bool leaks(Hunter *hunter, Walk *walk) {

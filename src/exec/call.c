@@ -45,6 +45,12 @@ static void finish_with_unknown_number(const Transfer *t) {
 static void assume(const Transfer *t, Value condition) {
   if (!transfer_expose(t, condition.term)) return;
   Term fact = term_ne(condition.term, TERM_ZERO);
+  // An unwatched fault may have ended some executions, leaks and all, that this would discard.
+  if (properties_have(t->executor->watched, PROPERTY_LEAKS) && !heap_implies(t->heap, fact)) {
+    Transfer discarded = transfer_fork(t);
+    discarded.state->status = STATE_HALTED;
+    transfer_emit(&discarded);
+  }
   // A scripted run claims to be a real one, which it is not if an assumption can fail.
   if (t->executor->script && !heap_implies(t->heap, fact))
     transfer_stuck(t, (Obstacle){PROPERTY_COUNT, .reason = "an assumption may fail"});

@@ -172,17 +172,25 @@ static bool is_held(const Heap *frame, int slot_count, Term root) {
   return false;
 }
 
+static bool keeps_parameter(const Function *function, int index) {
+  const char *name = function->registers.items[index].name;
+  vec_each (instruction, &function->code)
+    if (instruction->result == index && instruction->opcode != IR_FORGET) return false;
+  // One whose address is taken lives in memory, where any store may change it.
+  vec_each (other, &function->registers)
+    if (other->is_object_address && g_strcmp0(other->name, name) == 0) return false;
+  return name;
+}
+
 // A callee counts on its arguments to keep blocks from leaking. So each must stay in the caller's
 // hands, or in its parameter.
 static bool arguments_stay_held(const State *call, const Heap *frame) {
   int first = frame->slots.count - call->callee->parameter_count;
-  vec_each (instruction, &call->callee->code) {
-    int parameter = instruction->result;
-    if (parameter == NO_REGISTER || parameter >= call->callee->parameter_count ||
-        instruction->opcode == IR_FORGET)
-      continue;
-    Term root = term_root(frame->slots.items[first + parameter].term);
-    if (root && !term_is_rigid(root) && !is_held(frame, first, root)) return false;
+  for (int i = 0; i < call->callee->parameter_count; i++) {
+    Term root = term_root(frame->slots.items[first + i].term);
+    if (root && !term_is_rigid(root) && !is_held(frame, first, root) &&
+        !keeps_parameter(call->callee, i))
+      return false;
   }
   return true;
 }

@@ -178,6 +178,9 @@ References classes_form(Arena *arena, const Assumptions *assumptions, int argume
   for (int i = 0; i < assumptions->unknowns.count; i++)
     vec_each (field, &former.classes[i].fields) field->target = leader(field->target);
   vec_each (root, &former.roots) root->target = leader(root->target);
+  // An index below 0 is for the numbers to rule out.
+  for (int i = 0; i < assumptions->unknowns.count; i++)
+    if (former.classes[i].memory.is_array) former.classes[i].memory.low = 0;
   vec_each (unknown, &assumptions->unknowns) {
     find_end(&former, *unknown);
     find_skip(&former, *unknown);

@@ -81,7 +81,7 @@ static void add_cells(Deriver *d, const Site *site, const Class *class, Chunk *c
                    : use->layout && use->layout->kind == LAYOUT_STRUCT ? use->layout->size
                                                                        : 0;
   vec_each (read, &use->reads) {
-    if (read->offset >= header) continue;
+    if (read->offset >= header || read->offset < low) continue;
     bool is_pointer = read->type.kind == SCALAR_POINTER;
     bool is_named = (site->is_outermost && !class->is_recursive) ||
                     (is_pointer && needs_name(class, read->offset));

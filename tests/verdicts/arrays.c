@@ -87,3 +87,15 @@ void shift_left(void) {
   char text[] = "abcdef";
   memcpy(text, text + 1, 4);
 }
+
+// unknown
+int greatest(const int *a, int n) {
+  const int *best = NULL;
+  for (int i = 0; i < n; i++)
+    if (!best || a[i] > *best) best = a + i;
+  return *best;
+}
+
+// proved
+// requires string(s) && size(string(s)) >= 2
+int last_character(const char *s) { return s[strlen(s) - 1]; }

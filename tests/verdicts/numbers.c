@@ -90,3 +90,16 @@ void waits(void) {
 
 // unknown memory: assembly
 void pauses(void) { __asm__("nop"); }
+
+// unknown
+void dies_on_null(void (*die)(void), int *p) {
+  if (!p) die();
+  *p = 1;
+}
+
+static int done;
+
+// unknown termination
+void polls(void (*poll)(void)) {
+  for (done = 0; !done;) poll();
+}
