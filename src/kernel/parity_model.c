@@ -193,14 +193,18 @@ static bool try_model(const Refuter *r, const Heap *heap) {
 static bool try_aliases(const Refuter *r, const Heap *heap) {
   Terms variables = heap_variables(r->arena, heap);
   vec_push(r->arena, &variables, TERM_ZERO);
+  Terms compared = {0};
   int known = r->count ? r->choices[0].slot_count : 0;
   for (int i = heap->slots.count - known; i < heap->slots.count; i++)
+    terms_add(r->arena, &compared, heap->slots.items[i].term);
+  vec_each (chunk, &heap->chunks)
+    vec_each (cell, &chunk->cells) terms_add(r->arena, &compared, cell->value.term);
+  vec_each (value, &compared)
     vec_each (variable, &variables) {
       if (!budget_spend(r->budget, 4 + heap->chunks.count)) return false;
-      if (term_node(*variable)->sort != SORT_POINTER && *variable != TERM_ZERO) continue;
+      if (*value == *variable || (!term_root(*variable) && *variable != TERM_ZERO)) continue;
       Heap merged = heap_copy(r->arena, heap);
-      Term equation = term_eq(heap->slots.items[i].term, *variable);
-      if (equation != TERM_TRUE && heap_assume(r->arena, &merged, equation) &&
+      if (heap_assume(r->arena, &merged, term_eq(*value, *variable)) &&
           heap_merge_parities(r->arena, &merged) && try_model(r, &merged))
         return true;
     }
