@@ -13,7 +13,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WORKER_MEGABYTES = 4096 };
+enum { WORKER_MEGABYTES = 4096, STEPS_BEFORE_FORKING = 30000 };
 
 typedef struct {
   const Function *function;
@@ -29,14 +29,19 @@ typedef struct {
   json_t *records;
 } Check;
 
+static bool is_smallfoot(const char *file) {
+  const char *extension = strrchr(file, '.');
+  return extension && g_ascii_strcasecmp(extension, ".sf") == 0;
+}
+
 static Program *load(Arena *arena, const CheckOptions *options, Diagnostics *errors) {
   Strings files = options->files;
-  if (files.count == 1 && g_str_has_suffix(files.items[0], ".sf"))
+  if (files.count == 1 && is_smallfoot(files.items[0]))
     return front_smallfoot_load(arena, files.items[0], options->infers_invariants, errors);
   vec_each (file, &files) {
     if (g_str_has_suffix(*file, ".c") || g_str_has_suffix(*file, ".i")) continue;
     const char *message =
-        g_str_has_suffix(*file, ".sf")
+        is_smallfoot(*file)
             ? "a Smallfoot file is a whole program; check it alone, or use --each"
             : "expected a C file, whose name ends in .c or .i, or a Smallfoot file, in .sf";
     vec_push(arena, errors, (Diagnostic){{.file = *file}, message});
@@ -133,6 +138,24 @@ static void deliver_record(void *context, json_t *record) {
   if (json_object_get(record, "then")) deliver_record(context, json_object_get(record, "then"));
 }
 
+// Most written contracts are proved in less time than a fork takes.
+static void deliver_quick_proofs(Check *check) {
+  Arena *arena = arena_new();
+  Budget budget = {STEPS_BEFORE_FORKING};
+  for (; check->targets.count; check->targets.count--, check->targets.items++) {
+    const Function *function = check->targets.items[0].function;
+    if (!function->specification) break;
+    arena_reset(arena);
+    Judgement judgement = verify_quickly(arena, check->program, function,
+                                         check->options->question.properties, &budget);
+    if (judgement.verdict != VERDICT_PROVED) break;
+    json_t *record = record_of_judgement(&judgement);
+    deliver_record(check, record);
+    json_decref(record);
+  }
+  arena_free(arena);
+}
+
 static void check_program(Check check) {
   const CheckOptions *options = check.options;
   Arena *arena = arena_new();
@@ -145,6 +168,7 @@ static void check_program(Check check) {
     json_decref(record);
   }
   if (errors.count == 0 && !options->question.parse_only) {
+    deliver_quick_proofs(&check);
     Tasks tasks = {check.targets.count, &check, judge_function, fail_function, deliver_record};
     workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, WORKER_MEGABYTES});
   }

@@ -1,6 +1,7 @@
 #include "driver/verify.h"
 
 #include "entail/prove.h"
+#include "kernel/judge.h"
 #include "report/describe_model.h"
 #include "shape/open_loops.h"
 
@@ -9,7 +10,7 @@ enum { CHECKING_STEPS = 3000000, GUESSING_STEPS = 3000000 };
 static Ruling judge(Arena *arena, const Task *task, const Guesses *guesses) {
   Budget budget = {CHECKING_STEPS};
   Advisor advisor = prover_advisor(prover_new(arena, &budget));
-  return specified_judge(arena, task, guesses, &advisor, &budget);
+  return specified_judge(arena, task, guesses, EFFORT_FULL, &advisor, &budget);
 }
 
 static Ruling judge_with_guesses(Arena *arena, const Task *task) {
@@ -56,4 +57,12 @@ Judgement verify_function(Arena *arena, const Program *program, const Function *
   if (ruling.judgement.verdict != VERDICT_PROVED && function->specification->other_reading)
     try_other_reading(arena, function, properties, &ruling.judgement);
   return ruling.judgement;
+}
+
+Judgement verify_quickly(Arena *arena, const Program *program, const Function *function,
+                         Properties properties, Budget *budget) {
+  Task task = {machine_new(arena, program), function, properties, false};
+  if (function->specification->vocabulary) return judge_unknown(arena, &task, NULL);
+  Advisor advisor = prover_advisor(prover_new(arena, budget));
+  return specified_judge(arena, &task, NULL, EFFORT_QUICK, &advisor, budget).judgement;
 }

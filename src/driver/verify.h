@@ -1,7 +1,12 @@
 // The work on one function that has a written contract.
 #pragma once
 
+#include "base/budget.h"
 #include "kernel/verdict.h"
 
 Judgement verify_function(Arena *arena, const Program *program, const Function *function,
                           Properties properties);
+
+// Proves it, if that needs no search and fits the budget; any other verdict is not final.
+Judgement verify_quickly(Arena *arena, const Program *program, const Function *function,
+                         Properties properties, Budget *budget);

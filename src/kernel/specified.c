@@ -269,13 +269,11 @@ static Ruling conclude(Walk *walk) {
   return (Ruling){judgement, ruling.models};
 }
 
-Ruling specified_judge(Arena *arena, const Task *task, const Guesses *guesses,
+Ruling specified_judge(Arena *arena, const Task *task, const Guesses *guesses, Effort effort,
                        const Advisor *advisor, Budget *budget) {
   const Function *function = task->function;
   Executor executor = {arena_new(), task->machine, budget, .watched = PROPERTIES_ALL};
-  Walk walk = {
-      arena, task, guesses,
-      .taker = {&executor, advisor, guesses && guesses->learner ? EFFORT_QUICK : EFFORT_FULL}};
+  Walk walk = {arena, task, guesses, .taker = {&executor, advisor, effort}};
   bool minds_races = properties_have(task->properties, PROPERTY_CONTRACTS);
   vec_each (race, &function->specification->races)
     add_finding(&walk, minds_races ? &walk.refuted : &walk.unknown,

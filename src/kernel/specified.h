@@ -16,8 +16,8 @@ typedef struct {
 // Is shown a state at the head of a loop that its guess was not found to cover.
 typedef void Learner(void *context, const Taker *taker, int loop, const State *state);
 
-// Stand-ins, by loop, for the invariants that are left open. Each describes the whole heap. With a
-// learner, which may replace them as it goes, the checker makes only a quick effort.
+// Stand-ins, by loop, for the invariants that are left open. Each describes the whole heap. The
+// learner, if there is one, may replace them as the checker goes.
 typedef struct {
   const Assertion *invariants;
   Learner *learner;
@@ -26,5 +26,5 @@ typedef struct {
 
 // A failure that depends on a guess is unknown. Without guesses, a loop whose invariant is left
 // open is run for a few rounds.
-Ruling specified_judge(Arena *arena, const Task *task, const Guesses *guesses,
+Ruling specified_judge(Arena *arena, const Task *task, const Guesses *guesses, Effort effort,
                        const Advisor *advisor, Budget *budget);

@@ -117,16 +117,12 @@ static void learn(void *context, const Taker *taker, int loop, const State *stat
   search->has_grown = true;
 }
 
-static void learn_nothing(void *context, const Taker *taker, int loop, const State *state) {
-  (void)context, (void)taker, (void)loop, (void)state;
-}
-
 static bool check(Search *search, Learner *learner) {
   Arena *scratch = arena_new();
   Guesses guesses = {search->guesses, learner, search};
-  Verdict verdict =
-      specified_judge(scratch, search->task, &guesses, search->advisor, search->budget)
-          .judgement.verdict;
+  Verdict verdict = specified_judge(scratch, search->task, &guesses, EFFORT_QUICK, search->advisor,
+                                    search->budget)
+                        .judgement.verdict;
   arena_free(scratch);
   return verdict == VERDICT_PROVED;
 }
@@ -138,7 +134,7 @@ static bool try_guess(Search *search, const Taker *taker, int loop, const Sketch
   bool holds = true;
   vec_each (sample, &search->loops[loop].samples)
     holds = holds && covers(taker, &search->guesses[loop], sample->state);
-  if (holds && check(search, learn_nothing)) return true;
+  if (holds && check(search, NULL)) return true;
   set_guess(search, loop, old);
   return false;
 }
