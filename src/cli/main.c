@@ -11,6 +11,8 @@ static Status run(Arena *arena, char *const *words) {
     fputs(options.reply, stdout);
     return STATUS_PROVED;
   }
+  if (options.is_solve && !options.error)
+    return solve_run(&options.solve, text_output(stdout), text_output(stderr));
   Report *report =
       report_new(options.format, options.check.question, text_output(stdout), text_output(stderr));
   if (options.error) {

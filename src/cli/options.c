@@ -80,12 +80,15 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
       "Proves the functions in C files (.c or .i) memory safe and terminating, or shows\n"
       "an input on which they fail. Checks a Smallfoot program (.sf) against its contracts.");
   g_option_context_set_description(
-      context, arena_format(arena,
-                            "Properties (all by default):\n  %s\n\n"
-                            "Exit status:\n"
-                            "  0 all proved, 1 something refuted, 2 bad usage or input,\n"
-                            "  3 nothing refuted but something unknown",
-                            property_names(arena)));
+      context,
+      arena_format(
+          arena,
+          "Properties (all by default):\n  %s\n\n"
+          "Other commands:\n  solve   separation-logic problems (see 'surefoot solve --help')\n\n"
+          "Exit status:\n"
+          "  0 all proved, 1 something refuted, 2 bad usage or input,\n"
+          "  3 nothing refuted but something unknown",
+          property_names(arena)));
   return context;
 }
 
@@ -175,7 +178,7 @@ static const char *read_operands(Arena *arena, char *const *operands, Strings *f
       return arena_format(arena, "unknown option '%s'; compiler flags go after '--'", *word);
   if (!operands[0]) return "expected a command, as in 'surefoot check FILE...'";
   if (strcmp(operands[0], "check") != 0)
-    return arena_format(arena, "unknown command '%s'; expected 'check'", operands[0]);
+    return arena_format(arena, "unknown command '%s'; expected 'check' or 'solve'", operands[0]);
   copy_strings(arena, files, operands + 1);
   return files->count ? NULL : "expected a file to check";
 }
@@ -200,7 +203,53 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   return error ? error : read_operands(arena, operands, &check->files);
 }
 
+static const char *read_solve_operands(Arena *arena, char *const *operands, const char **file) {
+  for (char *const *word = operands; *word; word++)
+    if (**word == '-' && (*word)[1]) return arena_format(arena, "unknown option '%s'", *word);
+  if (operands[0] && operands[1]) return "'solve' takes one file";
+  if (operands[0] && strcmp(operands[0], "-") != 0) *file = arena_string(arena, operands[0]);
+  return NULL;
+}
+
+// `words` starts with the command.
+static Options parse_solve(Arena *arena, char *const *words) {
+  Options options = {.is_solve = true};
+  gboolean proof = FALSE, model = FALSE, help = FALSE;
+  g_autofree char *timeout = NULL;
+  const GOptionEntry table[] = {
+      {"proof", 0, 0, G_OPTION_ARG_NONE, &proof, "Print the derivation after unsat", NULL},
+      {"model", 0, 0, G_OPTION_ARG_NONE, &model, "Print the stack and heap after sat", NULL},
+      {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
+       arena_format(arena, "Give up after this long (default: %d)", DEFAULT_TIMEOUT), "SECONDS"},
+      {"help", 'h', 0, G_OPTION_ARG_NONE, &help, "Show this help", NULL},
+      G_OPTION_ENTRY_NULL};
+  g_set_prgname("surefoot solve");
+  g_autoptr(GOptionContext) context = g_option_context_new("[FILE]");
+  g_option_context_add_main_entries(context, table, NULL);
+  g_option_context_set_help_enabled(context, FALSE);
+  g_option_context_set_ignore_unknown_options(context, TRUE);
+  g_option_context_set_summary(
+      context, "Answers sat, unsat or unknown for each check-sat of a separation-logic problem in\n"
+               "SL-COMP's format. Reads standard input if there is no file, or it is '-'.");
+  g_option_context_set_description(
+      context, "Exit status:\n  0 all answered, 2 bad usage or input, 3 something unknown");
+  g_auto(GStrv) rest = g_strdupv((char **)words);
+  g_autoptr(GError) error = NULL;
+  if (!g_option_context_parse_strv(context, &rest, &error)) {
+    options.error = arena_string(arena, error->message);
+  } else if (help) {
+    g_autofree char *text = g_option_context_get_help(context, TRUE, NULL);
+    options.reply = arena_string(arena, text);
+  } else {
+    options.solve = (SolveOptions){.prints_proof = proof, .prints_model = model};
+    options.error = read_timeout(arena, timeout, &options.solve.timeout);
+    if (!options.error) options.error = read_solve_operands(arena, rest + 1, &options.solve.file);
+  }
+  return options;
+}
+
 Options options_parse(Arena *arena, char *const *words) {
+  if (words[0] && g_strcmp0(words[1], "solve") == 0) return parse_solve(arena, words + 1);
   Options options = {0};
   Typed typed = {0};
   g_autoptr(GOptionContext) context = context_new(arena, &typed);

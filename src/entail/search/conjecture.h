@@ -1,0 +1,28 @@
+// Lemma synthesis: generalises a part of a sequent as far as small models allow, so that it can be
+// proved by induction.
+#pragma once
+
+#include "entail/search/excerpt.h"
+
+typedef enum {
+  GENERALISE_COUNTS, // keep of the integers only that both sides have as many records
+  GENERALISE_SHARED, // likewise, and that equal arguments are equal
+  GENERALISE_FACTS,  // keep the integer arguments, and drop the facts that seem not to matter
+  GENERALISE_NOTHING,
+  GENERALISATIONS,
+} Generalisation;
+
+// A conjecture that `atoms` entail `targets`, which no small model refutes. It may first choose
+// values for existential integers of the subgoal.
+bool conjecture_make(Seeker *seeker, Subgoal *goal, Ints atoms, Ints targets, Generalisation how,
+                     Conjecture *conjecture);
+
+// That both sides have as many records, and what the summaries say of the integers on the right.
+// False if some predicate has no measure.
+bool sequent_count_records(Seeker *seeker, const Sequent *sequent, const Ints *atoms,
+                           const Ints *targets, Terms *facts);
+
+// Finds the smallest group of atoms on the left that, in a sample, make up a group on the right,
+// and gives the existential pointers that it shares with others their values in the sample. False
+// if that group is everything.
+bool subgoal_find_part(Seeker *seeker, Subgoal *goal, Ints *atoms, Ints *targets);
