@@ -2,6 +2,7 @@
 
 #include "exec/start.h"
 #include "heap/facts.h"
+#include "ir/flow.h"
 
 enum { STEPS_PER_TURN = 500, PRIORITIES = 64 };
 
@@ -105,6 +106,7 @@ typedef VEC(Walk) Walks;
 
 // Runs the walk until it ends, forks or has had its turn, and adds those that go on to `next`.
 static void take_turn(Explorer *explorer, Walk walk, Walks *next) {
+  explorer->passed_loop_head = false;
   const Observer *observer = &explorer->observer;
   Executor *executor = &explorer->executor;
   for (int step = 0;; step++) {
@@ -113,6 +115,9 @@ static void take_turn(Explorer *explorer, Walk walk, Walks *next) {
       end_walk(explorer, &walk);
       return;
     }
+    const Frame *frame = state_frame(walk.state);
+    explorer->passed_loop_head |=
+        flow_is_loop_head(explorer->task->machine->program, frame->function, frame->pc);
     exec_step(executor, walk.state);
     vec_each (state, &executor->successors) {
       Walk successor = walk;
@@ -171,10 +176,15 @@ bool explorer_run_all(Explorer *explorer) {
 }
 
 // Each run favours its own side of each fork, so that some runs stay long in each loop.
-static int choose_successor(const Walks *next, GRand *random, uint32_t bias) {
+static int choose_successor(const Walks *next, GRand *random, uint32_t bias, bool stays_in_loop) {
   int total = 0, chosen = 0;
   for (int i = 0; i < next->count; i++) {
     int weight = 1 + 3 * (int)((site_key(next->items[i].state) ^ bias) * 0x9E3779B1U >> 31);
+    // A failed allocation usually ends the run.
+    // A loop's body comes before its exit.
+    if (stays_in_loop)
+      weight =
+          state_frame(next->items[i].state)->pc < state_frame(next->items[!i].state)->pc ? 3 : 1;
     // A failed allocation usually ends the run.
     const Trail *newest = next->items[i].state->trail;
     if (!newest || newest->value != term_int(1)) weight *= 8;
@@ -192,7 +202,8 @@ void explorer_run_one(Explorer *explorer, GRand *random, int steps) {
   for (Walk walk = first_walk(explorer);;) {
     take_turn(explorer, walk, &next);
     if (next.count == 0 || explorer->is_stopped) return;
-    walk = next.items[choose_successor(&next, random, bias)];
+    walk = next.items[choose_successor(&next, random, bias,
+                                       bias % 2 && explorer->passed_loop_head && next.count > 1)];
     if (budget->steps > floor) continue;
     end_walk(explorer, &walk);
     return;

@@ -37,6 +37,7 @@ struct Explorer {
   Terms arguments;
   Walk start;
   bool is_stopped;
+  bool passed_loop_head; // since the last fork
 };
 
 // The arena holds the states.

@@ -72,7 +72,10 @@ bool proof_is_obstacle(Arena *arena, const Task *task, const Claim *claim, const
       state->status == STATE_HALTED || (state->status == STATE_RETURNED && state->is_whole_program);
   if (claim->kind == CLAIM_DIVERGENCE && (ends || !script_has_settled(claim->script, state)))
     return mark(state, STATE_STUCK, PROPERTY_TERMINATION, "the execution may end");
-  if (proof_leftover(task, claim) == LEFTOVER_ANY) return false;
+  // A caller gets all that its callee leaves, and answers for it.
+  bool returns_to_caller = state->status == STATE_RETURNED && !state->is_whole_program &&
+                           (task->is_whole_program || contract->function != task->function);
+  if (proof_leftover(task, claim) == LEFTOVER_ANY || returns_to_caller) return false;
   Terms roots =
       state_roots(arena, state, state->is_whole_program ? 0 : contract->function->parameter_count);
   return heap_may_leak(arena, &state->heap, &roots) &&

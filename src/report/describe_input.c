@@ -82,6 +82,14 @@ static const char *value_text(const Describer *d, InputValue value, Scalar type,
                       block_text(d, &d->input->blocks.items[value.index], target, depth));
 }
 
+static const Function *model_of(const Program *program, const Instruction *site) {
+  vec_each (function, &program->functions)
+    if ((*function)->is_model && site >= (*function)->code.items &&
+        site < (*function)->code.items + (*function)->code.count)
+      return *function;
+  return NULL;
+}
+
 static const char *choices_text(const Describer *d, const Choices *choices) {
   const Instruction *site = choices->site;
   const Function *callee = site->opcode == IR_CALL && site->a.kind == OPERAND_FUNCTION
@@ -98,6 +106,11 @@ static const char *choices_text(const Describer *d, const Choices *choices) {
     if (i <= MOST_SHOWN)
       g_string_append_printf(values, "%s%s", i ? ", " : "", i < MOST_SHOWN ? word : "...");
   }
+  const Function *model = model_of(d->program, site);
+  if (model && is_malloc)
+    return fails ? arena_format(d->arena, "the allocation in %s %s", model->name, values->str)
+                 : NULL;
+  if (model) return fails ? arena_format(d->arena, "%s picks %s", model->name, values->str) : NULL;
   int line = site->position.line;
   if (is_malloc)
     return fails ? arena_format(d->arena, "the allocation at line %d %s", line, values->str) : NULL;

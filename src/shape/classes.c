@@ -163,8 +163,13 @@ References classes_form(Arena *arena, const Assumptions *assumptions, int argume
     const Unknown *unknown = *entry;
     Class *class = &former.classes[unknown->index];
     memory_use_merge(arena, &class->memory, &unknown->memory);
-    Reference reference = {unknown->offset,  class, unknown->pointer,
-                           {END_NONE, 0, 0}, false, find_anchor(unknown, argument_count)};
+    Reference reference = {unknown->offset,
+                           class,
+                           unknown->pointer,
+                           {END_NONE, 0, 0},
+                           false,
+                           unknown,
+                           find_anchor(unknown, argument_count)};
     if (unknown->parent) vec_push(arena, &former.classes[unknown->parent->index].fields, reference);
     else vec_push(arena, &former.roots, reference);
   }

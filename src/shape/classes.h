@@ -19,8 +19,9 @@ typedef struct {
   Class *target;
   PointerUse pointer;
   End end;
-  bool skips;            // it is where the list that another field of its node starts ends
-  const Unknown *anchor; // an argument or a sibling field in whose array it points, or NULL
+  bool skips;             // it is where the list that another field of its node starts ends
+  const Unknown *unknown; // of an argument or a global
+  const Unknown *anchor;  // an argument or a sibling field in whose array it points, or NULL
 } Reference;
 
 struct Class {

@@ -162,11 +162,18 @@ static int64_t guard_of(const Class *class, const Reference *field) {
 
 // How a node treats its links to its own class.
 typedef struct {
-  Term ring_end; // they lead back to here
-  Term before;   // what its back link holds
+  Term ring_end;          // they lead back to here
+  Term before;            // what its back link holds
+  const Unknown *only_as; // if given, they own nothing unless they were followed from here
   bool has_guards;
   uint64_t zero_guards; // by offset
 } Links;
+
+static bool was_followed(const Unknown *holder, int64_t offset) {
+  vec_each (child, &holder->children)
+    if ((*child)->offset == offset && (*child)->memory.is_accessed) return true;
+  return false;
+}
 
 static Term bound_of_array(const Reference *bound, Term start) {
   const Layout *element = bound->target->memory.layout;
@@ -188,6 +195,7 @@ static void add_fields(Deriver *d, const Site *site, Class *class, Links links) 
       add_reference(d, site, class, field, value);
       continue;
     }
+    if (links.only_as && !was_followed(links.only_as, field->offset)) continue;
     add_instance(d, site->heap, class, value, site->owner, links.ring_end);
     if (links.has_guards && guard_of(class, field) >= 0)
       vec_push(d->arena, &site->heap->facts, term_ne(value, TERM_ZERO));
@@ -251,7 +259,8 @@ static void add_rule(Deriver *d, Class *class, bool is_empty, uint64_t zero_guar
   vec_push(d->arena, &rule.slots, (Value){root, false});
   if (class->predicate->arity > 1) vec_push(d->arena, &rule.slots, (Value){before, false});
   if (!is_empty)
-    add_node(d, &(Site){.heap = &rule}, class, root, (Links){TERM_NONE, before, true, zero_guards});
+    add_node(d, &(Site){.heap = &rule}, class, root,
+             (Links){TERM_NONE, before, NULL, true, zero_guards});
   vec_push(d->arena, &class->predicate->rules, rule);
 }
 
@@ -288,6 +297,18 @@ static const Predicate *class_predicate(Deriver *d, Class *class) {
   return class->predicate;
 }
 
+// The node of a tree with any number of children, unlike its children, has no claim to its
+// siblings.
+static bool splits_root(Deriver *d, const Reference *argument) {
+  bool ignores_link = false, follows_link = false;
+  vec_each (field, &argument->target->fields)
+    if (field->target == argument->target && field->pointer.is_walked)
+      *(was_followed(argument->unknown, field->offset) ? &follows_link : &ignores_link) = true;
+  if (!ignores_link || !follows_link) return false;
+  d->result->choices |= READING_WHOLE_ROOTS;
+  return !(d->reading & READING_WHOLE_ROOTS);
+}
+
 static Term end_pointer(const Deriver *d, const Site *site, End end) {
   Term pointer = TERM_NONE;
   if (end.kind == END_OWNER) pointer = site->owner;
@@ -307,6 +328,8 @@ static void add_reference(Deriver *d, const Site *site, const Class *holder,
   if (!class->memory.is_accessed) {
     if (!nullable && (reference->pointer.is_called || reference->pointer.is_asserted))
       vec_push(d->arena, &site->heap->facts, not_null);
+  } else if (!holder && !nullable && splits_root(d, reference)) {
+    add_node(d, site, class, pointer, (Links){.only_as = reference->unknown});
   } else if (end) {
     add_instance(d, site->heap, class, pointer, end, end);
   } else if (reference->end.kind == END_ITSELF || (!nullable && !class->is_recursive)) {

@@ -14,6 +14,7 @@ typedef enum {
       4,                  // a list that is never tested may be empty, unless numbers say otherwise
   READING_NO_STRINGS = 8, // an array whose elements are compared with 0 need not end in one
   READING_SINGLE_NODES = 16, // see classes_form
+  READING_WHOLE_ROOTS = 32,  // an argument also owns the links that only the nodes below it follow
 } Reading;
 
 typedef struct {

@@ -296,6 +296,18 @@ static void join_pointer_facts(Generaliser *g) {
   }
 }
 
+// A postcondition may hold structures that only the caller can reach.
+static bool pair_unreached(Generaliser *g) {
+  Term roots[2] = {TERM_NONE, TERM_NONE};
+  for (int side = 0; side < 2; side++)
+    for (int i = g->heaps[side]->instances.count - 1; i >= 0; i--)
+      if (!g->instance_seen[side][i])
+        roots[side] = instance_root(&g->heaps[side]->instances.items[i]);
+  int known = g->roots.count;
+  if (roots[0] && roots[1]) join_roots(g, roots[0], roots[1]);
+  return g->roots.count > known;
+}
+
 bool generalise(Arena *arena, const Heap *a, const Heap *b, Likeness likeness,
                 Generalisation *result) {
   if (a->slots.count != b->slots.count || a->chunks.count != b->chunks.count ||
@@ -313,7 +325,7 @@ bool generalise(Arena *arena, const Heap *a, const Heap *b, Likeness likeness,
   vec_each (chunk, &a->chunks)
     if (term_is_rigid(term_root(chunk->address)))
       join_roots(&g, term_root(chunk->address), term_root(chunk->address));
-  for (int i = 0; i < g.roots.count && !g.failed; i++)
+  for (int i = 0; !g.failed && (i < g.roots.count || pair_unreached(&g)); i++)
     if (owns(a, term_root(g.roots.items[i].sides[0]))) join_atoms(&g, g.roots.items[i]);
   if (g.failed || result->shape.chunks.count != a->chunks.count ||
       result->shape.instances.count != a->instances.count)

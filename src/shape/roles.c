@@ -111,6 +111,20 @@ static int count_skips(const Assigner *a, int kind, int field) {
   return ahead == set && jumps ? set : 0;
 }
 
+// The kind of the owned blocks that the field points into, or -1.
+static int find_tail(const Assigner *a, int kind, int field) {
+  int set = 0, below = 0, target = -1;
+  vec_each (block, &a->samples->blocks) {
+    const Block *held = (*block)->kind == kind ? (*block)->contents[field].target : NULL;
+    if (!held || held == *block) continue;
+    set++;
+    if (held->kind == kind || !is_above(*block, held, LONGEST_CHAIN)) continue;
+    below++;
+    target = held->kind;
+  }
+  return is_the_rule(below, set) ? target : -1;
+}
+
 static FieldRole judge_field(const Assigner *a, int kind, int field, bool only_unnamed) {
   int total = 0, defined = 0, constant = 0, self = 0, inner = 0, back = 0, shared = 0, outer = 0,
       to_owner = 0;
@@ -139,6 +153,8 @@ static FieldRole judge_field(const Assigner *a, int kind, int field, bool only_u
   int skips = count_skips(a, kind, field);
   if (skips && (!inner || shared < inner)) return (FieldRole){ROLE_SKIPS, TERM_NONE, kind, skips};
   if (defined < total) return role;
+  if (find_tail(a, kind, field) >= 0)
+    return (FieldRole){ROLE_TAIL, TERM_NONE, find_tail(a, kind, field), 0};
   if (self == total) return (FieldRole){ROLE_SELF, TERM_NONE, kind, self_offset};
   role.role = constant == total                                          ? ROLE_CONSTANT
               : (inner ? shared == inner : is_the_rule(to_owner, outer)) ? ROLE_SHARED

@@ -11,6 +11,7 @@ typedef enum {
   ROLE_SELF,     // points into its own block
   ROLE_BACK,     // points into the block of its own kind that owns it
   ROLE_SKIPS,    // if set, it leads further down the list, and `offset` counts how often it was
+  ROLE_TAIL,     // points into a block of kind `target` that it owns through another field, if any
   ROLE_SHARED,   // the same throughout a structure
 } Role;
 

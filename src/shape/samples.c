@@ -121,8 +121,8 @@ static void add_sample(Arena *arena, Samples *samples, const Heap *heap, int sam
   }
 }
 
-// Whether the blocks that a field leads to all lack some other field that their holders all have.
-static bool leads_to_stubs(const Samples *samples, int kind, int link) {
+// A field that all the blocks which a link leads to lack, and their holders have; or -1.
+static int find_missing_field(const Samples *samples, int kind, int link) {
   for (int field = 0; field < samples->kinds.items[kind].fields.count; field++) {
     int links = 0, stubs = 0;
     vec_each (block, &samples->blocks) {
@@ -132,20 +132,20 @@ static bool leads_to_stubs(const Samples *samples, int kind, int link) {
       stubs +=
           target->contents[field].value.undefined && !(*block)->contents[field].value.undefined;
     }
-    if (links && stubs == links) return true;
+    if (links && stubs == links) return field;
   }
-  return false;
+  return -1;
 }
 
 // One struct may serve both as a node and as something that a node owns.
 static void set_stubs_apart(Arena *arena, Samples *samples) {
   for (int kind = samples->kinds.count - 1; kind >= 0; kind--)
     for (int link = 0; link < samples->kinds.items[kind].fields.count; link++) {
-      if (!leads_to_stubs(samples, kind, link)) continue;
-      vec_each (block, &samples->blocks) {
-        Block *target = (*block)->kind == kind ? (*block)->contents[link].target : NULL;
-        if (target && target != *block && target->kind == kind) target->kind = samples->kinds.count;
-      }
+      int missing = find_missing_field(samples, kind, link);
+      if (missing < 0) continue;
+      vec_each (block, &samples->blocks)
+        if ((*block)->kind == kind && (*block)->contents[missing].value.undefined)
+          (*block)->kind = samples->kinds.count;
       vec_push(arena, &samples->kinds, samples->kinds.items[kind]);
     }
 }

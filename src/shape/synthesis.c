@@ -32,8 +32,8 @@ static int field_count(const Synthesiser *s, int kind) {
 static Role role_of(Synthesiser *s, int kind, int field) {
   const FieldRole *role = &s->roles[kind][field];
   bool is_link = s->samples->kinds.items[kind].fields.items[field].type.kind == SCALAR_POINTER;
-  if (role->role == ROLE_UNSET || role->role == ROLE_SKIPS || role->role == ROLE_OWNS ||
-      role->role == ROLE_DATA)
+  if (role->role == ROLE_UNSET || role->role == ROLE_SKIPS || role->role == ROLE_TAIL ||
+      role->role == ROLE_OWNS || role->role == ROLE_DATA)
     return role->role;
   bool is_dropped = is_link ? s->detail == DETAIL_BACKBONE : s->detail != DETAIL_DATA;
   s->is_distinct |= is_link == is_dropped;
@@ -129,6 +129,20 @@ static Term seen_term(const Node *owner, Seen seen, Term last) {
 static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Variant *variant,
                      const Call *ring_end);
 
+// A node whose link to the next one holds `end`.
+static void add_last_node(Synthesiser *s, Heap *rule, const Call *call, Term end) {
+  int position = rule->chunks.count, kind = (int)(call->predicate - s->predicates);
+  add_node(s, rule, call, s->variants[kind].items, NULL);
+  Term offset = s->samples->kinds.items[kind].fields.items[backbone(s, kind)].offset;
+  vec_each (cell, &rule->chunks.items[position].cells) {
+    if (cell->offset != offset) continue;
+    for (int i = rule->instances.count - 1; i >= 0; i--)
+      if (rule->instances.items[i].head.arguments[0] == cell->value.term)
+        vec_remove(&rule->instances, i);
+    cell->value.term = end;
+  }
+}
+
 static void add_inner_structure(Synthesiser *s, Heap *rule, Node *owner, int field) {
   int kind = s->roles[owner->kind][field].target, next = backbone(s, kind), count = 1;
   Instance instance = {{&s->predicates[kind], .arguments = {owner->values[field]}},
@@ -138,7 +152,7 @@ static void add_inner_structure(Synthesiser *s, Heap *rule, Node *owner, int fie
                .arguments = {end.kind == SEEN_FIRST ? owner->values[field]
                                                     : seen_term(owner, end, TERM_ZERO)}};
   Term last = term_fresh(SORT_POINTER);
-  bool has_hole = end.kind == SEEN_OWNER || end.kind == SEEN_FIELD;
+  bool has_back_links = false, has_hole = end.kind == SEEN_OWNER || end.kind == SEEN_FIELD;
   for (int inner = 0; inner < field_count(s, kind) && count < s->predicates[kind].arity; inner++) {
     Role role = role_of(s, kind, inner);
     if (!is_parameter(role)) continue;
@@ -146,13 +160,24 @@ static void add_inner_structure(Synthesiser *s, Heap *rule, Node *owner, int fie
         seen_term(owner, usually_seen(s, owner->kind, field, OF_FIRST, inner), last);
     hole.arguments[count] = role == ROLE_BACK ? last : instance.head.arguments[count];
     count++;
-    for (int other = 0; other < field_count(s, owner->kind) && role == ROLE_BACK && next >= 0;
-         other++)
-      if (s->roles[owner->kind][other].role == ROLE_DATA &&
-          usually_seen(s, owner->kind, field, OF_OWNER, other).kind == SEEN_LAST) {
-        owner->values[other] = last;
-        has_hole = true;
-      }
+    has_back_links |= role == ROLE_BACK;
+  }
+  for (int other = 0; other < field_count(s, owner->kind) && next >= 0 && end.kind != SEEN_FIRST;
+       other++) {
+    Seen tail = s->roles[owner->kind][other].role == ROLE_TAIL
+                    ? usually_seen(s, owner->kind, field, OF_OWNER, other)
+                    : (Seen){SEEN_VARIOUS, 0};
+    if (tail.kind != SEEN_LAST) continue;
+    owner->values[other] = last;
+    has_hole = true;
+    if (has_back_links) continue;
+    // Without back links, the last node must stand outside the segment to be found.
+    Call last_node = hole;
+    last_node.arguments[0] = term_plus(last, s->entries[kind] - tail.place);
+    instance.hole = last_node;
+    vec_push(s->arena, &rule->instances, instance);
+    add_last_node(s, rule, &last_node, hole.arguments[0]);
+    return;
   }
   if (end.kind == SEEN_FIRST) {
     add_node(s, rule, &instance.head, s->variants[kind].items, &hole);
@@ -238,6 +263,10 @@ static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Variant
       node.values[field] = example->contents[field].value.term;
       s->is_distinct = true;
     }
+    if (role == ROLE_TAIL && example && example->contents[field].target == example)
+      node.values[field] = term_plus(node.address, content_offset(&example->contents[field]));
+    if (role == ROLE_TAIL && example && example->contents[field].value.term == TERM_ZERO)
+      node.values[field] = TERM_ZERO;
     if (role == ROLE_CONSTANT) node.values[field] = s->roles[index][field].value;
     if (role == ROLE_SELF)
       node.values[field] = term_plus(node.address, s->roles[index][field].offset);

@@ -59,7 +59,9 @@ static bool is_alike(const Block *a, const Block *b, const FieldRole *roles, con
     // Within one kind, a link to the block itself is a ring of one.
     bool may_point_home = roles[field].role == ROLE_OWNS && roles[field].target != a->kind;
     if ((is_tag[field] && x->value.term != y->value.term) ||
-        (may_point_home && (x->target == a) != (y->target == b)))
+        (may_point_home && (x->target == a) != (y->target == b)) ||
+        (roles[field].role == ROLE_TAIL &&
+         (x->target && x->target != a) != (y->target && y->target != b)))
       return false;
   }
   return true;
