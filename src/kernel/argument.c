@@ -26,14 +26,6 @@ static void note_use(Checker *checker, const Sequent *sequent, const Inference *
   usage->level_users++;
 }
 
-static void keep_leaf(Checker *checker, const Sequent *sequent) {
-  Sequent kept = sequent_copy(checker->arena, sequent);
-  vec_each (atom, &kept.left.atoms)
-    atom->arguments =
-        arena_copy(checker->arena, atom->arguments, sizeof(Term) * (size_t)atom->symbol->arity);
-  vec_push(checker->arena, checker->leaves, kept);
-}
-
 static bool check_proof(Checker *checker, Arena *arena, Sequent *sequent, const Inference *proof);
 
 static bool check_premise(Checker *checker, const Sequent *sequent, const Inference *proof,
@@ -52,7 +44,8 @@ static bool check_proof(Checker *checker, Arena *arena, Sequent *sequent, const 
          proof->premises.count == inference_premise_count(sequent, proof)) {
     if (proof->rule == RULE_LEMMA || proof->rule == RULE_FRAME_BY_LEMMA)
       note_use(checker, sequent, proof);
-    if (proof->rule == RULE_AXIOM && sequent->is_open) keep_leaf(checker, sequent);
+    if (proof->rule == RULE_AXIOM && sequent->is_open)
+      vec_push(checker->arena, checker->leaves, sequent_keep(checker->arena, sequent));
     int last = -1;
     for (int i = 0; i < proof->premises.count; i++) {
       if (proof->rule == RULE_CASES && !proof->premises.items[i]) continue;

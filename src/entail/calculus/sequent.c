@@ -11,6 +11,15 @@ Sequent sequent_copy(Arena *arena, const Sequent *sequent) {
   return copy;
 }
 
+Sequent sequent_keep(Arena *arena, const Sequent *sequent) {
+  Sequent kept = sequent_copy(arena, sequent);
+  for (int on_right = 0; on_right < 2; on_right++)
+    vec_each (atom, on_right ? &kept.right.atoms : &kept.left.atoms)
+      atom->arguments =
+          arena_copy(arena, atom->arguments, sizeof(Term) * (size_t)atom->symbol->arity);
+  return kept;
+}
+
 static void note_universals(Terms *universals, const Term *terms, int count) {
   for (int i = 0; i < count; i++)
     for (int j = 0; j < term_node(terms[i])->count; j++) {

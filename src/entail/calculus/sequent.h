@@ -17,6 +17,9 @@ typedef struct {
 
 Sequent sequent_copy(Arena *arena, const Sequent *sequent);
 
+// Likewise, but the copy does not depend on any other arena.
+Sequent sequent_keep(Arena *arena, const Sequent *sequent);
+
 // Each universal variable that it mentions, at the index of its number; elsewhere 0.
 Terms sequent_universals(Arena *arena, const Sequent *sequent);
 

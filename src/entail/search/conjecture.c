@@ -15,7 +15,7 @@ static bool seems_valid(Seeker *seeker, const Sequent *statement, Term assumed, 
 
 static void set_argument(Seeker *seeker, Atom *atom, int index, Term value) {
   Term *arguments =
-      arena_copy(seeker->arena, atom->arguments, sizeof(Term) * (size_t)atom->symbol->arity);
+      arena_copy(seeker->scratch, atom->arguments, sizeof(Term) * (size_t)atom->symbol->arity);
   arguments[index] = value;
   atom->arguments = arguments;
 }

@@ -33,7 +33,7 @@ void conjecture_name_variables(Seeker *seeker, Conjecture *conjecture, Term term
 static void rename_atoms(Renamer *renamer, const Formula *from, const Ints *indexes, Formula *to) {
   vec_each (index, indexes) {
     const Atom *atom = &from->atoms.items[*index];
-    Term *arguments = arena_array(renamer->seeker->arena, Term, atom->symbol->arity);
+    Term *arguments = arena_array(renamer->seeker->scratch, Term, atom->symbol->arity);
     for (int i = 0; i < atom->symbol->arity; i++)
       arguments[i] = term_rewrite(atom->arguments[i], rename_variable, renamer);
     vec_push(renamer->seeker->scratch, &to->atoms,

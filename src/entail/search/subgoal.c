@@ -10,7 +10,7 @@ int seeker_add_lemma(Seeker *seeker, const Sequent *statement, Subgoal *start) {
   *root = (Inference){.rule = RULE_WITNESS, .fact = TERM_TRUE};
   vec_push(seeker->arena, &root->premises, NULL);
   vec_push(seeker->arena, &seeker->argument.lemmas,
-           (Lemma){sequent_copy(seeker->arena, statement), root, NULL});
+           (Lemma){sequent_keep(seeker->arena, statement), root, NULL});
   vec_push(seeker->arena, &seeker->standings, (Standing){LEMMA_OPEN, 0});
   *start = (Subgoal){sequent_start(seeker->scratch, statement), root->premises.items};
   return seeker->argument.lemmas.count - 1;
