@@ -1,11 +1,18 @@
 #include "kernel/take.h"
 
 #include "heap/facts.h"
+#include "heap/parity.h"
 #include "heap/segment.h"
+#include "kernel/decide.h"
 #include "kernel/parity_model.h"
 #include "kernel/segments.h"
 
-enum { MOST_UNFOLDINGS = 4, MOST_CASES_PAST_UNKNOWN = 200, MODEL_STEPS = 200000 };
+enum {
+  MOST_UNFOLDINGS = 4,
+  MOST_CASES_PAST_UNKNOWN = 200,
+  PROVER_STEPS = 100000,
+  MODEL_STEPS = 200000
+};
 
 typedef struct {
   State *state;
@@ -90,6 +97,28 @@ static void refute(Taking *taking, const Problem *problem, Heap model) {
   }
 }
 
+typedef struct {
+  Arena *arena;
+  TermMap variables;
+} Renumbering;
+
+static void replace_number(Renumbering *renumbering, Term *value) {
+  if (!*value || *value == TERM_ZERO) return;
+  if (!term_map_get(&renumbering->variables, *value))
+    term_map_set(renumbering->arena, &renumbering->variables, *value, term_fresh(SORT_POINTER));
+  *value = term_map_get(&renumbering->variables, *value);
+}
+
+static Heap with_variables_for_numbers(Arena *arena, Heap model) {
+  Renumbering renumbering = {.arena = arena};
+  vec_each (slot, &model.slots) replace_number(&renumbering, &slot->term);
+  vec_each (chunk, &model.chunks) {
+    replace_number(&renumbering, &chunk->address);
+    vec_each (cell, &chunk->cells) replace_number(&renumbering, &cell->value.term);
+  }
+  return model;
+}
+
 static bool try_models(Taking *taking, const Problem *problem) {
   Budget budget = {MODEL_STEPS};
   Heap model;
@@ -98,6 +127,25 @@ static bool try_models(Taking *taking, const Problem *problem) {
   budget_spend(taking->taker->executor->budget, MODEL_STEPS - budget.steps);
   if (is_found) refute(taking, problem, model);
   return is_found;
+}
+
+// The full prover does not read exclusive or, and its countermodels are not the smallest.
+static bool try_prover(Taking *taking, const Problem *problem) {
+  bool has_parity = heap_has_parity(&problem->left);
+  for (int i = 0; i < problem->count; i++) has_parity |= heap_has_parity(problem->choices[i].right);
+  if (has_parity) return try_models(taking, problem);
+  Budget budget = {PROVER_STEPS};
+  Decision decision =
+      decide_entailment(taking->arena, &problem->left, problem->choices, problem->count, &budget);
+  budget_spend(taking->taker->executor->budget, PROVER_STEPS - budget.steps);
+  if (decision.kind == DECISION_VALID) {
+    vec_each (frame, &decision.frames) add_frame(taking, problem, *frame);
+    return true;
+  }
+  if (try_models(taking, problem)) return true;
+  if (decision.kind == DECISION_INVALID)
+    refute(taking, problem, with_variables_for_numbers(taking->arena, decision.countermodel));
+  return decision.kind == DECISION_INVALID;
 }
 
 // The value of a term of a choice, if the state determines it.
@@ -127,9 +175,9 @@ static bool split_further(Taking *taking, const Problem *problem, Case from) {
 static bool try_fully(Taking *taking, const Problem *problem) {
   Case from = problem->from;
   from.is_searched = true;
-  if (!problem->from.is_searched && try_models(taking, problem)) return true;
+  if (!problem->from.is_searched && try_prover(taking, problem)) return true;
   return split_further(taking, problem, from) ||
-         (problem->from.is_searched && try_models(taking, problem));
+         (problem->from.is_searched && try_prover(taking, problem));
 }
 
 static void take_in_case(Taking *taking, Case from) {
