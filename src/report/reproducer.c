@@ -6,10 +6,18 @@ static const char BASICS[] =
     "typedef struct { unsigned long long low, high; } reproducer_bits;\n"
     "#define REPRODUCER_AS(type, bits) \\\n"
     "  ((union { reproducer_bits reproducer_in; type reproducer_out; }){bits}.reproducer_out)\n\n"
+    "void reproducer_exit(int) __asm__(\"exit\");\n"
     "int reproducer_print(int, const char *, ...) __asm__(\"dprintf\");\n"
     "static __attribute__((unused)) void reproducer_give_up(const char *reason) {\n"
     "  reproducer_print(2, \"not reproduced: %%s\\n\", reason);\n"
-    "  __builtin_exit(0);\n"
+    "  reproducer_exit(0);\n"
+    "}\n\n"
+    "/* ASan gives an empty block one byte. */\n"
+    "void __asan_poison_memory_region(const volatile void *, __SIZE_TYPE__) "
+    "__attribute__((weak));\n"
+    "static void *reproducer_guard(void *block, __SIZE_TYPE__ size) {\n"
+    "  if (block && !size && __asan_poison_memory_region) __asan_poison_memory_region(block, 1);\n"
+    "  return block;\n"
     "}\n\n"
     "const char *__asan_default_options(void) {\n"
     "  return \"detect_leaks=%d:detect_stack_use_after_return=1:allocator_may_return_null=1:\"\n"
@@ -17,9 +25,9 @@ static const char BASICS[] =
     "}\n\n";
 
 // A run may leak and then go on for ever. Stale words on the stack would hide a leak, so the stack
-// counts only if some of it is still in use.
+// does not count.
 static const char LEAK_CHECK[] =
-    "const char *__lsan_default_options(void) { return \"use_stacks=%d:use_registers=0\"; }\n"
+    "const char *__lsan_default_options(void) { return \"use_stacks=0:use_registers=0\"; }\n"
     "void __lsan_do_leak_check(void);\n"
     "static void reproducer_check_leaks(void) {\n"
     "  __lsan_do_leak_check();\n"
@@ -90,7 +98,9 @@ static void append_command(GString *out, const Writer *writer, const char *path)
              !g_str_has_prefix(flag, "-o"))
       append_word(out, flag);
   }
-  g_string_append(out, " -g -O0 -w -fno-builtin -fcommon");
+  g_string_append(out, " -g -O0 -w -fno-builtin-memcpy");
+  // Tentative definitions must merge, though ASan then cannot guard them.
+  if (build->files.count > 1) g_string_append(out, " -fcommon");
   if (!fits_directive(source)) {
     g_string_append(out, " -include");
     append_word(out, source);
@@ -155,8 +165,7 @@ Reproducer reproducer_make(Arena *arena, const Program *program, const Judgement
   if (build->math_integers)
     writer_limit(&writer, "its integers are unbounded, and those of compiled code are not");
   g_string_append_printf(prologue, BASICS, writer.property == PROPERTY_LEAKS);
-  if (writer.property == PROPERTY_LEAKS)
-    g_string_append_printf(prologue, LEAK_CHECK, !rehearsal.returns);
+  if (writer.property == PROPERTY_LEAKS) g_string_append(prologue, LEAK_CHECK);
   reproducer_write_choices(&writer, rehearsal.choices.items, rehearsal.choices.count);
   reproducer_write_call(&writer);
 

@@ -13,7 +13,7 @@ static const char MEMORY[] =
     "static __attribute__((unused)) char *reproducer_zeros(__SIZE_TYPE__ size) {\n"
     "  char *block = reproducer_memalign(16, size);\n"
     "  if (!block) reproducer_give_up(\"there is no room for the input\");\n"
-    "  return __builtin_memset(block, 0, size);\n"
+    "  return reproducer_guard(__builtin_memset(block, 0, size), size);\n"
     "}\n\n"
     "static __attribute__((unused)) void reproducer_store(char *at, int shift, int width,\n"
     "                                                     reproducer_bits value) {\n"

@@ -21,17 +21,18 @@ static const struct {
 } stand_ins[] = {
     {"malloc", "void *__real_malloc(__SIZE_TYPE__);\n"
                "void *__wrap_malloc(__SIZE_TYPE__ size) {\n"
-               "  return reproducer_choose(__builtin_return_address(0)).low ? 0 : "
-               "__real_malloc(size);\n}\n"},
+               "  if (reproducer_choose(__builtin_return_address(0)).low) return 0;\n"
+               "  return reproducer_guard(__real_malloc(size), size);\n}\n"},
     {"calloc", "void *__real_calloc(__SIZE_TYPE__, __SIZE_TYPE__);\n"
                "void *__wrap_calloc(__SIZE_TYPE__ count, __SIZE_TYPE__ size) {\n"
                "  if (size && count > __SIZE_MAX__ / size) return 0;\n"
-               "  return reproducer_choose(\"calloc\").low ? 0 : __real_calloc(count, size);\n}\n"},
+               "  if (reproducer_choose(\"calloc\").low) return 0;\n"
+               "  return reproducer_guard(__real_calloc(count, size), count * size);\n}\n"},
     {"realloc", "void *__real_realloc(void *, __SIZE_TYPE__);\n"
                 "void *__wrap_realloc(void *old, __SIZE_TYPE__ size) {\n"
                 "  if ((!old || size) && reproducer_choose(old ? \"resize\" : \"new\").low) "
                 "return 0;\n"
-                "  return __real_realloc(old, size);\n}\n"},
+                "  return reproducer_guard(__real_realloc(old, size), size);\n}\n"},
     {"strdup", "char *__real_strdup(const char *);\n"
                "char *__wrap_strdup(const char *text) {\n"
                "  char *copy = __real_strdup(text);\n"

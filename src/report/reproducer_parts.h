@@ -41,7 +41,6 @@ bool reproducer_controls(const Program *program, const Function *holder, const I
 typedef struct {
   VEC(const Choices *) choices; // that the reproducer makes, in the order of their first use
   bool needs_others;            // the fault depends on choices that it cannot make
-  bool returns;                 // the function returns to its caller
 } Rehearsal;
 
 // Learns from the interpreter how the counterexample uses its choices.

@@ -117,7 +117,7 @@ static void order_choices(const Writer *writer, const Sites *sites, Rehearsal *r
 Rehearsal reproducer_rehearse(const Writer *writer) {
   Sites sites = find_sites(writer);
   Run run = replay(writer, writer->program, writer->input, 1U << writer->property);
-  Rehearsal rehearsal = {.returns = run.returned};
+  Rehearsal rehearsal = {0};
   rehearsal.needs_others =
       !survives(writer, &sites, &run, num(0)) || !survives(writer, &sites, &run, num(FILLER));
   order_choices(writer, &sites, &rehearsal);

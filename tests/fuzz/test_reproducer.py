@@ -102,6 +102,17 @@ class Inputs(ReproducerTest):
         """
         self.assert_code_fails(["assertions"], code)
 
+    def test_tentative_global(self) -> None:
+        self.assert_code_fails(["memory"], "int g; int main(void) { char b[8]; memcpy(b, &g, 5); }")
+
+    def test_empty_block(self) -> None:
+        code = "int main(void) { char *p = malloc(0); if (p) *p = 0; free(p); }"
+        self.assert_code_fails(["memory"], code)
+
+    def test_undeclared_malloc(self) -> None:
+        code = "int main(void) { int *p = (int *)malloc(4); if (p) for (*p = 1; *p;) {} }"
+        self.assert_fail(["termination"], self.write("old.c", code), "--property=termination")
+
     def test_command_line(self) -> None:
         self.assert_code_fails(["memory"], "int main(int n, char **v) { return v[n][0]; }")
 
