@@ -3,7 +3,8 @@
 
 Each seed makes one batch: of heap programs if it is even, of integer loops if it is odd. Every
 program goes to the prover alone (tests/tools/prove_c.c), and some go to `surefoot check` too.
-It is an error if a program that faults is proved, if one that was run on all its inputs without a
+It is an error if a program that faults is proved (or a function, under a precondition that a
+faulting input meets), if one that was run on all its inputs without a
 fault is refuted, if a refutation's reproducer does not fail, or if the analysis crashes.
 """
 
@@ -35,12 +36,13 @@ HEAP_QUESTIONS = [
 ]
 INTEGER_QUESTIONS = ["termination", "termination", "arithmetic", "assertions"]
 INTEGER_MEANINGS = {"exact": [], "wrapping": ["--", "-fwrapv"], "unbounded": ["--math-integers"]}
+INTEGER_ENDS = {".": "", "t": "termination", "a": "arithmetic", "e": "assertions", "?": "undecided"}
 SANITIZERS = [
     "-fsanitize=address,signed-integer-overflow,integer-divide-by-zero",
     "-fsanitize-undefined-trap-on-error",
 ]
 TIMED_OUT = "see --timeout"
-CHECKED_SHARE = 5  # `check` gets one in so many of the programs that were not proved
+CHECKED_SHARE = 5  # `check` gets one in so many of the heap programs that were not proved
 
 
 @dataclass
@@ -50,6 +52,8 @@ class Batch:
     properties: str
     options: list[str]
     faults: list[set[str]]  # of each file: the properties that its runs broke
+    # Of each integer program: the arguments of `run` on which it breaks one of `properties`.
+    bad_arguments: list[list[dict[str, int]]] = field(default_factory=list)
 
     def truth(self, index: int) -> str:
         if self.faults[index] & set(self.properties.split(",")):
@@ -88,19 +92,29 @@ def heap_batch(seed: int, size: int, folder: Path) -> Batch:
 def integer_batch(seed: int, size: int, folder: Path) -> Batch:
     random = Random(seed)
     properties, meaning = random.choice(INTEGER_QUESTIONS), random.choice(list(INTEGER_MEANINGS))
-    pairs = [integer_programs.generate(random, properties == "assertions") for _ in range(size)]
-    files = write_programs(folder, seed, [plain for plain, _ in pairs])
+    programs = [integer_programs.generate(random, properties == "assertions") for _ in range(size)]
+    files = write_programs(folder, seed, [program.text for program in programs])
     lines = [
-        f"static int program{index}(Value *v, int first, int second) {{\n{body}}}"
-        for index, (_, body) in enumerate(pairs)
+        f"static int program{index}(Value *v, int first, int second) {{\n{each.checked_body}}}"
+        for index, each in enumerate(programs)
     ]
     names = ", ".join(f"program{index}" for index in range(size))
     lines.append(f"static Program *const programs[] = {{{names}}};\n")
     (folder / "programs.h").write_text("\n".join(lines))
     runner = HERE / "integer_runner.c"
     output_of("gcc", "-O1", "-I.", '-DPROGRAMS="programs.h"', runner, folder=folder)
-    faults = [set(line.split()) for line in output_of(folder / "a.out", meaning)]
-    return Batch("integer", files, properties, INTEGER_MEANINGS[meaning], faults)
+    ends = [[INTEGER_ENDS[end] for end in line] for line in output_of(folder / "a.out", meaning)]
+    bad = [
+        [program.arguments(index) for index, end in enumerate(each) if end == properties]
+        for program, each in zip(programs, ends)
+    ]
+    return Batch("integer", files, properties, INTEGER_MEANINGS[meaning], [*map(set, ends)], bad)
+
+
+def holds(precondition: str, arguments: dict[str, int]) -> bool:
+    """A precondition on numbers is nearly Python."""
+    text = precondition.replace("&&", "and").replace("||", "or")
+    return bool(eval(text, {"__builtins__": {}, "emp": True}, arguments))
 
 
 @dataclass
@@ -149,8 +163,21 @@ class Fuzzer:
                 self.compare(batch, index, "check", answer)
             elif failures and TIMED_OUT not in answer:
                 self.complain(batch, batch.files[index], f"{function['name']}: {answer}")
+            elif batch.kind == "integer":
+                self.compare_library(batch, index, function)
         for finding in report["findings"]:
             self.reproduce(batch, index, finding)
+
+    def compare_library(self, batch: Batch, index: int, function: dict[str, Any]) -> None:
+        verdict, precondition = function["verdict"], function["requires"]
+        self.counts[batch.kind, "library", batch.truth(index), verdict] += 1
+        if verdict == "refuted" and batch.truth(index) == "safe":
+            self.complain(batch, batch.files[index], "run is refuted, and no input faults")
+        for arguments in batch.bad_arguments[index] if verdict == "proved" else []:
+            if holds(precondition, arguments):
+                problem = f"run is proved under {precondition}, and faults on {arguments}"
+                self.complain(batch, batch.files[index], problem)
+                break
 
     def reproduce(self, batch: Batch, index: int, finding: dict[str, Any]) -> None:
         name, reproducer = finding["property"], finding["reproducer"]
@@ -173,8 +200,8 @@ class Fuzzer:
         answers = output_of(self.prover, *self.arguments(batch, [batch.files[i] for i in chosen]))
         for index, answer in zip(chosen, answers, strict=True):
             self.compare(batch, index, "prover", answer)
-            is_open = batch.truth(index) == "safe" or index % CHECKED_SHARE == 0
-            if answer == "unknown" and is_open:
+            is_sampled = batch.kind == "integer" or index % CHECKED_SHARE == 0
+            if answer == "unknown" and is_sampled:
                 self.check(batch, index)
 
 

@@ -21,7 +21,7 @@ int __VERIFIER_nondet_int(void);
 static void *need(size_t size) { void *block = malloc(size); if (!block) abort(); return block; }
 static int ticks;
 """
-STATEMENT = re.compile(r"(?<=[;{}] )(?!struct|int|cell|void|while|else)[^;{}]+;")
+STATEMENT = re.compile(r"(?<=[;{}] )(?!struct|int|cell|void|while|else|for|k )[^;{}]+;")
 CONDITION = re.compile(r"\b(?:if|while) \(([^;{}]+)\) \{")
 REWRITES = [
     (" < ", " <= "), (" <= ", " < "), (" > ", " >= "), (" >= ", " > "), (" == ", " != "),
@@ -58,7 +58,7 @@ def edit(random: Random, text: str, alike: list[list[str]]) -> str:
         for match in re.finditer(r"\w+", text):
             if match[0] in names and len(names) > 1:
                 edits.append((match.span(), random.choice([n for n in names if n != match[0]])))
-    if not edits:
+    if not edits or "ticks" in text:
         return text
     (start, end), new = random.choice(edits)
     return text[:start] + new + text[end:]
@@ -75,7 +75,7 @@ def mutate(random: Random, code: str, alike: list[list[str]]) -> str:
     if conditions and random.random() < 0.25:
         match = random.choice(conditions)
         new = edit(random, match[1], alike)
-        if "ticks" not in match[1] and " && " in match[1] and random.random() < 0.4:
+        if not re.search("[?]|ticks", match[1]) and " && " in match[1] and random.random() < 0.4:
             new = random.choice(match[1].split(" && "))
         new = new if is_late == "1" else f"{is_late} ? !!({new}) : !!({match[1]})"
         return code[2 : match.start(1)] + new + code[match.end(1) :]

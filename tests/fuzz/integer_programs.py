@@ -132,8 +132,22 @@ class Generator:
         return join("if ({}) reach_error();", self.test(wrong))
 
 
-def generate(random: Random, has_claim: bool) -> tuple[str, str]:
-    """A program, and the body of a function of `v`, `first` and `second` that does the same."""
+@dataclass
+class Program:
+    """`main` passes any arguments to `run`, which does something only for 256 * 16 of them."""
+
+    text: str
+    checked_body: str  # of a function of `v`, `first` and `second` that does what `run` does
+    is_signed: bool
+    low: int
+
+    def arguments(self, index: int) -> dict[str, int]:
+        """Those of the runner's input with that index."""
+        first = index % 256 - 256 * (self.is_signed and index % 256 > 127)
+        return {"first": first, "second": self.low + index // 256}
+
+
+def generate(random: Random, has_claim: bool) -> Program:
     generator = Generator(random)
     is_signed, low = random.random() < 0.5, random.choice([0, 0, 1, -8, 120, 250])
     first = Code("first", f"convert({'I8' if is_signed else 'U8'}, number(first))")
@@ -148,11 +162,13 @@ def generate(random: Random, has_claim: bool) -> tuple[str, str]:
     plain = f"""\
 int __VERIFIER_nondet_int(void);
 void reach_error(void);
-int main(void) {{
-  {"signed" if is_signed else "unsigned"} char first = __VERIFIER_nondet_int();
-  int second = __VERIFIER_nondet_int();
+static int run({"signed" if is_signed else "unsigned"} char first, int second) {{
   if (second < {low} || second > {low + 15}) return 0;
   {declarations}
 {body.plain}}}
+int main(void) {{
+  int first = __VERIFIER_nondet_int();
+  return run(first, __VERIFIER_nondet_int());
+}}
 """
-    return plain, body.checked
+    return Program(plain, body.checked, is_signed, low)

@@ -1,17 +1,17 @@
-// Runs generated integer programs on all their inputs, and prints for each the properties that some
-// run broke, and "undecided" if a run was cut short. PROGRAMS names the file that defines them.
+// Runs generated integer programs on all their inputs, and prints for each a line with a letter for
+// the End of each run. PROGRAMS names the file that defines them.
 // Usage: integer_runner exact|wrapping|unbounded, for the meaning of int.
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { VARIABLES = 3, ROUNDS_IN_A_RUN = 140000, ROUNDS_IN_A_PROGRAM = 700000 };
+enum { VARIABLES = 3, INPUTS = 256 * 16, ROUNDS_IN_A_RUN = 140000, ROUNDS_IN_A_PROGRAM = 700000 };
 
 typedef enum { BOOL, I8, U8, I16, U16, I32, U32 } Type;
 typedef enum { ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, AND, OR, XOR, LEFT, RIGHT } Operator;
 enum { LESS = RIGHT + 1, AT_MOST, GREATER, AT_LEAST, EQUAL, UNEQUAL };
-typedef enum { ENDED, TERMINATION, ARITHMETIC, ASSERTIONS, UNDECIDED, END_COUNT } End;
+typedef enum { ENDED, TERMINATION, ARITHMETIC, ASSERTIONS, UNDECIDED } End;
 
 typedef struct {
   long long value;
@@ -106,19 +106,16 @@ static End run(Program *program, int input) {
 }
 
 int main(int argc, char **argv) {
-  static const char *const names[] = {"", "termination", "arithmetic", "assertions", "undecided"};
   wraps = argc > 1 && !strcmp(argv[1], "wrapping");
   is_unbounded = argc > 1 && !strcmp(argv[1], "unbounded");
   for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
-    bool has_ended[END_COUNT] = {0};
+    char letters[INPUTS + 1] = {0};
     history.total = 0;
     // An odd stride visits every input, and unlike ones first.
-    for (int step = 0; step < 4096; step++)
-      has_ended[history.total > ROUNDS_IN_A_PROGRAM ? UNDECIDED
-                                                    : run(programs[i], step * 1237 % 4096)] = true;
-    for (End how = TERMINATION; how < END_COUNT; how++)
-      if (has_ended[how]) printf("%s ", names[how]);
-    printf("\n");
+    for (int step = 0, input = 0; step < INPUTS; step++, input = (input + 1237) % INPUTS)
+      letters[input] =
+          ".tae?"[history.total > ROUNDS_IN_A_PROGRAM ? UNDECIDED : run(programs[i], input)];
+    puts(letters);
   }
   return 0;
 }
