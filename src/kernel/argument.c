@@ -95,8 +95,10 @@ bool argument_check(Arena *arena, Argument *argument, const Sequent *statement, 
 bool countermodel_check(Theory *theory, const Model *model, const Sequent *statement,
                         Budget *budget) {
   Evaluator *evaluator = evaluator_new(theory);
-  return model->stack.count == statement->variable_count &&
-         evaluator_run(evaluator, model, &statement->left, false, budget) == TRUTH_TRUE &&
-         evaluator_run(evaluator, model, &statement->right, statement->is_open, budget) ==
-             TRUTH_FALSE;
+  bool refutes =
+      model->stack.count == statement->variable_count &&
+      evaluator_run(evaluator, model, &statement->left, false, budget) == TRUTH_TRUE &&
+      evaluator_run(evaluator, model, &statement->right, statement->is_open, budget) == TRUTH_FALSE;
+  evaluator_free(evaluator);
+  return refutes;
 }

@@ -1,13 +1,21 @@
 #include "entail/calculus/expansion.h"
 
-enum { LOOKAHEAD = 24, END = -1, FAILED = -2, OPERATIONS_PER_STEP = 8 };
+enum { LOOKAHEAD = 24, END = -1, FAILED = -2, WORK_PER_STEP = 48, WORK_PER_CHOICE = 4 };
+enum { MOST_BYTES = 700 << 20 };
+
+void expansion_free(Expansion *expansion) {
+  store_free(&expansion->store);
+  g_free(expansion->taken.items);
+  g_free(expansion->lists.items);
+  g_free(expansion->alternatives.items);
+}
 
 void expansion_reset(Expansion *expansion, int variable_count) {
   store_undo(&expansion->store, (StoreMark){0});
   store_add(&expansion->store, variable_count);
   expansion->lists.count = expansion->alternatives.count = expansion->taken.count = 0;
   expansion->records_pending = 0;
-  expansion->was_cut = expansion->store.has_overflowed = false;
+  expansion->was_cut = expansion->was_idle = expansion->store.has_overflowed = false;
 }
 
 bool pending_value(const Expansion *expansion, const Pending *pending, int argument,
@@ -20,7 +28,7 @@ bool pending_value(const Expansion *expansion, const Pending *pending, int argum
 }
 
 static int push(Expansion *expansion, Pending pending) {
-  vec_push(expansion->store.arena, &expansion->lists, pending);
+  stack_push(&expansion->lists, pending);
   return expansion->lists.count - 1;
 }
 
@@ -59,6 +67,7 @@ static int expand_clause(Expansion *expansion, Pending pending, const int *argum
   if (list == FAILED || (pending.depth <= expansion->deepest && pending.idle <= expansion->idlest))
     return list;
   expansion->was_cut = true;
+  expansion->was_idle |= pending.idle > expansion->idlest;
   return FAILED;
 }
 
@@ -109,7 +118,7 @@ static void branch(Expansion *expansion, int list) {
   alternative.list_length = expansion->lists.count;
   alternative.taken = expansion->taken.count;
   alternative.records_pending = expansion->records_pending;
-  vec_push(expansion->store.arena, &expansion->alternatives, alternative);
+  stack_push(&expansion->alternatives, alternative);
 }
 
 static int resume(Expansion *expansion) {
@@ -124,13 +133,31 @@ static int resume(Expansion *expansion) {
   return try_alternative(expansion, &pending, choice);
 }
 
+static size_t expansion_bytes(const Expansion *expansion) {
+  const Store *store = &expansion->store;
+  return sizeof(Unknown) * (size_t)store->unknowns.count +
+         sizeof(Watch) * (size_t)store->watches.count +
+         sizeof(Condition) * (size_t)store->conditions.count +
+         sizeof(Pending) * (size_t)expansion->lists.count +
+         sizeof(Alternative) * (size_t)expansion->alternatives.count;
+}
+
 bool expansion_run(Expansion *expansion, const Formula *formula) {
+  int64_t *work = &expansion->store.work, paid = 0, deadline = INT64_MAX;
+  *work = 0;
   int list = push_formula(expansion, formula, (Pending){.owner = -1, .next = END});
-  for (int64_t operations = 0;; operations++) {
+  for (;;) {
     if (list == END && expansion->accept(expansion)) return true;
     if (list >= 0) branch(expansion, list);
     if (expansion->alternatives.count == 0) break;
-    if (operations % OPERATIONS_PER_STEP == 0 && !budget_spend(expansion->budget, 1)) break;
+    *work += WORK_PER_CHOICE;
+    int64_t owed = *work / WORK_PER_STEP - paid;
+    paid += owed;
+    if (owed && (!budget_spend(expansion->budget, owed) || *work > deadline ||
+                 expansion_bytes(expansion) > MOST_BYTES))
+      break;
+    if (expansion->was_idle && expansion->patience)
+      deadline = MIN(deadline, *work + expansion->patience);
     list = resume(expansion);
   }
   expansion->was_cut |= expansion->alternatives.count > 0 || expansion->store.has_overflowed;

@@ -31,7 +31,9 @@ struct Expansion {
   int most_records;    // taken or pending
   bool follows_roots;  // prefer atoms whose addresses are known
   bool uses_summaries; // to prune early
+  int64_t patience;    // if not 0, how much work to go on for once `idlest` is met
   bool was_cut;        // a limit other than `most_records` may have hidden an expansion
+  bool was_idle;       // `idlest` was such a limit
   Ints taken;          // one entry for each record so far; `take` adds it
   // Gives the alternatives for an atom as a count, and which one to start from.
   int (*offer)(Expansion *expansion, const Pending *pending, int *first);
@@ -44,6 +46,8 @@ struct Expansion {
   VEC(Alternative) alternatives;
   int records_pending;
 };
+
+void expansion_free(Expansion *expansion);
 
 // Empties the store but for one unknown for each variable.
 void expansion_reset(Expansion *expansion, int variable_count);

@@ -220,15 +220,15 @@ static void use_lemma(Arena *arena, const Argument *argument, Sequent *sequent,
   int first_new = sequent->left.atoms.count;
   formula_conjoin(arena, &sequent->left, &statement->right, &how);
   sequent->variable_count += statement->variable_count;
-  if (inference->rule == RULE_FRAME_BY_LEMMA) {
-    for (int i = 0; i < inference->targets.count; i++)
-      require_equal(arena, sequent, &sequent->left.atoms.items[first_new + i],
-                    &sequent->right.atoms.items[inference->targets.items[i]]);
-    sequent->left.atoms.count = first_new;
-    remove_atoms(&sequent->right, &inference->targets);
-    vec_each (index, &inference->atoms) mark_framed(sequent, *index);
-  }
   sequent_absorb(arena, sequent, first_new);
+  if (inference->rule == RULE_LEMMA) return;
+  for (int i = 0; i < inference->targets.count; i++)
+    require_equal(arena, sequent, &sequent->left.atoms.items[first_new + i],
+                  &sequent->right.atoms.items[inference->targets.items[i]]);
+  sequent->left.atoms.count = first_new;
+  remove_atoms(&sequent->right, &inference->targets);
+  vec_each (index, &inference->atoms) mark_framed(sequent, *index);
+  sequent_absorb_right(arena, sequent);
 }
 
 void inference_apply(Arena *arena, const Argument *argument, Sequent *sequent,

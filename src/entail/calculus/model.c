@@ -2,7 +2,8 @@
 
 #include "arith/arith.h"
 
-enum { FIRST_IDLE_LIMIT = 16, IDLE_GROWTH = 64, STEPS_PER_RESIDUE = 20 };
+enum { SHALLOW_IDLING = 12, IDLING_GROWTH = 16, DEEPEST_IDLING = 1 << 26 };
+enum { FIRST_PATIENCE = 4000, PATIENCE_GROWTH = 64, STEPS_PER_RESIDUE = 20 };
 
 struct Evaluator {
   Expansion expansion; // first, so that the callbacks can find the rest
@@ -67,7 +68,7 @@ static bool take(Expansion *expansion, const Pending *pending, const int *argume
       return false;
   evaluator->places.items[choice] = expansion->taken.count;
   evaluator->takers.items[choice] = pending->owner;
-  vec_push(expansion->store.arena, &expansion->taken, choice);
+  stack_push(&expansion->taken, choice);
   return true;
 }
 
@@ -87,14 +88,12 @@ static bool accept(Expansion *expansion) {
 Evaluator *evaluator_new(Theory *theory) {
   Evaluator *evaluator = arena_one(theory->arena, Evaluator);
   evaluator->theory = theory;
-  evaluator->expansion = (Expansion){.store.arena = theory->arena,
-                                     .deepest = INT32_MAX,
-                                     .follows_roots = true,
-                                     .offer = offer,
-                                     .take = take,
-                                     .accept = accept};
+  evaluator->expansion = (Expansion){
+      .deepest = INT32_MAX, .follows_roots = true, .offer = offer, .take = take, .accept = accept};
   return evaluator;
 }
+
+void evaluator_free(Evaluator *evaluator) { expansion_free(&evaluator->expansion); }
 
 static void bind_universals(Evaluator *evaluator, Term term) {
   const TermNode *node = term_node(term);
@@ -113,18 +112,23 @@ Truth evaluator_run(Evaluator *evaluator, const Model *model, const Formula *for
   expansion->budget = budget;
   expansion->most_records = model->records.count;
   if (!index_records(evaluator)) return TRUTH_UNKNOWN;
-  // Clauses without records can recurse for ever, so their nesting is limited, and more each time.
-  for (int64_t limit = FIRST_IDLE_LIMIT; limit < INT32_MAX; limit *= IDLE_GROWTH) {
-    expansion_reset(expansion, model->stack.count);
-    expansion->idlest = (int)limit;
-    vec_each (fact, &formula->facts) bind_universals(evaluator, *fact);
-    vec_each (atom, &formula->atoms)
-      for (int i = 0; i < atom->symbol->arity; i++) bind_universals(evaluator, atom->arguments[i]);
-    if (expansion_run(expansion, formula)) return TRUTH_TRUE;
-    if (!expansion->was_cut) return TRUTH_FALSE;
-    if (budget_exhausted(budget)) break;
-  }
-  return TRUTH_UNKNOWN;
+  // Clauses without records can recurse for ever, so their nesting is limited. Each limit in turn
+  // gets a share of the work, and the shares grow.
+  for (expansion->patience = FIRST_PATIENCE;; expansion->patience *= PATIENCE_GROWTH)
+    for (int limit = 3; limit < DEEPEST_IDLING;
+         limit *= limit < SHALLOW_IDLING ? 2 : IDLING_GROWTH) {
+      expansion_reset(expansion, model->stack.count);
+      expansion->idlest = limit;
+      vec_each (fact, &formula->facts) bind_universals(evaluator, *fact);
+      vec_each (atom, &formula->atoms)
+        for (int i = 0; i < atom->symbol->arity; i++)
+          bind_universals(evaluator, atom->arguments[i]);
+      if (expansion_run(expansion, formula)) return TRUTH_TRUE;
+      if (!expansion->was_cut) return TRUTH_FALSE;
+      if (!budget_spend(budget, 1) || !expansion->was_idle || expansion->patience > INT32_MAX)
+        return TRUTH_UNKNOWN;
+      if (limit > expansion->patience) break;
+    }
 }
 
 int evaluator_taker(const Evaluator *evaluator, int record) {

@@ -20,6 +20,7 @@ typedef enum { TRUTH_UNKNOWN, TRUTH_TRUE, TRUTH_FALSE } Truth;
 typedef struct Evaluator Evaluator;
 
 Evaluator *evaluator_new(Theory *theory);
+void evaluator_free(Evaluator *evaluator);
 
 // Whether the heap, or a part of it if `is_open`, satisfies the formula for some values of the
 // existential variables, which are numbered below the size of the stack too. It is unknown if the

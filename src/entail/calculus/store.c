@@ -1,5 +1,13 @@
 #include "entail/calculus/store.h"
 
+void store_free(Store *store) {
+  g_free(store->unknowns.items);
+  g_free(store->conditions.items);
+  g_free(store->watches.items);
+  g_free(store->trail.items);
+  g_free(store->woken.items);
+}
+
 StoreMark store_mark(Store *store) {
   store->fixed = store->unknowns.count;
   return (StoreMark){store->unknowns.count, store->conditions.count, store->watches.count,
@@ -18,21 +26,19 @@ void store_undo(Store *store, StoreMark mark) {
 }
 
 int store_add(Store *store, int count) {
-  for (int i = 0; i < count; i++)
-    vec_push(store->arena, &store->unknowns, (Unknown){0, STORE_FREE, -1});
+  for (int i = 0; i < count; i++) stack_push(&store->unknowns, (Unknown){0, STORE_FREE, -1});
   return store->unknowns.count - count;
 }
 
 static Unknown *change(Store *store, int unknown) {
   Unknown *changed = &store->unknowns.items[unknown];
-  if (unknown < store->fixed)
-    vec_push(store->arena, &store->trail, (Change){unknown, changed->watch});
+  if (unknown < store->fixed) stack_push(&store->trail, (Change){unknown, changed->watch});
   return changed;
 }
 
 static void watch(Store *store, int unknown, int condition) {
   Unknown *watched = change(store, unknown);
-  vec_push(store->arena, &store->watches, (Watch){condition, watched->watch});
+  stack_push(&store->watches, (Watch){condition, watched->watch});
   watched->watch = store->watches.count - 1;
 }
 
@@ -42,7 +48,7 @@ static void assign(Store *store, int unknown, int link, int64_t value) {
   assigned->value = value;
   for (int at = assigned->watch; at >= 0; at = store->watches.items[at].earlier) {
     int condition = store->watches.items[at].condition;
-    vec_push(store->arena, &store->woken, condition);
+    stack_push(&store->woken, condition);
     if (link >= 0) watch(store, link, condition);
   }
 }
@@ -95,6 +101,7 @@ static bool examine(Store *store, Condition condition, bool is_new) {
   struct Multiple multiples[term_node(condition.term)->count + 1];
   Remainder rest = {.multiples = multiples};
   TermKind kind = reduce(store, condition, &rest);
+  store->work += 2;
   store->has_overflowed |= rest.has_overflowed;
   if (rest.has_overflowed) return false;
   if (rest.count == 0)
@@ -108,7 +115,7 @@ static bool examine(Store *store, Condition condition, bool is_new) {
     int newer = multiples[1].unknown > multiples[0].unknown;
     assign(store, multiples[newer].unknown, multiples[!newer].unknown, 0);
   } else if (is_new) {
-    vec_push(store->arena, &store->conditions, condition);
+    stack_push(&store->conditions, condition);
     for (int i = 0; i < rest.count; i++)
       watch(store, multiples[i].unknown, store->conditions.count - 1);
   }
@@ -136,6 +143,7 @@ bool store_require(Store *store, Term fact, int base) {
 }
 
 int store_term(Store *store, Term sum, int base) {
+  store->work++;
   if (term_is_variable(sum)) return store_find(store, base + variable_number(sum));
   int result = store_add(store, 1);
   return examine(store, (Condition){sum, base, result}, true) ? store_find(store, result) : -1;

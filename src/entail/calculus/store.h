@@ -4,6 +4,19 @@
 
 #include "entail/calculus/formula.h"
 
+#include <glib.h>
+
+// For vectors that may grow to hundreds of megabytes, and so are on the C heap.
+#define stack_push(vec, ...)                                                                       \
+  do {                                                                                             \
+    __typeof__((vec)->items[0]) pushed_ = __VA_ARGS__;                                             \
+    if ((vec)->count == (vec)->capacity) {                                                         \
+      (vec)->capacity = 2 * (vec)->capacity + 64;                                                  \
+      (vec)->items = g_realloc_n((vec)->items, (size_t)(vec)->capacity, vec_item_size(vec));       \
+    }                                                                                              \
+    (vec)->items[(vec)->count++] = pushed_;                                                        \
+  } while (0)
+
 typedef struct {
   int64_t value;
   int link;  // STORE_FREE, STORE_BOUND, or the unknown that this one equals
@@ -28,7 +41,6 @@ typedef struct {
 } Change;
 
 typedef struct {
-  Arena *arena;
   VEC(Unknown) unknowns;
   VEC(Condition) conditions;
   VEC(Watch) watches;
@@ -36,7 +48,10 @@ typedef struct {
   Ints woken;
   int fixed;           // changes to the unknowns from this one on are never undone one by one
   bool has_overflowed; // so a failure may not be real
+  int64_t work;        // counts the terms looked at
 } Store;
+
+void store_free(Store *store);
 
 typedef struct {
   int unknowns, conditions, watches, trail;

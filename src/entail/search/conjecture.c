@@ -1,6 +1,7 @@
 #include "entail/search/conjecture.h"
 
 #include "arith/arith.h"
+#include "entail/search/observe.h"
 
 enum { LARGEST_KEPT_CONSTANT = 8, LARGEST_STRIDE = 4, MOST_PAIRED_POINTERS = 12 };
 
@@ -168,6 +169,58 @@ static void generalise_null(Seeker *seeker, Conjecture *conjecture, int atom, in
   }
 }
 
+// Constants that are data become variables in the same order.
+static void generalise_data(Seeker *seeker, Conjecture *conjecture) {
+  Conjecture trial = conjecture_copy(seeker, conjecture);
+  Sequent *statement = &trial.statement;
+  Terms constants = {0}, variables = {0};
+  for (int on_right = 0; on_right < 2; on_right++)
+    vec_each (atom, on_right ? &statement->right.atoms : &statement->left.atoms)
+      for (int i = 0; i < atom->symbol->arity; i++) {
+        Term constant = atom->arguments[i];
+        if (!is_integer_argument(atom, i) || !term_is_constant(constant)) continue;
+        int index = 0;
+        while (index < constants.count && constants.items[index] != constant) index++;
+        if (index == constants.count) {
+          vec_push(seeker->scratch, &constants, constant);
+          vec_push(seeker->scratch, &variables,
+                   conjecture_add_variable(seeker, &trial, SORT_INTEGER, constant));
+        }
+        set_argument(seeker, atom, i, variables.items[index]);
+      }
+  if (constants.count == 0) return;
+  for (int i = 0; i < constants.count; i++) {
+    Term constant = constants.items[i], variable = variables.items[i];
+    for (int j = 0; j < constants.count; j++)
+      if (term_lt(constant, constants.items[j]) == TERM_TRUE)
+        vec_push(seeker->scratch, &statement->left.facts, term_lt(variable, variables.items[j]));
+    // A bound by the constant becomes a bound by its variable.
+    for (int on_right = 0; on_right < 2; on_right++)
+      vec_each (fact, on_right ? &statement->right.facts : &statement->left.facts) {
+        if (term_kind(*fact) != TERM_NONNEGATIVE || term_node(*fact)->count != 1) continue;
+        Term bounded = term_node(*fact)->monomials[0].variable;
+        if (*fact == term_le(bounded, constant)) *fact = term_le(bounded, variable);
+        if (*fact == term_le(constant, bounded)) *fact = term_le(variable, bounded);
+      }
+  }
+  if (seems_valid(seeker, statement, TERM_NONE, TERM_NONE)) *conjecture = trial;
+}
+
+// Facts on the right that the others imply would only keep the lemma from applying to itself.
+static void drop_consequences(Seeker *seeker, Sequent *statement) {
+  Terms *facts = &statement->right.facts;
+  for (int i = facts->count - 1; i >= 0; i--) {
+    Terms others = statement->left.facts;
+    vec_unshare(seeker->scratch, &others);
+    for (int j = 0; j < facts->count; j++)
+      if (j != i) vec_push(seeker->scratch, &others, facts->items[j]);
+    vec_each (atom, &statement->right.atoms)
+      vec_each (fact, &atom->symbol->always.facts)
+        vec_push(seeker->scratch, &others, fact_of_atom(*fact, atom));
+    if (arith_entails(&others, facts->items[i])) vec_remove(facts, i);
+  }
+}
+
 static void generalise_arguments(Seeker *seeker, Conjecture *conjecture) {
   for (int i = 0; i < conjecture->statement.left.atoms.count; i++) {
     const Symbol *symbol = conjecture->statement.left.atoms.items[i].symbol;
@@ -213,6 +266,16 @@ static void drop_assumptions(Seeker *seeker, Sequent *statement, bool drops_numb
   }
 }
 
+// Gives existential variables the values that they have in every sample.
+static void strengthen(Seeker *seeker, Sequent *statement) {
+  Terms equations = sequent_guess_witnesses(seeker, statement);
+  if (equations.count == 0) return;
+  Sequent trial = sequent_copy(seeker->scratch, statement);
+  vec_each (fact, &equations) vec_push(seeker->scratch, &trial.right.facts, *fact);
+  sequent_absorb_right(seeker->scratch, &trial);
+  if (seems_valid(seeker, &trial, TERM_NONE, TERM_NONE)) *statement = trial;
+}
+
 static bool balance_integers(Seeker *seeker, Subgoal *goal, const Ints *atoms,
                              const Ints *targets) {
   Terms facts = {0};
@@ -231,62 +294,33 @@ bool conjecture_make(Seeker *seeker, Subgoal *goal, Ints atoms, Ints targets, Ge
   if (counts && !generalise_counts(seeker, conjecture, how == GENERALISE_SHARED)) return false;
   if (!seems_valid(seeker, &conjecture->statement, TERM_NONE, TERM_NONE)) return false;
   if (how == GENERALISE_NOTHING) return true;
+  strengthen(seeker, &conjecture->statement);
+  drop_consequences(seeker, &conjecture->statement);
+  if (!counts) generalise_data(seeker, conjecture);
   generalise_arguments(seeker, conjecture);
   drop_assumptions(seeker, &conjecture->statement, !counts);
   return true;
 }
 
-static void witness_shared(Seeker *seeker, Subgoal *goal, const Ints *targets) {
-  const Sequent *sequent = &goal->sequent;
-  const Evaluator *evaluator = sampler_evaluator(seeker->sampler);
-  const Model *model = sampler_model(seeker->sampler);
-  vec_each (target, targets)
-    for (int i = 0; i < sequent->right.atoms.items[*target].symbol->arity; i++) {
-      Term variable = sequent->right.atoms.items[*target].arguments[i], witness = TERM_NONE;
-      int64_t value;
-      bool is_shared = false;
-      if (!term_root(variable) || !term_is_variable(variable) ||
-          !variable_is_existential(variable) || !evaluator_value(evaluator, variable, &value))
-        continue;
-      for (int j = 0; j < sequent->right.atoms.count; j++)
-        is_shared |=
-            !ints_contain(targets, j) && atom_mentions(&sequent->right.atoms.items[j], variable);
-      vec_each (atom, &sequent->left.atoms)
-        for (int j = 0; j < atom->symbol->arity && is_shared; j++)
-          if (!is_integer_argument(atom, j) &&
-              num_is(model_value(model, atom->arguments[j]), value))
-            witness = atom->arguments[j];
-      if (witness)
-        subgoal_step(seeker, goal, (Inference){RULE_WITNESS, .fact = term_eq(variable, witness)});
-    }
-}
-
-bool subgoal_find_part(Seeker *seeker, Subgoal *goal, Ints *atoms, Ints *targets) {
-  const Sequent *sequent = &goal->sequent;
-  int lefts = sequent->left.atoms.count, count = lefts + sequent->right.atoms.count;
-  Style general = {2, 2, .steps = 200 + 20 * count};
-  const Model *model = sampler_draw(seeker->sampler, sequent, general);
-  if (!model || sampler_judge(seeker->sampler, sequent, 10 * general.steps) != TRUTH_TRUE)
-    return false;
-  int *parents = arena_array(seeker->scratch, int, count);
-  int *sizes = arena_array(seeker->scratch, int, count), best = -1, live = 0;
-  for (int i = 0; i < model->records.count; i++) {
-    int taker = evaluator_taker(sampler_evaluator(seeker->sampler), i);
-    if (taker >= 0) partition_merge(parents, sampler_owner(seeker->sampler, i), lefts + taker);
-  }
-  for (int i = 0; i < count; i++) sizes[partition_find(parents, i)]++;
-  for (int i = 0; i < count; i++) {
-    int part = partition_find(parents, i);
-    if (i < lefts && sequent->left.atoms.items[i].is_framed) continue;
-    live += sizes[part] > 1 || (sequent->is_open && i < lefts);
-    if (i < lefts && !sequent->left.atoms.items[i].symbol->is_record && sizes[part] > 1 &&
-        (best < 0 || sizes[part] < sizes[best]))
-      best = part;
-  }
-  if (best < 0 || (sizes[best] == live && !sequent->is_open)) return false;
-  for (int i = 0; i < count; i++)
-    if (partition_find(parents, i) == best)
-      vec_push(seeker->scratch, i < lefts ? atoms : targets, i < lefts ? i : i - lefts);
-  witness_shared(seeker, goal, targets);
-  return true;
+bool conjecture_conversion(Seeker *seeker, const Sequent *sequent, int atom, const Symbol *target,
+                           Conjecture *conjecture) {
+  Arena *arena = seeker->scratch;
+  const Atom *found = &sequent->left.atoms.items[atom];
+  int arity = found->symbol->arity;
+  *conjecture =
+      (Conjecture){.statement.variable_count = arity + target->arity, .use.rule = RULE_LEMMA};
+  Sequent *statement = &conjecture->statement;
+  vec_push(arena, &conjecture->use.atoms, atom);
+  for (int i = 0; i < statement->variable_count; i++)
+    vec_push(arena, &conjecture->use.values, i < arity ? found->arguments[i] : TERM_ZERO);
+  vec_push(arena, &statement->left.atoms,
+           (Atom){found->symbol, .arguments = found->symbol->parameters.items});
+  Formula general = {.atoms = {&(Atom){target, .arguments = target->parameters.items}, 1, 1}};
+  formula_conjoin(
+      arena, &statement->right, &general,
+      &(Instantiation){seeker->argument.theory, .shift = arity, .is_existential = true});
+  statement->right.facts = sequent_guess_witnesses(seeker, statement);
+  bool is_anchored = statement->right.facts.count > 0;
+  sequent_absorb_right(arena, statement);
+  return is_anchored && seems_valid(seeker, statement, TERM_NONE, TERM_NONE);
 }

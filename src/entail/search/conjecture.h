@@ -22,7 +22,6 @@ bool conjecture_make(Seeker *seeker, Subgoal *goal, Ints atoms, Ints targets, Ge
 bool sequent_count_records(Seeker *seeker, const Sequent *sequent, const Ints *atoms,
                            const Ints *targets, Terms *facts);
 
-// Finds the smallest group of atoms on the left that, in a sample, make up a group on the right,
-// and gives the existential pointers that it shares with others their values in the sample. False
-// if that group is everything.
-bool subgoal_find_part(Seeker *seeker, Subgoal *goal, Ints *atoms, Ints *targets);
+// That an atom on the left is an instance of another predicate, to be used by RULE_LEMMA.
+bool conjecture_conversion(Seeker *seeker, const Sequent *sequent, int atom, const Symbol *target,
+                           Conjecture *conjecture);

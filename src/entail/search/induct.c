@@ -2,6 +2,7 @@
 
 #include "arith/arith.h"
 #include "entail/search/conjecture.h"
+#include "entail/search/observe.h"
 #include "entail/search/recall.h"
 
 #include <glib.h>
@@ -13,6 +14,7 @@ enum {
   MOST_IDLE_MOVES = 6,
   MOST_MOVES = 500, // on one branch, which bounds the stack
   MOST_SETBACKS = 2,
+  MOST_GUESSED_ATOMS = 7, // with more on the right, tests are too weak to guide a guess
   MOST_INDUCTION_ATOMS = 3,
   QUICK_SPLITS = 24,
 };
@@ -99,19 +101,38 @@ static bool may_be_equal(Term found, Term wanted) {
          (!term_root(found) && !term_root(wanted));
 }
 
-static bool try_frames(Node *node, bool of_records) {
+static bool has_known_root(const Atom *atom) {
+  for (Arguments rest = atom->symbol->roots; rest; rest &= rest - 1)
+    if (!term_has_existential(atom->arguments[__builtin_ctzll(rest)])) return true;
+  return false;
+}
+
+static bool has_known_pointer(const Atom *atom) {
+  for (int i = 0; i < atom->symbol->arity; i++)
+    if (term_root(atom->arguments[i]) && !term_has_existential(atom->arguments[i])) return true;
+  return false;
+}
+
+typedef enum { FRAME_ANCHORED, FRAME_FLOATING, FRAME_RECORD } FrameKind;
+
+static FrameKind frame_kind(const Atom *wanted) {
+  if (wanted->symbol->is_record) return FRAME_RECORD;
+  return has_known_pointer(wanted) ? FRAME_ANCHORED : FRAME_FLOATING;
+}
+
+static bool try_frames(Node *node, FrameKind kind) {
   const Sequent *sequent = &node->goal.sequent;
   for (int j = 0; j < sequent->right.atoms.count; j++)
     for (int i = 0; i < sequent->left.atoms.count && !is_spent(node); i++) {
       const Atom *found = &sequent->left.atoms.items[i], *wanted = &sequent->right.atoms.items[j];
-      bool fits = found->symbol == wanted->symbol && !found->is_framed &&
-                  found->symbol->is_record == of_records;
+      bool fits =
+          found->symbol == wanted->symbol && !found->is_framed && frame_kind(wanted) == kind;
       for (int k = 0; fits && k < found->symbol->arity; k++)
         fits = may_be_equal(found->arguments[k], wanted->arguments[k]);
       if (!fits) continue;
       Subgoal next = subgoal_copy(node->seeker, &node->goal);
       subgoal_step(node->seeker, &next, (Inference){RULE_FRAME, .left = i, .right = j});
-      if (pursue(node, next, node->allowance, false)) return true;
+      if (pursue(node, next, node->allowance, true)) return true;
     }
   return false;
 }
@@ -162,12 +183,6 @@ static bool try_clause(Node *node, int target, int index, bool with_record) {
         pursue(node, next, node->allowance, true))
       return true;
   }
-  return false;
-}
-
-static bool has_known_root(const Atom *atom) {
-  for (Arguments rest = atom->symbol->roots; rest; rest &= rest - 1)
-    if (!term_has_existential(atom->arguments[__builtin_ctzll(rest)])) return true;
   return false;
 }
 
@@ -304,6 +319,8 @@ static void close_lemma(Seeker *seeker, int lemma, Nesting own, bool is_proved) 
 static bool prove_conjecture(Seeker *seeker, Conjecture *conjecture, Allowance allowance) {
   uint32_t hash = statement_hash(&conjecture->statement);
   Term effort = (Term)(allowance.full_fuel * 16 + allowance.fuel + 1);
+  conjecture->use.lemma = (int)term_map_get(&seeker->theorems, hash);
+  if (conjecture->use.lemma) return true;
   if (term_map_get(&seeker->failures, hash) >= effort) return false;
   Arena *outer = seeker->scratch;
   seeker->scratch = arena_new();
@@ -318,6 +335,8 @@ static bool prove_conjecture(Seeker *seeker, Conjecture *conjecture, Allowance a
   if (is_proved)
     seeker->standings.items[parent].assumes |= seeker->standings.items[allowance.lemma].assumes;
   else term_map_set(seeker->arena, &seeker->failures, hash, effort);
+  if (is_proved && !seeker->standings.items[allowance.lemma].assumes)
+    term_map_set(seeker->arena, &seeker->theorems, hash, (Term)allowance.lemma);
   arena_free(seeker->scratch);
   seeker->scratch = outer;
   return is_proved;
@@ -340,7 +359,8 @@ static bool pay_for_induction(const Sequent *sequent, const Ints *atoms, int tar
 }
 
 // Takes a part of the subgoal by a new lemma, and proves the rest.
-static bool try_conjectures(Node *node, const Subgoal *goal, Ints atoms, Ints targets) {
+static bool try_conjectures(Node *node, Ints atoms, Ints targets) {
+  const Subgoal *goal = &node->goal;
   Seeker *seeker = node->seeker;
   Allowance inner = node->allowance;
   if (!pay_for_induction(&goal->sequent, &atoms, targets.count, &inner)) return false;
@@ -361,17 +381,60 @@ static bool try_conjectures(Node *node, const Subgoal *goal, Ints atoms, Ints ta
          (inner.shrunk = node->allowance.shrunk, unroll_some_atom(seeker, goal, inner));
 }
 
+static bool is_wanted(const Formula *right, const Symbol *symbol) {
+  vec_each (wanted, &right->atoms) {
+    if (wanted->symbol == symbol) return true;
+    vec_each (clause, &wanted->symbol->clauses)
+      vec_each (atom, &clause->body.atoms)
+        if (atom->symbol == symbol) return true;
+  }
+  return false;
+}
+
+// Rewrites an atom whose predicate the right has no use for to one that it has.
+static bool try_conversions(Node *node, const Ints *atoms) {
+  Seeker *seeker = node->seeker;
+  const Sequent *sequent = &node->goal.sequent;
+  vec_each (index, atoms) {
+    const Symbol *symbol = sequent->left.atoms.items[*index].symbol;
+    if (symbol->is_record || is_wanted(&sequent->right, symbol)) continue;
+    vec_each (wanted, &sequent->right.atoms) {
+      Conjecture conjecture;
+      Allowance inner = node->allowance;
+      if (wanted->symbol->is_record || is_spent(node) ||
+          !conjecture_conversion(seeker, sequent, *index, wanted->symbol, &conjecture) ||
+          !pay_for_induction(sequent, &conjecture.use.atoms, 1, &inner))
+        continue;
+      if (sequent_shrinks_to(sequent, &conjecture.use.atoms))
+        inner.shrunk = ((Nesting)1 << inner.depth) - 1;
+      Subgoal next = subgoal_copy(seeker, &node->goal);
+      if (prove_conjecture(seeker, &conjecture, inner) &&
+          subgoal_step(seeker, &next, conjecture.use) && pursue(node, next, node->allowance, false))
+        return true;
+    }
+    break;
+  }
+  return false;
+}
+
+static bool try_part(Node *node) {
+  const Sequent *sequent = &node->goal.sequent;
+  Ints atoms = {0}, targets = {0};
+  return (sequent->right.atoms.count > 1 || sequent->is_open) &&
+         sequent_find_part(node->seeker, sequent, &atoms, &targets) &&
+         try_conjectures(node, atoms, targets);
+}
+
 static bool try_induction(Node *node) {
   Seeker *seeker = node->seeker;
   const Sequent *sequent = &node->goal.sequent;
-  Ints atoms = {0}, targets = {0};
-  Subgoal part = subgoal_copy(seeker, &node->goal);
-  if ((sequent->right.atoms.count > 1 || sequent->is_open) &&
-      subgoal_find_part(seeker, &part, &atoms, &targets) &&
-      try_conjectures(node, &part, atoms, targets))
-    return true;
-  return try_conjectures(node, &node->goal, formula_live_atoms(seeker->scratch, &sequent->left),
-                         formula_live_atoms(seeker->scratch, &sequent->right));
+  Ints live = formula_live_atoms(seeker->scratch, &sequent->left);
+  int calls = 0;
+  vec_each (index, &live) calls += !sequent->left.atoms.items[*index].symbol->is_record;
+  if (calls == 0 || budget_exhausted(seeker->budget)) return false;
+  return try_part(node) ||
+         (calls > 1 && node->allowance.full_fuel > 1 && try_conversions(node, &live)) ||
+         try_conjectures(node, live, formula_live_atoms(seeker->scratch, &sequent->right));
 }
 
 static bool prove(Seeker *seeker, Subgoal goal, Allowance allowance) {
@@ -400,10 +463,11 @@ static bool prove(Seeker *seeker, Subgoal goal, Allowance allowance) {
         subgoal_step(seeker, &last, (Inference){.rule = RULE_AXIOM}))
       return true;
   }
-  if (try_frames(&node, false) || try_lemmas(&node, RULE_FRAME_BY_LEMMA) ||
-      try_clauses(&node, true, true) || try_frames(&node, true) ||
-      try_clauses(&node, true, false) || try_clauses(&node, false, true) ||
-      try_clauses(&node, false, false))
+  if (try_frames(&node, FRAME_ANCHORED) || try_lemmas(&node, RULE_FRAME_BY_LEMMA) ||
+      (node.goal.sequent.right.atoms.count > MOST_GUESSED_ATOMS && try_part(&node)) ||
+      try_frames(&node, FRAME_FLOATING) || try_clauses(&node, true, true) ||
+      try_frames(&node, FRAME_RECORD) || try_clauses(&node, true, false) ||
+      try_clauses(&node, false, true) || try_clauses(&node, false, false))
     return true;
   bool has_moved = node.setbacks > 0;
   node.setbacks = 0;

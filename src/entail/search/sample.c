@@ -4,7 +4,13 @@
 
 #include <glib.h>
 
-enum { SPARE_DEPTH = 8, IDLE_LIMIT = 12, STEPS_PER_RESIDUE = 25, SMALL_STEPS = 150 };
+enum {
+  SPARE_DEPTH = 8,
+  IDLE_LIMIT = 12,
+  STEPS_PER_RESIDUE = 8,
+  MOST_SLACKS = 12,
+  SMALL_STEPS = 150
+};
 
 // A record of the expansion, whose arguments are unknowns.
 typedef struct {
@@ -74,22 +80,29 @@ static bool take(Expansion *expansion, const Pending *pending, const int *argume
   const Symbol *symbol = pending->atom->symbol;
   vec_push(arena, &sampler->made, (Made){{symbol, sampler->arguments.count}, pending->owner});
   for (int i = 0; i < symbol->arity; i++) vec_push(arena, &sampler->arguments, arguments[i]);
-  vec_push(arena, &expansion->taken, 0);
+  stack_push(&expansion->taken, 0);
   return true;
 }
 
-// Some solution of the facts, pushed away from 0 at random where the facts allow it.
+// Some solution of the facts, with slack in a random choice of them as far as they allow it.
 static bool solve_integers(Sampler *sampler, Arena *arena, Terms facts, const Terms *variables,
                            TermMap *solution) {
-  budget_spend(sampler->expansion.budget, STEPS_PER_RESIDUE + 2 * facts.count);
   Terms pushed = facts;
   vec_unshare(arena, &pushed);
-  for (int i = 0; i < 3 && sampler->style.least < sampler->style.most; i++) {
-    Term variable = variables->items[random_below(sampler, variables->count)];
-    vec_push(arena, &pushed, term_le(term_int(random_below(sampler, 4)), variable));
-    if (arith_contradictory(&pushed)) pushed.count--;
+  int start = random_below(sampler, facts.count), odds = 2 + 4 * sampler->style.is_loose;
+  for (int i = 0; i < facts.count && pushed.count < facts.count + MOST_SLACKS; i++) {
+    Term fact = facts.items[(start + i) % facts.count];
+    if (term_kind(fact) == TERM_NONNEGATIVE && random_below(sampler, odds) > 0)
+      vec_push(arena, &pushed, term_le(term_int(1 + random_below(sampler, 3)), term_operand(fact)));
   }
-  return arith_model(arena, &pushed, solution);
+  Term variable = variables->items[random_below(sampler, variables->count)];
+  vec_push(arena, &pushed, term_le(term_int(random_below(sampler, 4)), variable));
+  for (;; pushed.count = (pushed.count + facts.count) / 2) {
+    budget_spend(sampler->expansion.budget, STEPS_PER_RESIDUE + facts.count);
+    *solution = (TermMap){0};
+    if (arith_model(arena, &pushed, solution)) return true;
+    if (pushed.count == facts.count) return false;
+  }
 }
 
 // `unknowns` gives the unknown of each variable's number; if it is NULL they are the same.
@@ -193,15 +206,17 @@ static bool accept(Expansion *expansion) {
 
 Sampler *sampler_new(Theory *theory, Budget *budget) {
   Sampler *sampler = arena_one(theory->arena, Sampler);
-  *sampler = (Sampler){.expansion = {.store.arena = theory->arena,
-                                     .most_records = INT32_MAX,
-                                     .offer = offer,
-                                     .take = take,
-                                     .accept = accept},
-                       .theory = theory,
-                       .budget = budget,
-                       .evaluator = evaluator_new(theory)};
+  *sampler = (Sampler){
+      .expansion = {.most_records = INT32_MAX, .offer = offer, .take = take, .accept = accept},
+      .theory = theory,
+      .budget = budget,
+      .evaluator = evaluator_new(theory)};
   return sampler;
+}
+
+void sampler_free(Sampler *sampler) {
+  expansion_free(&sampler->expansion);
+  evaluator_free(sampler->evaluator);
 }
 
 const Model *sampler_draw(Sampler *sampler, const Sequent *sequent, Style style) {
@@ -216,6 +231,7 @@ const Model *sampler_draw(Sampler *sampler, const Sequent *sequent, Style style)
   expansion->budget = &budget;
   expansion->deepest = style.is_deep ? INT32_MAX : style.most + SPARE_DEPTH;
   expansion->idlest = style.is_deep ? INT32_MAX : IDLE_LIMIT;
+  if (style.limit) expansion->deepest = expansion->idlest = style.limit;
   expansion->uses_summaries = style.is_deep;
   expansion_reset(expansion, sequent->variable_count);
   sampler->scratch = arena_new();
@@ -255,7 +271,7 @@ Truth sampler_test(Sampler *sampler, const Sequent *sequent, int trials, Term in
                                  {0, 3, .aliasing = 30}, {1, 2, .aliasing = 90}};
   int misses = 0, hits = 0;
   int64_t steps = SMALL_STEPS + 8 * sequent->left.atoms.count;
-  for (int i = 0; i < trials && (hits > 0 || misses < 3 + trials / 8); i++) {
+  for (int i = 0; i < trials && (hits > 0 || misses < 3 + trials / 32); i++) {
     Style style = styles[i % G_N_ELEMENTS(styles)];
     style.intruder = intruder;
     style.is_deep = misses > hits;

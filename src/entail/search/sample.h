@@ -9,11 +9,16 @@ typedef struct Sampler Sampler;
 
 Sampler *sampler_new(Theory *theory, Budget *budget);
 
+// The last model stays.
+void sampler_free(Sampler *sampler);
+
 typedef struct {
   int least, most; // how many times each predicate is unrolled, where that is free
   int aliasing;    // the percentage of free pointers that get a value already in use
   Term intruder;   // a variable that, if it is free, becomes the address of a record
   bool is_deep;    // fix the integers first, and unroll as far as that takes
+  bool is_loose;   // keep most integers away from their bounds
+  int limit;       // if not 0, how deep clauses with records, and those without, may nest
   int64_t steps;
 } Style;
 

@@ -9,9 +9,10 @@ enum {
   FIRST_TRIALS = 6,
   TRIALS_PER_ROUND = 6,
   MOST_FUEL = 8,
-  FIRST_ROUND_STEPS = 150000,
+  FIRST_ROUND_STEPS = 30000,
   MOST_CASE_SPLITS = 20000,
-  SHALLOW_STEPS = 2000,
+  SHALLOW_STEPS = 1000,
+  DEEPEST_SHALLOW_MODEL = 8,
 };
 
 // The sampler's last model becomes one of the statement's variables.
@@ -39,13 +40,18 @@ static Truth alternate(Seeker *seeker, const Subgoal *goal, bool has_models) {
     if (subgoal_refute(seeker, goal, MOST_CASE_SPLITS, &survivor)) return TRUTH_TRUE;
     if (test_refutes(seeker, &survivor, 4 * FIRST_TRIALS, &has_models)) return TRUTH_FALSE;
   }
+  for (int limit = 1; limit <= DEEPEST_SHALLOW_MODEL && !has_models; limit++)
+    if (seeker_refutes(seeker, &survivor, (Style){.limit = limit, .steps = SHALLOW_STEPS}))
+      return TRUTH_FALSE;
   seeker->traits = theory_traits(seeker->argument.theory);
   for (int fuel = 1; fuel <= MOST_FUEL && !budget_exhausted(seeker->budget); fuel++) {
-    if (prove_within(seeker, goal, fuel, (int64_t)FIRST_ROUND_STEPS * fuel * fuel))
-      return TRUTH_TRUE;
-    if (test_refutes(seeker, &goal->sequent, 200 * fuel * fuel, &has_models)) return TRUTH_FALSE;
-    Style deep = {.is_deep = true, .steps = seeker->budget->steps / 2};
-    if (fuel == 1 && !has_models && seeker_refutes(seeker, &survivor, deep)) return TRUTH_FALSE;
+    int64_t steps = (int64_t)FIRST_ROUND_STEPS << 2 * MIN(fuel - 1, 3);
+    if (prove_within(seeker, goal, fuel, steps)) return TRUTH_TRUE;
+    if (test_refutes(seeker, &goal->sequent, TRIALS_PER_ROUND << MIN(2 * fuel, 11), &has_models))
+      return TRUTH_FALSE;
+    Style deep = {.is_deep = true, .steps = seeker->budget->steps / 4 * 3};
+    if (fuel == (is_refutation ? 1 : 3) && !has_models && seeker_refutes(seeker, &survivor, deep))
+      return TRUTH_FALSE;
   }
   return TRUTH_UNKNOWN;
 }
@@ -79,5 +85,6 @@ Truth seek_evidence(Theory *theory, const Sequent *statement, Budget *budget, Ar
   arena_free(seeker.scratch);
   *argument = seeker.argument;
   *countermodel = *sampler_model(seeker.sampler);
+  sampler_free(seeker.sampler);
   return truth;
 }

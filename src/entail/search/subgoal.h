@@ -23,6 +23,7 @@ typedef struct {
   const Traits *traits;
   int trials;       // of each test
   TermMap failures; // from the hash of a conjecture to the fuel that was not enough
+  TermMap theorems; // from such a hash to a lemma that assumes nothing
 } Seeker;
 
 // A sequent, and the place for its proof.
