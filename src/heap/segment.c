@@ -9,6 +9,7 @@ typedef struct {
   int count;
 } Uses;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a TermVisitor
 static void count_use(void *context, Term *term) {
   Uses *uses = context;
   uses->count += term_mentions(*term, uses->variable);
