@@ -18,7 +18,7 @@ static json_t *proved_record(const char *name) {
       .postcondition = "sll(\\result)",
       .predicates = ONLY((const char *[]){"sll(p) = a list"}),
       .loops =
-          ONLY(&(LoopVerdict){{"list.c", 7, 3}, VERDICT_PROVED, "sll(x) gets shorter", NULL})});
+          ONLY(&(LoopVerdict){{"list.c", 7, 3}, VERDICT_PROVED, .reason = "sll(x) gets shorter"})});
 }
 
 static json_t *finding_record(Verdict verdict, Finding finding) {
