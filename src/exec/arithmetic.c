@@ -221,18 +221,36 @@ static Term select_bits(const Transfer *t, Term a, Num mask) {
   return term_scale(lowest, floor_divide(t, low_bits, lowest));
 }
 
+// 1 if `a` is not negative, -1 if it is, and 0 if that is not known.
+static int sign_bit(const Transfer *t, Term a, bool may_split) {
+  if (may_split && transfer_can_split(t)) return transfer_decide(t, nonnegative(a)) ? 1 : -1;
+  if (holds(t, nonnegative(a))) return 1;
+  return holds(t, term_lt(a, TERM_ZERO)) ? -1 : 0;
+}
+
+// Bounds on `a & b`. Where one operand is the other, or its negation, plus a constant, as in
+// `x & (x - 1)` and `x & -x`, they decide whether a loop ends, and are worth a case split.
+static Term common_bits(const Transfer *t, Term a, Term b) {
+  bool are_related = term_is_constant(term_subtract(a, b)) || term_is_constant(term_add(a, b));
+  int a_sign = sign_bit(t, a, are_related), b_sign = sign_bit(t, b, are_related);
+  if (t->instruction->opcode != IR_AND && !(a_sign && b_sign)) return TERM_NONE;
+  Term both = term_fresh(SORT_INTEGER), either = term_subtract(term_add(a, b), both);
+  if (a_sign > 0 || b_sign > 0) learn(t, nonnegative(both));
+  // Clearing bits lowers a number, unless it clears the sign.
+  if (a_sign > 0 || b_sign < 0) learn(t, term_le(both, a));
+  if (b_sign > 0 || a_sign < 0) learn(t, term_le(both, b));
+  if (a_sign < 0 || b_sign < 0) learn(t, term_lt(either, TERM_ZERO));
+  if (are_related) heap_assume_range(t->arena, t->heap, either, t->instruction->type);
+  heap_assume_range(t->arena, t->heap, both, t->instruction->type);
+  return both;
+}
+
 static Term bitwise(const Transfer *t, Term a, Term b) {
   Opcode opcode = t->instruction->opcode;
   if (term_is_constant(a)) return bitwise(t, b, a);
   Term both = a == b ? a : term_is_constant(b) ? select_bits(t, a, term_constant(b)) : TERM_NONE;
-  if (!both) {
-    bool a_natural = holds(t, nonnegative(a)), b_natural = holds(t, nonnegative(b));
-    if (opcode != IR_AND && !(a_natural && b_natural)) return unknown_result(t, false);
-    both = unknown_result(t, false);
-    if (a_natural || b_natural) learn(t, nonnegative(both));
-    if (a_natural) learn(t, term_le(both, a));
-    if (b_natural) learn(t, term_le(both, b));
-  }
+  if (!both) both = common_bits(t, a, b);
+  if (!both) return unknown_result(t, false);
   // a + b counts the common bits twice.
   Term result = opcode == IR_AND
                     ? both

@@ -2,6 +2,7 @@
 
 #include "arith/arith.h"
 #include "ir/graph.h"
+#include "kernel/ranking_summaries.h"
 
 #include <assert.h>
 
@@ -23,9 +24,12 @@ static Term assigned_value(void *context, Term variable) {
   return TERM_NONE;
 }
 
+Term case_instantiate(const CaseGraph *graph, int index, const Terms *values, Term term) {
+  return term_rewrite(term, assigned_value, &(Assignment){case_variables(graph, index), values});
+}
+
 Term edge_after(const CaseGraph *graph, const Edge *edge, Term term) {
-  return term_rewrite(term, assigned_value,
-                      &(Assignment){case_variables(graph, edge->target), edge->updates});
+  return case_instantiate(graph, edge->target, edge->updates, term);
 }
 
 // Adds the edge, further guarded by a fact, unless that makes it impossible.
@@ -185,8 +189,35 @@ static bool assume_invariant(CaseGraph *graph, const RankingStep *step) {
   return true;
 }
 
-// Once a run keeps to recurring edges and meets a claimed case, the sum never rises again, so it
-// can fall from 0 or more only finitely often.
+// What an edge does to a measure.
+typedef enum { TREND_MAY_RISE, TREND_NO_RISE, TREND_BOUNDED_FALL } Trend;
+
+static Trend trend_of_value(const Edge *edge, Term before, Term after) {
+  if (!arith_entails(&edge->facts, term_lt(after, before)))
+    return arith_entails(&edge->facts, term_le(after, before)) ? TREND_NO_RISE : TREND_MAY_RISE;
+  return arith_entails(&edge->facts, term_le(TERM_ZERO, before)) ? TREND_BOUNDED_FALL
+                                                                 : TREND_NO_RISE;
+}
+
+// The measure is how many of the sum's low bits lie above its trailing zeros.
+static Trend trend_of_bits(const Edge *edge, Term before, Term after, int bits) {
+  if (term_is_constant(before)) return TREND_MAY_RISE;
+  const Monomial *first = term_node(before)->monomials;
+  Num factor = num_quotient(term_coefficient(after, first->variable), first->coefficient);
+  const TermNode *rest = term_node(term_add_scaled(after, num_negate(factor), before));
+  Num modulus = num_power_of_two(bits), common = num_gcd(rest->constant, modulus);
+  for (int i = 0; i < rest->count; i++) common = num_gcd(rest->monomials[i].coefficient, common);
+  if (!num_equal(common, modulus)) return TREND_MAY_RISE;
+  bool gains_a_zero =
+      num_is(num_and(factor, num(1)), 0) &&
+      arith_entails(&edge->facts, term_ne(before, TERM_ZERO)) &&
+      arith_entails(&edge->facts, term_lt(before, term_number(modulus))) &&
+      arith_entails(&edge->facts, term_lt(term_number(num_negate(modulus)), before));
+  return gains_a_zero ? TREND_BOUNDED_FALL : TREND_NO_RISE;
+}
+
+// Once a run keeps to recurring edges and meets a claimed case, the measure never rises again, so
+// it can fall from 0 or more only finitely often.
 static bool descend(CaseGraph *graph, const RankingStep *step) {
   const Terms *sums = claims_by_index(graph->arena, step, graph->cases.count);
   Ints falling = {0};
@@ -197,13 +228,18 @@ static bool descend(CaseGraph *graph, const RankingStep *step) {
     Term before = sums[edge->source].items[0];
     Term after = edge_after(graph, edge, sums[edge->target].items[0]);
     if (term_root(after)) return false;
-    if (!arith_entails(&edge->facts, term_lt(after, before))) {
-      if (!arith_entails(&edge->facts, term_le(after, before))) return false;
-    } else if (arith_entails(&edge->facts, term_le(TERM_ZERO, before))) {
-      vec_push(graph->arena, &falling, i);
-    }
+    Trend trend = step->rule == RANKING_DOUBLING ? trend_of_bits(edge, before, after, step->bits)
+                                                 : trend_of_value(edge, before, after);
+    if (trend == TREND_MAY_RISE) return false;
+    if (trend == TREND_BOUNDED_FALL) vec_push(graph->arena, &falling, i);
   }
   vec_each (index, &falling) graph->edges.items[*index].recurs = false;
+  return true;
+}
+
+static bool leave_cut(CaseGraph *graph, const RankingStep *step) {
+  if (!summaries_check(graph, step)) return false;
+  vec_each (edge, &graph->edges) edge->recurs &= edge->source != step->claims.items[0].index;
   return true;
 }
 
@@ -212,9 +248,10 @@ static bool is_well_formed(const CaseGraph *graph, RankingRule rule, const Ranki
   if (claim->index < 0 || claim->index >= (about_edge ? graph->edges.count : graph->cases.count))
     return false;
   if (rule == RANKING_SEPARATE) return true;
+  bool is_measure =
+      rule == RANKING_DESCENT || rule == RANKING_DOUBLING || rule == RANKING_TRANSITION_INVARIANT;
   const TermNode *node = term_node(claim->term);
-  if (!claim->term || !arith_is_numeric(claim->term) ||
-      (node->kind == TERM_SUM) != (rule == RANKING_DESCENT))
+  if (!claim->term || !arith_is_numeric(claim->term) || (node->kind == TERM_SUM) != is_measure)
     return false;
   for (int i = 0; i < node->count && !about_edge; i++)
     if (!terms_contain(case_variables(graph, claim->index), node->monomials[i].variable))
@@ -232,6 +269,9 @@ static bool apply_rule(CaseGraph *graph, const RankingStep *step) {
   case RANKING_SEPARATE: return separate(graph, step);
   case RANKING_INVARIANT: return assume_invariant(graph, step);
   case RANKING_DESCENT: return descend(graph, step);
+  case RANKING_DOUBLING:
+    return step->bits > 0 && step->bits <= WIDEST_INTEGER && descend(graph, step);
+  case RANKING_TRANSITION_INVARIANT: return leave_cut(graph, step);
   }
   return false;
 }

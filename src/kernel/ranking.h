@@ -8,6 +8,8 @@
 
 #include "arith/system.h"
 
+enum { WIDEST_INTEGER = 128 }; // bits
+
 typedef enum {
   // Each claim is a case and a fact over its variables. The case keeps the states that satisfy the
   // fact; a new case, numbered after all others, takes the rest.
@@ -21,6 +23,17 @@ typedef enum {
   // Each claim is a case and a sum over its variables. No recurring edge may leave those cases or
   // raise the sum. Edges on which it falls from 0 or more cease to recur.
   RANKING_DESCENT,
+  // Claims as for a descent. No recurring edge may leave those cases, and each must multiply the
+  // sum by an integer, modulo 2^bits. Edges on which that is even and the sum is no multiple of
+  // 2^bits cease to recur.
+  RANKING_DOUBLING,
+  // A disjunctively well-founded transition invariant. The claims are sums at one case, the cut.
+  // Every path of recurring edges from the cut must satisfy one of the `summaries`, by induction,
+  // and
+  // under each summary at the cut one of the sums must have fallen from 0 or more. The edges from
+  // the
+  // cut cease to recur.
+  RANKING_TRANSITION_INVARIANT,
 } RankingRule;
 
 typedef struct {
@@ -29,10 +42,19 @@ typedef struct {
   bool incidental; // not checked: an explanation of this case's loop can do without the claim
 } RankingClaim;
 
+// Relates the state in which a path left the cut to that in which it has come to a case.
+typedef struct {
+  int index;
+  Terms facts; // over the step's `saved` variables and the case's own
+} Summary;
+
 typedef struct {
   RankingRule rule;
   VEC(RankingClaim) claims;
   int separated;
+  int bits;
+  Terms saved; // stand for the cut's variables, in order, at the start of a path
+  VEC(Summary) summaries;
 } RankingStep;
 
 typedef struct Ranking {
@@ -72,7 +94,7 @@ CaseGraph case_graph_new(Arena *arena, const System *system);
 CaseGraph case_graph_copy(const CaseGraph *graph);
 
 // False if the step is faulty; the graph is then unchanged. Cases keep their numbers, and so do
-// edges under RANKING_DESCENT.
+// edges under the rules that only make them cease to recur.
 bool case_graph_apply(CaseGraph *graph, const RankingStep *step);
 
 static inline const Terms *case_variables(const CaseGraph *graph, int index) {
@@ -81,3 +103,6 @@ static inline const Terms *case_variables(const CaseGraph *graph, int index) {
 
 // A term over the target's variables, as its value after the edge is taken.
 Term edge_after(const CaseGraph *graph, const Edge *edge, Term term);
+
+// A term over the case's variables, with `values` in their place.
+Term case_instantiate(const CaseGraph *graph, int index, const Terms *values, Term term);

@@ -11,6 +11,8 @@ typedef struct {
   int location;
   Terms conditions; // by which it was split off
   Terms functions;  // in lexicographic order
+  Terms doubled;
+  Terms alternatives; // of a transition invariant
 } Account;
 
 typedef VEC(Account) Accounts;
@@ -43,6 +45,8 @@ static void add_copy(Arena *arena, Accounts *accounts, int index) {
   Account copy = accounts->items[index];
   vec_unshare(arena, &copy.conditions);
   vec_unshare(arena, &copy.functions);
+  vec_unshare(arena, &copy.doubled);
+  vec_unshare(arena, &copy.alternatives);
   vec_push(arena, accounts, copy);
 }
 
@@ -69,6 +73,11 @@ static Accounts read_accounts(Wording *wording, const System *system, const Rank
                  accounts.items[claim->index].location == location && essence(claim->term)) {
         terms_add(arena, &accounts.items[claim->index].functions, essence(claim->term));
         note_limit(wording, claim->term);
+      } else if (step->rule == RANKING_DOUBLING) {
+        terms_add(arena, &accounts.items[claim->index].doubled, claim->term);
+      } else if (step->rule == RANKING_TRANSITION_INVARIANT && essence(claim->term)) {
+        terms_add(arena, &accounts.items[claim->index].alternatives, essence(claim->term));
+        note_limit(wording, claim->term);
       }
     }
   }
@@ -84,13 +93,18 @@ static const char *list_text(const Wording *wording, const Terms *terms, const c
   return text;
 }
 
-static const char *descent_text(const Wording *wording, const Account *account) {
-  const Terms *functions = &account->functions;
+static Terms with_limits(const Wording *wording, const Terms *functions) {
   Terms shown = {0};
   vec_each (function, functions) {
     Term limit = term_map_get(&wording->limits, *function);
     vec_push(wording->arena, &shown, limit ? term_add(*function, limit) : *function);
   }
+  return shown;
+}
+
+static const char *descent_text(const Wording *wording, const Account *account,
+                                const Terms *functions) {
+  Terms shown = with_limits(wording, functions);
   const char *text = list_text(wording, &shown, ", ");
   if (functions->count > 1)
     return arena_format(wording->arena, "(%s) falls lexicographically", text);
@@ -107,6 +121,27 @@ static const char *descent_text(const Wording *wording, const Account *account) 
     return arena_format(wording->arena, "%s falls", name);
   name += strlen("size(");
   return arena_format(wording->arena, "%.*s gets shorter", (int)strlen(name) - 1, name);
+}
+
+static const char *alternatives_text(const Wording *wording, const Account *account) {
+  if (account->alternatives.count == 1)
+    return descent_text(wording, account, &account->alternatives);
+  Terms shown = with_limits(wording, &account->alternatives);
+  return arena_format(wording->arena, "from any round to any later one, one of (%s) falls",
+                      list_text(wording, &shown, ", "));
+}
+
+static const char *measures_text(const Wording *wording, const Account *account) {
+  const char *phrases[4] = {NULL};
+  int count = 0;
+  if (account->functions.count)
+    phrases[count++] = descent_text(wording, account, &account->functions);
+  if (account->doubled.count)
+    phrases[count++] = arena_format(wording->arena, "%s gains a trailing zero bit",
+                                    list_text(wording, &account->doubled, " or "));
+  if (account->alternatives.count) phrases[count++] = alternatives_text(wording, account);
+  g_autofree char *text = g_strjoinv(", or else ", (char **)phrases);
+  return arena_string(wording->arena, text);
 }
 
 // Whether, on the assumptions, one of the functions falls on the transition and no earlier one
@@ -169,10 +204,15 @@ static bool same_terms(const Terms *a, const Terms *b) {
 static Accounts distinct_accounts(Arena *arena, Accounts *accounts, int location) {
   Accounts distinct = {0};
   vec_each (account, accounts) {
-    if (account->location != location || !account->functions.count) continue;
+    if (account->location != location ||
+        account->functions.count + account->doubled.count + account->alternatives.count == 0)
+      continue;
     Account *same = NULL;
     vec_each (other, &distinct)
-      if (same_terms(&other->functions, &account->functions)) same = other;
+      if (same_terms(&other->functions, &account->functions) &&
+          same_terms(&other->doubled, &account->doubled) &&
+          same_terms(&other->alternatives, &account->alternatives))
+        same = other;
     if (!same) vec_push(arena, &distinct, *account);
     for (int i = same ? same->conditions.count - 1 : -1; i >= 0; i--)
       if (!arith_entails(&account->conditions, same->conditions.items[i]))
@@ -187,7 +227,7 @@ static const char *cases_text(const Wording *wording, Accounts *accounts) {
     Account *account = &accounts->items[i];
     project_prune(&account->conditions);
     text = arena_format(wording->arena, "%s%s%s%s%s", text, i ? "; " : "",
-                        descent_text(wording, account), account->conditions.count ? " while " : "",
+                        measures_text(wording, account), account->conditions.count ? " while " : "",
                         list_text(wording, &account->conditions, " && "));
   }
   if (accounts->count <= LISTED_CASE_LIMIT) return text;
@@ -207,7 +247,7 @@ const char *termination_explain(Arena *arena, const System *system, const Rankin
     is_split |= all.items[i].location == location;
   if (accounts.count == 0)
     return is_split ? "it passes through a few cases, none of which comes back" : NULL;
-  const char *text = descent_text(&wording, accounts.items);
+  const char *text = measures_text(&wording, accounts.items);
   if (is_split) return arena_format(arena, "%s, in each case that can repeat", text);
   add_sign_facts(arena, &system->locations.items[location].variables, &invariant);
   Terms support = find_support(arena, system, location, &accounts.items->functions, &invariant);

@@ -19,6 +19,15 @@ bool prover_apply(Prover *prover, const RankingStep *step) {
   return true;
 }
 
+bool prover_apply_measure(Prover *prover, const Component *component, const RankingStep *step) {
+  prover_charge(prover, 2 * component->edges.count);
+  if (!prover_apply(prover, step)) return false;
+  vec_each (index, &component->edges)
+    if (!prover->graph.edges.items[*index].recurs) return true;
+  prover->ranking.steps.count--;
+  return false;
+}
+
 Prover prover_save(const Prover *prover) {
   Prover saved = *prover;
   saved.graph = case_graph_copy(&prover->graph);

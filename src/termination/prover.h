@@ -22,6 +22,9 @@ typedef VEC(Component) Components;
 // Adds the step to the argument if the kernel accepts it.
 bool prover_apply(Prover *prover, const RankingStep *step);
 
+// Likewise for a descent or a doubling, but only if an edge of the component ceases to recur.
+bool prover_apply_measure(Prover *prover, const Component *component, const RankingStep *step);
+
 // Takes back the steps made since `saved` was copied from the prover by prover_save.
 Prover prover_save(const Prover *prover);
 void prover_restore(Prover *prover, const Prover *saved);

@@ -1,11 +1,14 @@
 // Ranks each component with linear functions for as long as that removes edges. What remains is
 // refined in each known way, to greater and greater depths, until some way ranks all its pieces.
+// Terminator comes before the deep refinements, whose arguments are hard to read.
 #include "termination/search.h"
 
 #include "termination/counting.h"
+#include "termination/doubling.h"
 #include "termination/invariants.h"
 #include "termination/refine.h"
 #include "termination/synthesis.h"
+#include "termination/terminator.h"
 
 #include <glib.h>
 
@@ -19,6 +22,7 @@ typedef struct {
   int refinements;  // how many may be stacked
   int phases;       // of a nested ranking
   bool with_ranges; // whether a ranking may rest on the range of a type
+  bool with_terminator;
 } Effort;
 
 static bool prove_component(Prover *prover, const Component *component, Effort effort);
@@ -71,15 +75,9 @@ static bool descend(Prover *prover, const Component *component, const Term *func
   for (int i = 0; i < component->cases.count; i++)
     vec_push(prover->graph.arena, &step.claims,
              (RankingClaim){.index = component->cases.items[i], .term = functions[i]});
-  prover_charge(prover, 2 * component->edges.count);
-  if (!prover_apply(prover, &step)) return false;
-  for (int i = 0; i < component->edges.count; i++) {
-    if (prover->graph.edges.items[component->edges.items[i]].recurs) continue;
-    mark_incidental_claims(&prover->graph, component, vec_last(&prover->ranking.steps));
-    return true;
-  }
-  prover->ranking.steps.count--;
-  return false;
+  if (!prover_apply_measure(prover, component, &step)) return false;
+  mark_incidental_claims(&prover->graph, component, vec_last(&prover->ranking.steps));
+  return true;
 }
 
 static bool descend_linearly(Prover *prover, const Component *component, bool with_ranges) {
@@ -138,7 +136,9 @@ static bool prove_component(Prover *prover, const Component *component, Effort e
   if (budget_exhausted(&prover->budget)) return false;
   if (descend_linearly(prover, component, false) || refine_edges(prover, component) ||
       (effort.with_ranges && has_type_ranges(&prover->graph, component) &&
-       descend_linearly(prover, component, true)))
+       descend_linearly(prover, component, true)) ||
+      doubling_prove(prover, component) ||
+      (effort.with_terminator && terminator_prove_cut(prover, component)))
     return prove_region(prover, &component->cases, effort, effort.refinements == 0);
   return prove_in_phases(prover, component, effort) ||
          (effort.refinements > 0 && prove_by_refining(prover, component, effort));
@@ -150,7 +150,8 @@ static bool prove_all(Prover *prover, Effort effort, Budget *budget) {
   Components components = prover_components(prover, &all);
   bool proved = true;
   vec_each (component, &components) {
-    int64_t allowance = effort.refinements ? REFINING_ALLOWANCE : RANKING_ALLOWANCE;
+    int64_t allowance =
+        effort.refinements || effort.with_terminator ? REFINING_ALLOWANCE : RANKING_ALLOWANCE;
     allowance = MIN(allowance, budget->steps) * STEPS_PER_CALLER_STEP;
     prover->budget.steps = allowance;
     proved &= prove_region(prover, &component->cases, effort, true);
@@ -170,13 +171,14 @@ static void strengthen_all(Prover *prover, Budget *budget) {
 const Ranking *termination_search(Arena *arena, const System *system, Budget *budget) {
   Arena *scratch = arena_new();
   Prover prover = {.arena = arena, .graph = case_graph_new(scratch, system)};
-  const Effort efforts[] = {{0, PHASE_LIMIT, false},
-                            {1, 2, false},
-                            {0, 1, true},
-                            {2, 2, true},
-                            {3, 2, true},
-                            {5, 1, true}};
-  bool proved = prove_all(&prover, (Effort){0, 1, false}, budget);
+  const Effort efforts[] = {{.phases = PHASE_LIMIT},
+                            {.refinements = 1, .phases = 2},
+                            {.phases = 1, .with_ranges = true},
+                            {.phases = 1, .with_ranges = true, .with_terminator = true},
+                            {.refinements = 2, .phases = 2, .with_ranges = true},
+                            {.refinements = 3, .phases = 2, .with_ranges = true},
+                            {.refinements = 5, .phases = 1, .with_ranges = true}};
+  bool proved = prove_all(&prover, (Effort){.phases = 1}, budget);
   if (!proved) strengthen_all(&prover, budget);
   for (size_t i = 0; i < G_N_ELEMENTS(efforts) && !proved; i++)
     proved = prove_all(&prover, efforts[i], budget);
