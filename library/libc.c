@@ -287,15 +287,17 @@ int __model_popcountll(unsigned long long bits) {
 }
 
 int __model_ctzll(unsigned long long bits) {
-  for (int i = 0; i < 64; i++)
+  if (!bits) __model_unmodelled("the trailing zeros of 0");
+  for (int i = 0; i < 63; i++)
     if (bits >> i & 1) return i;
-  __model_unmodelled("the trailing zeros of 0");
+  return 63;
 }
 
 int __model_clzll(unsigned long long bits) {
-  for (int i = 63; i >= 0; i--)
+  if (!bits) __model_unmodelled("the leading zeros of 0");
+  for (int i = 63; i > 0; i--)
     if (bits >> i) return 63 - i;
-  __model_unmodelled("the leading zeros of 0");
+  return 63;
 }
 
 int __model_popcount(unsigned bits) { return __model_popcountll(bits); }

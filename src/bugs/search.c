@@ -312,3 +312,39 @@ BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps) {
   arena_free(hunter.scratch);
   return hunter.result;
 }
+
+// Here the survivors are the walks that ended, and the suspects those that did not.
+static bool observe_endless(void *context, Explorer *explorer, Walk *walk) {
+  (void)explorer;
+  Hunter *hunter = context;
+  const State *state = walk->state;
+  bool goes_on = state->status == STATE_RUNNING
+                     ? !hands_memory_to_callback(hunter, state)
+                     : state->status == STATE_FAULTED && !state->obstacle.reason;
+  note_decision(hunter, walk);
+  if (!goes_on) blame_add_survivor(&hunter->blame, state, decisions_of(walk));
+  else if (hunter->suspects.count < MOST_LONG_RUNS)
+    vec_push(hunter->scratch, &hunter->suspects, *walk);
+  return true;
+}
+
+BugSearch bugs_search_long_runs(Arena *arena, const Task *task, int64_t steps) {
+  Hunter hunter = {arena, arena_new(), task, .has_inputs = true};
+  hunter.blame = blame_new(hunter.scratch, task);
+  Explorer explorer;
+  Budget budget = {steps};
+  explorer_init(&explorer, hunter.scratch, task, (Observer){observe_step, observe_endless, &hunter},
+                &budget);
+  explorer_run_all(&explorer);
+  vec_each (walk, &hunter.suspects) {
+    Input input;
+    if (!witness_of_walk(arena, &explorer, walk, &input)) continue;
+    vec_push(arena, &hunter.result.long_runs, input);
+    // A fact could bound the rounds, so only the first time that a branch is taken counts.
+    walk->state->obstacle = (Obstacle){PROPERTY_TERMINATION, .need = NEED_FACT};
+    if (blame_falls_on_function(&hunter.blame, walk->state, decisions_of(walk)))
+      vec_push(arena, &hunter.result.own_long_runs, input);
+  }
+  arena_free(hunter.scratch);
+  return hunter.result;
+}

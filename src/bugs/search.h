@@ -10,11 +10,16 @@ typedef struct {
   bool is_refuted;
   Judgement judgement; // the kernel's, if refuted
   Input input;
-  bool is_exhaustive; // every path was followed to its end, and none met an obstacle
-  Inputs long_runs;   // of a whole program: inputs of some walks that did not end
+  bool is_exhaustive;   // every path was followed to its end, and none met an obstacle
+  Inputs long_runs;     // inputs of some walks that did not end
+  Inputs own_long_runs; // those that took a branch after which no walk ended
 } BugSearch;
 
+// Keeps `long_runs` only for a whole program.
 BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps);
+
+// Finds just the long runs, of a function that is not a whole program.
+BugSearch bugs_search_long_runs(Arena *arena, const Task *task, int64_t steps);
 
 // Has the kernel replay the input, and keeps the result if it is a refutation.
 bool bugs_try_input(Arena *arena, const Task *task, const Input *input, int64_t steps,

@@ -1,5 +1,6 @@
 #include "driver/analyze.h"
 
+#include "arith/arith.h"
 #include "arith/effort.h"
 #include "bugs/fuzz.h"
 #include "driver/diverge.h"
@@ -9,6 +10,7 @@
 #include "kernel/judge.h"
 #include "report/describe.h"
 #include "shape/search.h"
+#include "termination/condition.h"
 #include "termination/search.h"
 
 enum {
@@ -19,6 +21,7 @@ enum {
   EXHAUSTIVE_STEPS = 3000000,
   QUICK_RANKING_STEPS = 30000,
   RANKING_STEPS = 300000,
+  CALL_DIVERGENCE_STEPS = 20000,
   LARGE_PROGRAM = 300, // instructions
 };
 
@@ -28,6 +31,9 @@ typedef struct {
   Task task;
   ShapeSearch *shapes;
   const Checked *dead_edges;
+  const Checked *latest; // the last proof from shape_search_next
+  Task as_program;       // for claims that a call diverges
+  ShapeSearch *divergences;
   bool sought_dead_edges, has_safety;
   int rankings_sought; // only the second search, after a hunt for bugs, is a long one
   Judgement best;
@@ -64,16 +70,63 @@ static void take_refutation(Job *job, Judgement judgement, const Input *input) {
   job->best.findings.items[0].input = describe_input(job->arena, job->task.machine->program, input);
 }
 
-static void hunt(Job *job, BugSearch *bugs, int64_t fuzz_steps) {
+static void take_next_proof(Job *job, const Checked *safety) {
+  if (safety) job->latest = safety;
+  take_proof(job, safety);
+}
+
+static void take_divergence(Job *job, const Inputs *inputs, int64_t steps) {
+  Judgement judgement = diverge_search(job->arena, job->divergences, inputs, steps);
+  take_refutation(job, judgement, judgement.counterexample);
+}
+
+// A note on an input that breaks the condition and runs without end; NULL if none is found.
+static const char *find_endless_input(Job *job, const Terms *condition, const Inputs *long_runs) {
+  Inputs changed = diverge_break_condition(job->arena, job->latest, condition, long_runs);
+  Judgement endless = diverge_search(job->arena, job->divergences, &changed, CALL_DIVERGENCE_STEPS);
+  if (endless.verdict != VERDICT_REFUTED)
+    endless = diverge_search(job->arena, job->divergences, long_runs, CALL_DIVERGENCE_STEPS);
+  if (endless.verdict != VERDICT_REFUTED) return NULL;
+  const char *input =
+      describe_input(job->arena, job->task.machine->program, endless.counterexample);
+  return arena_format(job->arena, "outside the precondition it can hang, as at line %d%s%s",
+                      endless.findings.items[0].position.line, input ? " when " : "",
+                      input ? input : "");
+}
+
+// Until the other searches have failed, a condition must be shown to be needed.
+static void prove_under_condition(Job *job, const Inputs *long_runs, bool is_last_resort) {
+  Conditions conditions = conditions_propose(job->arena, job->latest);
+  for (int i = 0; i < conditions.count && !is_decided(job); i++) {
+    const char *note = find_endless_input(job, &conditions.items[i], long_runs);
+    if (!note && !is_last_resort) return;
+    Heap pre = heap_copy(job->arena, &checked_proof(job->latest)->contracts.items[0].pre);
+    for (int j = pre.facts.count - 1; j >= 0; j--)
+      if (arith_is_numeric(pre.facts.items[j]) &&
+          arith_entails(&conditions.items[i], pre.facts.items[j]))
+        vec_remove(&pre.facts, j);
+    vec_each (fact, &conditions.items[i]) vec_push(job->arena, &pre.facts, *fact);
+    take_proof(job, shape_search_again(job->shapes, &pre));
+    if (is_decided(job) && note) vec_push(job->arena, &job->best.notes, note);
+  }
+}
+
+// A call that may not end is proved under a condition, or refuted if none can be honest.
+static void judge_long_calls(Job *job, bool is_last_resort) {
+  if (!job->latest && !is_last_resort) return;
+  BugSearch runs = bugs_search_long_runs(job->arena, &job->task, QUICK_BUG_STEPS);
+  if (job->latest) prove_under_condition(job, &runs.long_runs, is_last_resort);
+  if (!is_decided(job)) take_divergence(job, &runs.own_long_runs, CALL_DIVERGENCE_STEPS);
+}
+
+static void hunt(Job *job, BugSearch *bugs, bool is_deep) {
+  int64_t fuzz_steps = is_deep ? DEEP_FUZZ_STEPS : QUICK_FUZZ_STEPS;
   if (!bugs->is_refuted && job->task.is_whole_program)
     bugs_fuzz(job->arena, &job->task, fuzz_steps, bugs);
   if (bugs->is_refuted) take_refutation(job, bugs->judgement, &bugs->input);
-  if (is_decided(job) || !progress_is_asked(&job->task) || !job->task.is_whole_program) return;
-  const Checked *divergence = diverge_search(job->arena, job->shapes, bugs->long_runs.items,
-                                             bugs->long_runs.count, &(Budget){fuzz_steps / 10});
-  if (divergence)
-    take_refutation(job, judge_divergence(job->arena, divergence, &(Budget){QUICK_FUZZ_STEPS / 10}),
-                    checked_claim(divergence)->script);
+  if (is_decided(job) || !progress_is_asked(&job->task)) return;
+  if (job->task.is_whole_program) take_divergence(job, &bugs->long_runs, fuzz_steps / 10);
+  else judge_long_calls(job, is_deep);
 }
 
 static bool is_large(const Task *task) {
@@ -91,16 +144,16 @@ static void run_searches(Job *job) {
     take_proof(job, shape_search_exhaustive(job->shapes, 4 * QUICK_BUG_STEPS));
   if (!is_decided(job) && is_large(&job->task))
     take_proof(job, shape_search_without_memory(job->shapes));
-  if (!is_decided(job)) take_proof(job, shape_search_next(job->shapes, true));
-  if (!is_decided(job)) hunt(job, &bugs, QUICK_FUZZ_STEPS);
+  if (!is_decided(job)) take_next_proof(job, shape_search_next(job->shapes, true));
+  if (!is_decided(job)) hunt(job, &bugs, false);
   for (const Checked *safety; !is_decided(job) && (safety = shape_search_next(job->shapes, false));)
-    take_proof(job, safety);
+    take_next_proof(job, safety);
   if (is_decided(job)) return;
   if (!is_large(&job->task)) take_proof(job, shape_search_without_memory(job->shapes));
   if (is_decided(job)) return;
   bugs = bugs_search(job->arena, &job->task,
                      job->task.is_whole_program ? DEEP_BUG_STEPS : DEEP_BUG_STEPS / 10);
-  hunt(job, &bugs, DEEP_FUZZ_STEPS);
+  hunt(job, &bugs, true);
   if (!is_decided(job) && job->task.is_whole_program)
     take_proof(job, shape_search_exhaustive(job->shapes, EXHAUSTIVE_STEPS));
 }
@@ -116,6 +169,9 @@ Judgement analyze_function(Arena *arena, const Program *program, const Function 
                          &(Finding){PROPERTY_CONTRACTS, program->unread_annotation,
                                     "ACSL annotations are not supported", NULL, NULL});
   job->shapes = shape_search_new(arena, &job->task);
+  job->as_program = job->task;
+  job->as_program.is_whole_program = true;
+  job->divergences = is_whole_program ? job->shapes : shape_search_new(arena, &job->as_program);
   // Work for an earlier function must not count against this one.
   effort_take();
   run_searches(job);

@@ -1,5 +1,10 @@
 #include "driver/diverge.h"
 
+#include "arith/arith.h"
+#include "kernel/judge.h"
+
+enum { REPLAY_STEPS = 30000, MOST_CHANGED_INPUTS = 4 };
+
 // A script must settle, and a sign or an order among variables may take a few rounds to.
 static const int extra_rounds[] = {1, 12, 100};
 
@@ -16,15 +21,47 @@ static int choices_to_settle(const Input *input) {
   return rounds;
 }
 
-const Checked *diverge_search(Arena *arena, ShapeSearch *shapes, const Input *inputs, int count,
-                              Budget *budget) {
+Judgement diverge_search(Arena *arena, ShapeSearch *shapes, const Inputs *inputs, int64_t steps) {
+  Budget budget = {steps};
   for (int level = 0; level < 6; level++)
-    for (int i = 0; i < count && !budget_exhausted(budget); i++) {
-      const Input *script = &inputs[count - 1 - i];
+    for (int i = inputs->count - 1; i >= 0 && !budget_exhausted(&budget); i--) {
+      const Input *script = &inputs->items[i];
       Claim claim = {CLAIM_DIVERGENCE, script, choices_to_settle(script) + extra_rounds[level / 2]};
       const Checked *checked = shape_search_divergence(
-          shapes, arena_copy(arena, &claim, sizeof claim), level % 2, budget);
-      if (checked) return checked;
+          shapes, arena_copy(arena, &claim, sizeof claim), level % 2, &budget);
+      if (!checked) continue;
+      Judgement judgement = judge_divergence(arena, checked, &(Budget){REPLAY_STEPS});
+      judgement.counterexample = script;
+      if (judgement.verdict == VERDICT_REFUTED) return judgement;
+      budget_spend(&budget, REPLAY_STEPS / 10);
     }
-  return NULL;
+  return (Judgement){.verdict = VERDICT_UNKNOWN};
+}
+
+// Keeps the arguments that the fact does not mention.
+static Input with_arguments(Arena *arena, Input input, const Heap *pre, Term fact,
+                            const TermMap *model) {
+  vec_unshare(arena, &input.arguments);
+  for (int i = 0; i < input.arguments.count; i++) {
+    Term value = term_map_get(model, pre->slots.items[i].term);
+    if (value && term_mentions(fact, pre->slots.items[i].term))
+      input.arguments.items[i].number = term_constant(value);
+  }
+  return input;
+}
+
+Inputs diverge_break_condition(Arena *arena, const Checked *safety, const Terms *condition,
+                               const Inputs *inputs) {
+  const Heap *pre = &checked_proof(safety)->contracts.items[0].pre;
+  Inputs changed = {0};
+  vec_each (fact, condition) {
+    Terms outside = checked_system(safety)->locations.items[0].invariant;
+    outside.capacity = outside.count;
+    vec_push(arena, &outside, term_not(*fact));
+    TermMap model = {0};
+    if (!arith_model(arena, &outside, &model)) continue;
+    for (int i = 0; i < inputs->count && i < MOST_CHANGED_INPUTS; i++)
+      vec_push(arena, &changed, with_arguments(arena, inputs->items[i], pre, *fact, &model));
+  }
+  return changed;
 }

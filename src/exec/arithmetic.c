@@ -32,9 +32,23 @@ static Term as_constant(const Transfer *t, Term a) {
   return is_fixed ? term_number(bounds.low) : a;
 }
 
+// The quotient, rounded down, if the divisor goes into every coefficient; otherwise TERM_NONE.
+static Term divide_each_part(Term a, Num divisor) {
+  const TermNode *node = term_node(a);
+  Monomial parts[node->count + 1];
+  for (int i = 0; i < node->count; i++) {
+    Num coefficient = node->monomials[i].coefficient;
+    parts[i] = (Monomial){num_quotient(coefficient, divisor), node->monomials[i].variable};
+    if (!num_equal(num_multiply(parts[i].coefficient, divisor), coefficient)) return TERM_NONE;
+  }
+  return term_make(TERM_SUM, num_floor_divide(node->constant, divisor), parts, node->count);
+}
+
 // The quotient of `a` by a positive constant, rounded down.
 static Term floor_divide(const Transfer *t, Term a, Num divisor) {
   if (num_is(divisor, 1)) return a;
+  Term exact = divide_each_part(a, divisor);
+  if (exact) return exact;
   Interval bounds = arith_bounds(&t->heap->facts, a);
   if (bounds.has_low && bounds.has_high) {
     Num low = num_floor_divide(bounds.low, divisor);

@@ -1,5 +1,6 @@
 #include "exec/start.h"
 
+#include "heap/facts.h"
 #include "ir/evaluate.h"
 #include "ir/flow.h"
 
@@ -63,15 +64,76 @@ Heap start_precondition(Arena *arena, Machine *machine, const Function *function
   return pre;
 }
 
-State *start_script(Arena *arena, Machine *machine, const Input *script) {
-  const Function *function = script->function;
-  State *state = start_program(arena, machine, function);
-  for (int i = 0; i < function->parameter_count && i < script->arguments.count; i++) {
-    InputValue argument = script->arguments.items[i];
-    if (argument.kind == INPUT_NUMBER)
-      state_register(state, i)->term =
-          term_number(ir_wrap(function->registers.items[i].layout->scalar, argument.number));
+typedef struct {
+  Arena *arena;
+  Machine *machine;
+  Heap *heap;
+  Terms blocks; // the root of each of the input's
+} Script;
+
+static Term script_value(const Script *script, InputValue value, Scalar type) {
+  switch (value.kind) {
+  case INPUT_NUMBER: return term_number(ir_wrap(type, value.number));
+  case INPUT_BLOCK: return term_add_constant(script->blocks.items[value.index], value.number);
+  case INPUT_GLOBAL:
+    return term_add_constant(machine_global(script->machine, value.index), value.number);
+  case INPUT_FUNCTION: return machine_function(script->machine, value.index);
+  case INPUT_CALLBACK: break;
   }
-  for (int i = 0; i < script->choices.count; i++) vec_push(arena, &state->chosen, 0);
+  Term callback = term_fresh(SORT_POINTER);
+  heap_assume(script->arena, script->heap, term_fact(TERM_CALLBACK, callback));
+  heap_assume(script->arena, script->heap, term_ne(callback, TERM_ZERO));
+  return callback;
+}
+
+static bool cells_overlap(const InputBlock *block) {
+  vec_each (a, &block->cells)
+    for (const InputCell *b = block->cells.items; b < a; b++) {
+      int64_t gap = 8 * (a->offset - b->offset) + a->shift - b->shift;
+      if (gap < b->type.bits && -gap < a->type.bits) return true;
+    }
+  return false;
+}
+
+// Where cells overlap, the block is left to hold anything.
+static void fill_block(const Script *script, Term root, const InputBlock *block) {
+  Chunk *chunk = heap_chunk_at(script->heap, root);
+  if (!chunk) return;
+  chunk->cells.count = 0;
+  chunk->zeroed = !cells_overlap(block);
+  for (int i = 0; i < block->cells.count && chunk->zeroed; i++) {
+    const InputCell *cell = &block->cells.items[i];
+    Value value = {script_value(script, cell->value, cell->type), false};
+    vec_push(script->arena, &chunk->cells,
+             (Cell){term_int(cell->offset), value, cell->type, (uint8_t)cell->shift});
+  }
+}
+
+static void add_blocks(Script *script, const Input *input) {
+  vec_each (block, &input->blocks) {
+    Term root = block->global < 0 ? term_fresh(SORT_POINTER)
+                                  : machine_global(script->machine, block->global);
+    Term size = term_int(block->size);
+    vec_push(script->arena, &script->blocks, root);
+    if (block->global < 0)
+      vec_push(script->arena, &script->heap->chunks,
+               (Chunk){root, size, size, .storage = STORAGE_HEAP});
+  }
+  for (int i = 0; i < input->blocks.count; i++)
+    fill_block(script, script->blocks.items[i], &input->blocks.items[i]);
+}
+
+State *start_script(Arena *arena, Machine *machine, const Input *input) {
+  const Function *function = input->function;
+  State *state = start_program(arena, machine, function);
+  Script script = {arena, machine, &state->heap, {0}};
+  if (!input->is_whole_program) add_blocks(&script, input);
+  for (int i = 0; i < function->parameter_count && i < input->arguments.count; i++) {
+    InputValue argument = input->arguments.items[i];
+    if (argument.kind == INPUT_NUMBER || !input->is_whole_program)
+      state_register(state, i)->term =
+          script_value(&script, argument, function->registers.items[i].layout->scalar);
+  }
+  for (int i = 0; i < input->choices.count; i++) vec_push(arena, &state->chosen, 0);
   return state;
 }

@@ -16,8 +16,9 @@ State *start_function(Arena *arena, Machine *machine, const Function *function, 
 // that the function can come to use.
 Heap start_precondition(Arena *arena, Machine *machine, const Function *function);
 
-// The start of a whole program that follows a script.
-State *start_script(Arena *arena, Machine *machine, const Input *script);
+// The start of a run that follows a script. A call is taken for a whole program that starts with
+// the input's blocks.
+State *start_script(Arena *arena, Machine *machine, const Input *input);
 
 // Whether the function's first parameters are `argc` and `argv`.
 bool function_takes_command_line(const Function *function);

@@ -67,6 +67,7 @@ struct ShapeSearch {
   Samples samples;
   FieldRole **roles; // NULL until samples are taken
   int attempts;      // each strategy with each candidate
+  int last_success;
   bool was_too_large, is_hopeless;
   const Finding *obstacle;
 };
@@ -260,9 +261,18 @@ const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
     const Precondition *candidate = &search->candidates.items[search->attempts++ % count];
     if (strategy->is_for_large_code && !search->was_too_large) continue;
     const Checked *checked = attempt(search, strategy, candidate);
+    if (checked) search->last_success = search->attempts - 1;
     if (checked || only_once) return checked;
   }
   return NULL;
+}
+
+const Checked *shape_search_again(ShapeSearch *search, const Heap *pre) {
+  int count = search->candidates.count, last = search->last_success;
+  Precondition candidate = search->candidates.items[last % count];
+  candidate.heap = *pre;
+  search->steps_left = MAX(search->steps_left, strategies[last / count].steps);
+  return attempt(search, &strategies[last / count], &candidate);
 }
 
 const Checked *shape_search_without_memory(ShapeSearch *search) {

@@ -12,6 +12,9 @@ ShapeSearch *shape_search_new(Arena *arena, const Task *task);
 // once there is nothing left to try, or after a failure if `only_once` is set.
 const Checked *shape_search_next(ShapeSearch *search, bool only_once);
 
+// Repeats the search that gave shape_search_next its last proof, from a stronger precondition.
+const Checked *shape_search_again(ShapeSearch *search, const Heap *pre);
+
 // A proof that looks only at the variables that are not in memory, or NULL. It is quick on large
 // code.
 const Checked *shape_search_without_memory(ShapeSearch *search);
