@@ -16,7 +16,13 @@ enum {
 };
 
 enum { KNOWN, ADDED, SIDES };
-enum { STEPS = 4000000, SMALL_BITS = 24, LARGEST_COINCIDENCE = 64, TILT_LIMIT = 4 };
+enum {
+  STEPS = 4000000,
+  SMALL_BITS = 24,
+  LARGEST_COINCIDENCE = 64,
+  TILT_LIMIT = 4,
+  LAWFUL_BITS = 12
+};
 
 typedef struct {
   Terms facts;
@@ -330,6 +336,16 @@ static bool is_alias(Term equation) {
                               num_is(num_abs(node->monomials[1].coefficient), 1));
 }
 
+// Any few points lie in some plane, but one with several large coefficients is no law of the
+// program, and is costly to reason with.
+static bool is_coincidence(Term equation) {
+  const TermNode *node = term_node(equation);
+  int large = 0;
+  for (int i = 0; i < node->count; i++)
+    large += num_bit_length(node->monomials[i].coefficient) > LAWFUL_BITS;
+  return large > 1;
+}
+
 static void join_sides(Join *join, const Terms *variables) {
   Term *defined = arena_array(join->arena, Term, variables->count);
   affine_join(&join->sides[KNOWN].problem, &join->sides[ADDED].problem, variables, defined);
@@ -337,7 +353,7 @@ static void join_sides(Join *join, const Terms *variables) {
   bool loses_equation = find_lost_equation(join);
   join->widens = join->round >= (loses_equation ? LATE_THRESHOLD_ROUND : THRESHOLD_ROUND);
   for (int i = 0; i < variables->count; i++)
-    if (defined[i]) vec_push(join->arena, &join->result, defined[i]);
+    if (defined[i] && !is_coincidence(defined[i])) vec_push(join->arena, &join->result, defined[i]);
   for (int i = 0; i < variables->count; i++)
     if (!defined[i] || !is_alias(defined[i])) add_axis(join, variables->items[i]);
   add_pairs(join);

@@ -23,3 +23,6 @@ typedef struct {
   VEC(Location) locations;
   VEC(Transition) transitions;
 } System;
+
+// Equal for systems that differ only in the names of their variables.
+uint64_t system_hash(const System *system);

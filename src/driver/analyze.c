@@ -35,11 +35,26 @@ typedef struct {
   Task as_program;       // for claims that a call diverges
   ShapeSearch *divergences;
   bool sought_dead_edges, has_safety;
-  int rankings_sought; // only the second search, after a hunt for bugs, is a long one
+  int rankings_sought;
+  VEC(uint64_t) unranked; // hashes of systems
   Judgement best;
 } Job;
 
 static bool is_decided(const Job *job) { return job->best.verdict != VERDICT_UNKNOWN; }
+
+// Only the second search, after a hunt for bugs, is a long one. Several proofs of safety often give
+// the same system, which after that search needs no other.
+static const Ranking *seek_ranking(Job *job, const System *system) {
+  uint64_t hash = system_hash(system);
+  vec_each (known, &job->unranked)
+    if (*known == hash) return NULL;
+  int64_t steps = job->rankings_sought++ == 1 ? RANKING_STEPS : QUICK_RANKING_STEPS;
+  const Ranking *ranking = termination_search(job->arena, system, &(Budget){steps});
+  if (job->rankings_sought > 1 &&
+      !ranking_check(system, ranking, arena_array(job->arena, bool, system->locations.count)))
+    vec_push(job->arena, &job->unranked, hash);
+  return ranking;
+}
 
 static void take_proof(Job *job, const Checked *safety) {
   if (!safety) return;
@@ -49,11 +64,7 @@ static void take_proof(Job *job, const Checked *safety) {
     job->dead_edges = shape_search_dead_edges(job->shapes);
   }
   const Ranking *ranking =
-      progress_is_asked(&job->task)
-          ? termination_search(
-                job->arena, checked_system(safety),
-                &(Budget){job->rankings_sought++ == 1 ? RANKING_STEPS : QUICK_RANKING_STEPS})
-          : NULL;
+      progress_is_asked(&job->task) ? seek_ranking(job, checked_system(safety)) : NULL;
   Judgement judgement = judge_proof(job->arena, safety, ranking, job->dead_edges);
   effort_take();
   if (judgement.verdict == VERDICT_UNKNOWN && job->has_safety) return;
@@ -97,6 +108,7 @@ static const char *find_endless_input(Job *job, const Terms *condition, const In
 // Until the other searches have failed, a condition must be shown to be needed.
 static void prove_under_condition(Job *job, const Inputs *long_runs, bool is_last_resort) {
   Conditions conditions = conditions_propose(job->arena, job->latest);
+  effort_take();
   for (int i = 0; i < conditions.count && !is_decided(job); i++) {
     const char *note = find_endless_input(job, &conditions.items[i], long_runs);
     if (!note && !is_last_resort) return;
