@@ -257,6 +257,8 @@ Interval problem_range(const Problem *problem, Form form) {
   return range;
 }
 
+enum { WIDEST_PROPAGATED_BOUND = 120 }; // bits
+
 // Bounds each variable by what the others leave to it. Over the rationals the simplex would find
 // as much; the gain is in rounding, so only coefficients other than 1 and -1 are worth the time.
 static void propagate(Problem *problem, const Constraint *constraint) {
@@ -268,6 +270,9 @@ static void propagate(Problem *problem, const Constraint *constraint) {
       if (j != i)
         interval_add_scaled(&left, num_negate(monomials[j].coefficient),
                             &problem->bounds[monomials[j].variable]);
+    // Two constraints can otherwise multiply each other's bounds at every branch.
+    left.has_low &= num_bit_length(left.low) <= WIDEST_PROPAGATED_BOUND;
+    left.has_high &= num_bit_length(left.high) <= WIDEST_PROPAGATED_BOUND;
     narrow(problem, &problem->bounds[monomials[i].variable],
            interval_divide(left, monomials[i].coefficient));
   }

@@ -150,8 +150,7 @@ static bool prove_all(Prover *prover, Effort effort, Budget *budget) {
   Components components = prover_components(prover, &all);
   bool proved = true;
   vec_each (component, &components) {
-    int64_t allowance =
-        effort.refinements || effort.with_terminator ? REFINING_ALLOWANCE : RANKING_ALLOWANCE;
+    int64_t allowance = effort.refinements ? REFINING_ALLOWANCE : RANKING_ALLOWANCE;
     allowance = MIN(allowance, budget->steps) * STEPS_PER_CALLER_STEP;
     prover->budget.steps = allowance;
     proved &= prove_region(prover, &component->cases, effort, true);

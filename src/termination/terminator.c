@@ -43,12 +43,13 @@ static bool entails(const Terminator *t, const Terms *facts, Term goal) {
   return prover_charge(t->prover, 1) && arith_entails(facts, goal);
 }
 
-// Whether a measure has fallen from 0 or more, by the time that the cut's variables have `values`.
-static bool is_ranked(const Terminator *t, const Terms *facts, const Terms *values) {
+// Whether, under a summary at the cut, a measure has fallen from 0 or more.
+static bool is_ranked(const Terminator *t, const Summary *summary) {
+  const Terms *facts = &summary->facts;
   vec_each (measure, &t->measures) {
     Term before = saved_value(t, *measure);
-    Term after = case_instantiate(t->graph, t->cut, values, *measure);
-    if (entails(t, facts, term_lt(after, before)) && entails(t, facts, term_le(TERM_ZERO, before)))
+    if (entails(t, facts, term_lt(*measure, before)) &&
+        entails(t, facts, term_le(TERM_ZERO, before)))
       return true;
   }
   return false;
@@ -79,22 +80,6 @@ static bool extend(Terminator *t, int parent, int edge_index) {
   if (is_subsumed(t, &summary)) return false;
   vec_push(t->arena, &t->nodes, (Node){summary, parent, edge_index});
   return true;
-}
-
-// Breadth first, so that a lasso, which is the last node, is a shortest one.
-static Closure summarise_paths(Terminator *t) {
-  t->nodes.count = 1;
-  for (int parent = 0; parent < t->nodes.count; parent++)
-    vec_each (edge, &t->component->edges) {
-      if (t->graph->edges.items[*edge].source != t->nodes.items[parent].summary.index) continue;
-      const Summary *added = extend(t, parent, *edge) ? &vec_last(&t->nodes)->summary : NULL;
-      if (budget_exhausted(&t->prover->budget) || t->nodes.count > SUMMARY_LIMIT)
-        return CLOSURE_TOO_LARGE;
-      if (added && added->index == t->cut &&
-          !is_ranked(t, &added->facts, case_variables(t->graph, t->cut)))
-        return CLOSURE_HAS_LASSO;
-    }
-  return CLOSURE_RANKED;
 }
 
 typedef struct {
@@ -143,28 +128,54 @@ static bool add_direction(Terminator *t, int index, Term sum) {
          is_new;
 }
 
-// Takes predicates from what each beginning of the node's path implies.
-static bool learn_from_path(Terminator *t, int node, bool is_exact) {
+// Which variables are at most which saved ones, and the signs of those. There are few such
+// predicates, and they suffice where values only move between variables and shrink.
+static bool learn_sizes(Terminator *t, Path path) {
+  const Terms *variables = case_variables(t->graph, path.index);
   bool is_new = false;
-  for (; node > 0 && !budget_exhausted(&t->prover->budget); node = t->nodes.items[node].parent) {
-    Path path = path_of(t, node);
-    Terms variables = *case_variables(t->graph, path.index);
-    variables.capacity = variables.count;
-    vec_each (saved, &t->saved) {
-      vec_push(t->arena, &variables, *saved);
-      vec_push(t->arena, &path.values, *saved);
-    }
-    Terms image = hull_image(t->arena, &path.facts, &variables, &path.values);
-    prover_charge(t->prover, path.facts.count + image.count);
-    vec_each (fact, &image) {
-      TermKind kind = term_kind(*fact);
-      if (kind == TERM_TRUTH || fact_is_type_range(*fact)) continue;
-      Term sum = term_operand(*fact);
-      if (is_exact) is_new |= add_predicate(t, path.index, *fact);
-      if (kind != TERM_DISEQUATION) is_new |= add_direction(t, path.index, sum);
-      if (kind == TERM_EQUATION) is_new |= add_direction(t, path.index, term_scale(num(-1), sum));
+  vec_each (saved, &t->saved) {
+    if (!entails(t, &path.facts, term_le(TERM_ZERO, *saved))) continue;
+    is_new |= add_predicate(t, path.index, term_le(TERM_ZERO, *saved));
+    for (int i = 0; i < variables->count; i++) {
+      Term value = path.values.items[i];
+      if (!term_mentions(value, *saved) || !entails(t, &path.facts, term_le(value, *saved)))
+        continue;
+      is_new |= add_predicate(t, path.index, term_le(variables->items[i], *saved));
+      is_new |= add_predicate(t, path.index, term_lt(variables->items[i], *saved));
     }
   }
+  return is_new;
+}
+
+static bool learn_image(Terminator *t, Path path, bool is_exact) {
+  bool is_new = false;
+  Terms variables = *case_variables(t->graph, path.index);
+  variables.capacity = variables.count;
+  vec_each (saved, &t->saved) {
+    vec_push(t->arena, &variables, *saved);
+    vec_push(t->arena, &path.values, *saved);
+  }
+  Terms image = hull_image(t->arena, &path.facts, &variables, &path.values);
+  prover_charge(t->prover, path.facts.count + image.count);
+  vec_each (fact, &image) {
+    TermKind kind = term_kind(*fact);
+    if (kind == TERM_TRUTH || fact_is_type_range(*fact)) continue;
+    Term sum = term_operand(*fact);
+    if (is_exact) is_new |= add_predicate(t, path.index, *fact);
+    if (kind != TERM_DISEQUATION) is_new |= add_direction(t, path.index, sum);
+    if (kind == TERM_EQUATION) is_new |= add_direction(t, path.index, term_scale(num(-1), sum));
+  }
+  return is_new;
+}
+
+typedef enum { DETAIL_SIZES, DETAIL_DIRECTIONS, DETAIL_EXACT } Detail;
+
+// Takes predicates from what each beginning of the node's path implies.
+static bool learn_from_path(Terminator *t, int node, Detail detail) {
+  bool is_new = false;
+  for (; node > 0 && !budget_exhausted(&t->prover->budget); node = t->nodes.items[node].parent)
+    is_new |= detail == DETAIL_SIZES ? learn_sizes(t, path_of(t, node))
+                                     : learn_image(t, path_of(t, node), detail == DETAIL_EXACT);
   return is_new;
 }
 
@@ -186,26 +197,55 @@ static Term rank_lasso(const Terminator *t, Path cycle) {
   return functions ? functions[0] : TERM_NONE;
 }
 
+// A summary that is well founded by itself needs a measure at most, and no new predicate.
+static bool rank_summary(Terminator *t, const Summary *summary) {
+  if (is_ranked(t, summary)) return true;
+  Path cycle = {t->cut, {0}, {0}};
+  while (cycle.values.count < t->saved.count)
+    vec_push(t->arena, &cycle.values, term_fresh(SORT_INTEGER));
+  vec_each (fact, &summary->facts)
+    vec_push(t->arena, &cycle.facts, case_instantiate(t->graph, t->cut, &cycle.values, *fact));
+  Term measure = rank_lasso(t, cycle);
+  if (measure) terms_add(t->arena, &t->measures, measure);
+  return measure && is_ranked(t, summary);
+}
+
+// Breadth first, so that a lasso, which is the last node, is a shortest one.
+static Closure summarise_paths(Terminator *t) {
+  t->nodes.count = 1;
+  for (int parent = 0; parent < t->nodes.count; parent++)
+    vec_each (edge, &t->component->edges) {
+      if (t->graph->edges.items[*edge].source != t->nodes.items[parent].summary.index) continue;
+      const Summary *added = extend(t, parent, *edge) ? &vec_last(&t->nodes)->summary : NULL;
+      if (budget_exhausted(&t->prover->budget) || t->nodes.count > SUMMARY_LIMIT)
+        return CLOSURE_TOO_LARGE;
+      if (added && added->index == t->cut && !rank_summary(t, added)) return CLOSURE_HAS_LASSO;
+    }
+  return CLOSURE_RANKED;
+}
+
 static bool add_measure(Terminator *t, Term measure) {
-  if (!measure || terms_contain(&t->measures, measure)) return false;
-  vec_push(t->arena, &t->measures, measure);
+  terms_add(t->arena, &t->measures, measure);
   Term before = saved_value(t, measure);
+  bool is_new = false;
   vec_each (index, &t->component->cases) {
-    add_predicate(t, *index, term_le(TERM_ZERO, before));
+    is_new |= add_predicate(t, *index, term_le(TERM_ZERO, before));
     if (case_variables(t->graph, *index) != case_variables(t->graph, t->cut)) continue;
-    add_predicate(t, *index, term_lt(measure, before));
-    add_predicate(t, *index, term_le(measure, before));
+    is_new |= add_predicate(t, *index, term_lt(measure, before));
+    is_new |= add_predicate(t, *index, term_le(measure, before));
   }
-  return true;
+  return is_new;
 }
 
 // Returns whether the next round has a chance to do better.
 static bool refine_from_lasso(Terminator *t) {
   int node = t->nodes.count - 1;
   Path cycle = path_of(t, node);
-  if (!arith_contradictory(&cycle.facts) && !is_ranked(t, &cycle.facts, &cycle.values))
-    return add_measure(t, rank_lasso(t, cycle));
-  return learn_from_path(t, node, false) || learn_from_path(t, node, true);
+  bool is_feasible = !arith_contradictory(&cycle.facts);
+  Term measure = is_feasible ? rank_lasso(t, cycle) : TERM_NONE;
+  if (is_feasible && !measure) return false;
+  return learn_from_path(t, node, DETAIL_SIZES) || (measure && add_measure(t, measure)) ||
+         learn_from_path(t, node, DETAIL_DIRECTIONS) || learn_from_path(t, node, DETAIL_EXACT);
 }
 
 static bool apply_invariant(const Terminator *t) {

@@ -2,6 +2,7 @@
 #include "support/systems.h"
 #include "support/testing.h"
 #include "termination/search.h"
+#include "termination/terminator.h"
 
 // A claim about a case or an edge, over the variables of a location.
 typedef struct {
@@ -10,6 +11,12 @@ typedef struct {
   const char *text;
 } Line;
 
+static Term over_location(const Linear *linear, const System *system, int location, Term term) {
+  vec_each (variable, &system->locations.items[location].variables)
+    term = term_replace(term, linear->letters[term_node(*variable)->tag], *variable);
+  return term;
+}
+
 // Consecutive lines of one rule make one step, unless a line without text parts them.
 static bool accepts(const Linear *linear, const System *system, const Line *lines, size_t count) {
   Ranking ranking = {0};
@@ -17,10 +24,9 @@ static bool accepts(const Linear *linear, const System *system, const Line *line
     if (!lines[i].text) continue;
     if (i == 0 || lines[i].rule != lines[i - 1].rule || !lines[i - 1].text)
       vec_push(linear->arena, &ranking.steps,
-               (RankingStep){.rule = lines[i].rule, .separated = lines[i].location});
-    Term term = linear_term(linear, lines[i].text);
-    vec_each (variable, &system->locations.items[lines[i].location].variables)
-      term = term_replace(term, linear->letters[term_node(*variable)->tag], *variable);
+               (RankingStep){.rule = lines[i].rule, .separated = lines[i].location, .bits = 4});
+    Term term =
+        over_location(linear, system, lines[i].location, linear_term(linear, lines[i].text));
     vec_push(linear->arena, &vec_last(&ranking.steps)->claims,
              (RankingClaim){.index = lines[i].index, .term = term});
   }
@@ -84,6 +90,73 @@ static void makes_cases_cover(void **state) {
   assert_false(ACCEPTS(chosen, {RANKING_SPLIT_CASES, 1, 1, "a < 0"}));
   assert_false(ACCEPTS(chosen, {RANKING_SEPARATE, 1, 1, "0"}));
   assert_false(ACCEPTS(chosen, {RANKING_SEPARATE, 1, 0, "0"}));
+}
+
+static void refuses_tampered_doublings(void **state) {
+  const Line x = {RANKING_DOUBLING, 1, 1, "x"};
+  const struct {
+    const char *system;
+    bool ends;
+  } cases[] = {{"x;; 0 < x, x < 16 -> 2x - 16k", true},
+               {"x;; -16 < x, x < 16, x != 0 -> 6x + 32k", true},
+               {"x;; 0 < x, x < 16 -> 3x - 16k", false},
+               {"x;; 0 <= x, x < 16 -> 2x - 16k", false},
+               {"x;; 0 < x, x <= 16 -> 2x - 16k", false},
+               {"x;; -16 <= x, x < 0 -> 2x - 16k", false},
+               {"x;; 0 < x, x < 16 -> 2x - 8k", false},
+               {"x;; 0 < x, x < 16 -> 2x - 16k + 1", false},
+               {"x;; 0 < x, x < 16 -> 2x - 16k; x == 2q -> q", false}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    System system = system_parse(*state, cases[i].system);
+    if (ACCEPTS(system, x) != cases[i].ends) fail_msg("%s", cases[i].system);
+  }
+}
+
+// The cut is location 1, and `u` and `v` are its saved variables. Summaries are parted by
+// semicolons, and are at the cut unless they start with "2:".
+static bool accepts_summaries(const Linear *linear, const char *text, const char *measures,
+                              const char *summaries) {
+  System system = system_parse(linear, text);
+  RankingStep step = {.rule = RANKING_TRANSITION_INVARIANT, .saved = linear_list(linear, "u, v")};
+  Terms sums = linear_list(linear, measures);
+  vec_each (sum, &sums)
+    vec_push(linear->arena, &step.claims,
+             (RankingClaim){.index = 1, .term = over_location(linear, &system, 1, *sum)});
+  g_auto(GStrv) parts = g_strsplit(summaries, ";", 0);
+  for (char **part = parts; *part; part++) {
+    bool is_elsewhere = g_str_has_prefix(*part, "2:");
+    Summary summary = {1 + is_elsewhere, linear_list(linear, is_elsewhere ? *part + 2 : *part)};
+    vec_each (fact, &summary.facts) *fact = over_location(linear, &system, summary.index, *fact);
+    vec_push(linear->arena, &step.summaries, summary);
+  }
+  return ranking_check(&system, &(Ranking){{&step, 1, 1}},
+                       arena_array(linear->arena, bool, system.locations.count));
+}
+
+static void refuses_tampered_transition_invariants(void **state) {
+  const char *ordered = "x, y;; x > 0 -> x - 1, a; y > 0 -> x, y - 1";
+  const char *closed = "x < u, u >= 0; x <= u, y < v, v >= 0, u >= 0; x == u, y < v, v >= 0";
+  assert_true(accepts_summaries(*state, ordered, "x, y", closed));
+  assert_false(accepts_summaries(*state, ordered, "x", closed));
+  assert_false(accepts_summaries(*state, ordered, "x, -y", closed));
+  assert_false(accepts_summaries(*state, ordered, "x, y", "x < u, u >= 0"));
+  assert_false(accepts_summaries(*state, ordered, "x, y", "x < u; x <= u, y < v"));
+  assert_false(accepts_summaries(*state, ordered, "x, y", ""));
+
+  // That each single step is ranked proves nothing.
+  assert_false(accepts_summaries(*state, "x, y;; x > 0 -> x - 1, y + 1; y > 0 -> x + 1, y - 1",
+                                 "x, y", "x < u, u >= 0; y < v, v >= 0"));
+
+  const char *detour = "x, y;; 1 > 2: x > 0 -> x - 1, y; 2 > 1: -> x, y";
+  assert_true(accepts_summaries(*state, detour, "x", "x < u, u >= 0;2: x < u, u >= 0"));
+  assert_false(accepts_summaries(*state, detour, "x", "x < u, u >= 0"));
+  assert_false(accepts_summaries(*state, "x, y;; 1 > 2: x > 0 -> x - 1, y; 2 > 1: -> x, y; 2 > 2:",
+                                 "x", "x < u, u >= 0;2: x < u, u >= 0"));
+
+  // A summary can neither speak of what a step chooses nor have a saved variable taken for it.
+  assert_false(accepts_summaries(*state, "x, y;; x > 0, a < 0 -> x - 1, y; a >= 0 -> x, y", "x",
+                                 "x < u, u >= 0, a < 0"));
+  assert_false(accepts_summaries(*state, "x, y;; u > x, u >= 0 -> x, y", "x", "x < u, u >= 0"));
 }
 
 enum { RADIUS = 4, SIDE = 2 * RADIUS + 1, LOCATIONS = 3, STATES = LOCATIONS * SIDE * SIDE };
@@ -182,9 +255,72 @@ static void agrees_with_exhaustive_runs(void **state) {
   assert_in_range(proved, rounds / 4, rounds * 3 / 4);
 }
 
+static const Ranking *terminator_alone(const Linear *linear, const System *system) {
+  Prover *prover = arena_one(linear->arena, Prover);
+  *prover = (Prover){linear->arena, case_graph_new(linear->arena, system), .budget = {1000000}};
+  for (bool again = true; again;) {
+    Ints all = prover_region(prover, &(Ints){0}, 0);
+    Components components = prover_components(prover, &all);
+    again = components.count && terminator_prove_cut(prover, components.items);
+  }
+  return &prover->ranking;
+}
+
+// Each invariant is also tried on a changed system, and without one of its facts or summaries.
+static void terminator_agrees_with_exhaustive_runs(void **state) {
+  Linear *linear = *state;
+  int with_invariant = 0;
+  for (int round = 0; round < 400; round++) {
+    System system = system_parse(linear, round % 2 ? "x, y;;;; 1 > 2:" : "x, y;;; 1 > 2:; 2 > 1:");
+    vec_each (transition, &system.transitions) randomize_transition(linear, &system, transition);
+    const Ranking *ranking = terminator_alone(linear, &system);
+    if (!assert_sound(linear, &system, ranking) || !ranking->steps.count) continue;
+    RankingStep *step = ranking->steps.items;
+    with_invariant += step->summaries.count > 0;
+    for (int tampering = 0; tampering < 3; tampering++) {
+      for (int i = 1; i < system.transitions.count; i++) {
+        Transition *changed = &system.transitions.items[i], original = *changed;
+        randomize_transition(linear, &system, changed);
+        assert_sound(linear, &system, ranking);
+        *changed = original;
+      }
+      if (tampering && step->summaries.count) step->summaries.count--;
+      else
+        vec_each (summary, &step->summaries) summary->facts.count -= summary->facts.count > 0;
+    }
+  }
+  assert_true(with_invariant >= 40);
+}
+
+static void terminator_ranks_the_loop_of_the_talk(void **state) {
+  System system = system_parse(*state, "i, j;; i - j >= 1, n >= 0, m >= 1 -> i - n, j + m");
+  const Ranking *ranking = terminator_alone(*state, &system);
+  assert_true(ranking_check(&system, ranking, (bool[2]){0}));
+  assert_string_equal(
+      termination_explain(((Linear *)*state)->arena, &system, ranking, 1, system_name, *state),
+      "i - j falls");
+}
+
+static void excuses_only_runs_through_excused_steps(void **state) {
+  System system = system_parse(*state, "x;; -> a; x > 0 -> x - 1");
+  const Line descent = {RANKING_DESCENT, 1, 1, "x"};
+  assert_false(ACCEPTS(system, descent));
+  system.transitions.items[1].is_excused = true;
+  assert_true(ACCEPTS(system, descent));
+  assert_false(ACCEPTS(system, {0}));
+  // An invariant must hold across an excused step too.
+  assert_false(ACCEPTS(system, {RANKING_INVARIANT, 1, 1, "0 == 1"}));
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(refuses_tampered_functions), cmocka_unit_test(refuses_tampered_invariants),
-      cmocka_unit_test(makes_cases_cover), cmocka_unit_test(agrees_with_exhaustive_runs)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(refuses_tampered_functions),
+                                     cmocka_unit_test(refuses_tampered_invariants),
+                                     cmocka_unit_test(refuses_tampered_doublings),
+                                     cmocka_unit_test(refuses_tampered_transition_invariants),
+                                     cmocka_unit_test(terminator_agrees_with_exhaustive_runs),
+                                     cmocka_unit_test(terminator_ranks_the_loop_of_the_talk),
+                                     cmocka_unit_test(excuses_only_runs_through_excused_steps),
+                                     cmocka_unit_test(makes_cases_cover),
+                                     cmocka_unit_test(agrees_with_exhaustive_runs)};
   return cmocka_run_group_tests(tests, linear_set_up, linear_tear_down);
 }
