@@ -319,7 +319,7 @@ static bool observe_endless(void *context, Explorer *explorer, Walk *walk) {
   Hunter *hunter = context;
   const State *state = walk->state;
   bool goes_on = state->status == STATE_RUNNING
-                     ? !hands_memory_to_callback(hunter, state)
+                     ? !(calls_callback(hunter, state) && hands_over_memory(hunter, state))
                      : state->status == STATE_FAULTED && !state->obstacle.reason;
   note_decision(hunter, walk);
   if (!goes_on) blame_add_survivor(&hunter->blame, state, decisions_of(walk));

@@ -162,6 +162,8 @@ Reproducer reproducer_make(Arena *arena, const Program *program, const Judgement
   if (rehearsal.needs_others && writer.property != PROPERTY_INITIALIZATION)
     writer_limit(&writer, "it depends on a value that plain C cannot choose, such as an "
                           "uninitialised or volatile one");
+  if (writer.property == PROPERTY_CONTRACTS)
+    writer_limit(&writer, "compiled code does not check that what is acquired is released");
   if (build->math_integers)
     writer_limit(&writer, "its integers are unbounded, and those of compiled code are not");
   g_string_append_printf(prologue, BASICS, writer.property == PROPERTY_LEAKS);

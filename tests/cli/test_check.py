@@ -219,5 +219,36 @@ class Verdicts(CheckTest):
             os.close(screen)
 
 
+class MarksAndPairs(CheckTest):
+    def test_marks_survive_any_way_of_saving(self) -> None:
+        for text in (
+            "\ufeff/* surefoot: forever */\r\nvoid f(void) { for (;;); }\r\n",
+            "void f(void) {\r\n\t//\tsurefoot:\tforever \r\n\tfor (;;);\r\n}",
+            "void f(void) { /* é */ for (;;); } /*surefoot:forever*/",
+        ):
+            self.write("marked.c", text)
+            loop = self.document(PROVED, "marked.c")["functions"][0]["loops"][0]
+            self.assertTrue(loop["forever"])
+
+    def test_only_a_mark_at_the_loop_counts(self) -> None:
+        for comment in ("/* surefoot: forever */\n", "// surefoot: forever is not meant here"):
+            self.write("unmarked.c", f"void f(void) {{\n{comment}\nfor (;;);\n}}\n")
+            self.text(REFUTED, "unmarked.c")
+
+    def test_unknown_mark(self) -> None:
+        self.write("typo.c", "void f(void) {\n  for (;;); // surefoot: forevr\n}\n")
+        self.assertIn("typo.c:2:13: error: unknown mark 'forevr'", self.error("typo.c"))
+
+    def test_bad_pairs(self) -> None:
+        for pair in ("zero", "zero:", ":zero", "zero:zero", "a:b:c", ""):
+            self.assertIn("--pair needs two functions", self.error("good.c", "--pair", pair))
+        for pair in ("b:c", "c:a", "a:c"):
+            self.assertIn("conflicts", self.error("good.c", "--pair", "a:b", "--pair", pair))
+        self.assertIn("no function named 'lock'", self.error("good.c", "--pair", "lock:unlock"))
+
+    def test_release_that_is_never_called(self) -> None:
+        self.assertIn("not released by 'undo'", self.text(REFUTED, "good.c", "--pair", "zero:undo"))
+
+
 if __name__ == "__main__":
     unittest.main()
