@@ -8,6 +8,7 @@
 
 enum {
   MOST_REPLAYS = 60,
+  MOST_STEPS_TO_REPEAT = 200000,
   MOST_LONG_RUNS = 40,
   MOST_SUSPECTS = 2000,
   RANDOM_RUN_STEPS = 3000,
@@ -234,9 +235,13 @@ static bool is_suspect(Hunter *hunter, Walk *walk) {
 
 static bool replay(Hunter *hunter, const Explorer *explorer, const Walk *walk) {
   Input input;
+  // A state that only seems to repeat starts a run that may be very long.
+  int64_t steps = walk->state->obstacle.property == PROPERTY_TERMINATION
+                      ? MIN(hunter->replay_steps, MOST_STEPS_TO_REPEAT)
+                      : hunter->replay_steps;
   if (hunter->replays++ >= MOST_REPLAYS ||
       !witness_of_walk(hunter->arena, explorer, walk, &input) ||
-      !bugs_try_input(hunter->arena, hunter->task, &input, hunter->replay_steps, &hunter->result))
+      !bugs_try_input(hunter->arena, hunter->task, &input, steps, &hunter->result))
     return false;
   // A replay that strays from the walk may meet a fault that is the input's.
   if (hunter->has_inputs &&

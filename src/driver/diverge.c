@@ -5,8 +5,15 @@
 
 enum { REPLAY_STEPS = 30000, MOST_CHANGED_INPUTS = 4 };
 
-// A script must settle, and a sign or an order among variables may take a few rounds to.
-static const int extra_rounds[] = {1, 12, 100};
+typedef struct {
+  int extra_rounds; // a sign or an order among variables may take a few rounds to settle
+  bool finds_strides;
+  int64_t steps; // for each input
+} Level;
+
+// The first levels are short, so that a run which is merely long does not starve the others.
+static const Level levels[] = {{1, false, 3000},  {1, true, 3000},     {12, false, 30000},
+                               {12, true, 30000}, {100, false, 30000}, {100, true, 30000}};
 
 static int choices_to_settle(const Input *input) {
   int rounds = 0;
@@ -23,12 +30,14 @@ static int choices_to_settle(const Input *input) {
 
 Judgement diverge_search(Arena *arena, ShapeSearch *shapes, const Inputs *inputs, int64_t steps) {
   Budget budget = {steps};
-  for (int level = 0; level < 6; level++)
+  for (const Level *level = levels; level < levels + G_N_ELEMENTS(levels); level++)
     for (int i = inputs->count - 1; i >= 0 && !budget_exhausted(&budget); i--) {
       const Input *script = &inputs->items[i];
-      Claim claim = {CLAIM_DIVERGENCE, script, choices_to_settle(script) + extra_rounds[level / 2]};
+      Claim claim = {CLAIM_DIVERGENCE, script, choices_to_settle(script) + level->extra_rounds};
+      Budget share = {level->steps};
       const Checked *checked = shape_search_divergence(
-          shapes, arena_copy(arena, &claim, sizeof claim), level % 2, &budget);
+          shapes, arena_copy(arena, &claim, sizeof claim), level->finds_strides, &share);
+      budget_spend(&budget, level->steps - share.steps);
       if (!checked) continue;
       Judgement judgement = judge_divergence(arena, checked, &(Budget){REPLAY_STEPS});
       judgement.counterexample = script;

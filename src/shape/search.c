@@ -308,7 +308,7 @@ const Checked *shape_search_dead_edges(ShapeSearch *search) {
 
 const Checked *shape_search_divergence(ShapeSearch *search, const Claim *claim, bool finds_strides,
                                        Budget *budget) {
-  enum { STEPS = 30000 };
+  int64_t steps = budget->steps;
   Predicates predicates = {0};
   find_predicates(search, DETAIL_LINKS, &predicates);
   Precision precision = {
@@ -316,10 +316,10 @@ const Checked *shape_search_divergence(ShapeSearch *search, const Claim *claim, 
   Request request = {search->task, claim,       CUT_AT_LOOPS,
                      precision,    &predicates, .pre = {.bindings = NULL}};
   int64_t steps_left = search->steps_left;
-  Proof *proof = analyse(search, &request, STEPS).proof;
+  Proof *proof = analyse(search, &request, steps).proof;
   budget_spend(budget, steps_left - search->steps_left);
   search->steps_left = steps_left;
-  return proof ? check(search, search->task, claim, proof, 2 * STEPS) : NULL;
+  return proof ? check(search, search->task, claim, proof, 4 * steps) : NULL;
 }
 
 const Checked *shape_search_exhaustive(ShapeSearch *search, int64_t steps) {

@@ -247,7 +247,8 @@ class MarksAndPairs(CheckTest):
         self.assertIn("no function named 'lock'", self.error("good.c", "--pair", "lock:unlock"))
 
     def test_release_that_is_never_called(self) -> None:
-        self.assertIn("not released by 'undo'", self.text(REFUTED, "good.c", "--pair", "zero:undo"))
+        self.write("kept.c", "void take(void);\nint main(void) { take(); }\n")
+        self.assertIn("not released by 'give'", self.text(REFUTED, "kept.c", "--pair", "take:give"))
 
 
 if __name__ == "__main__":
