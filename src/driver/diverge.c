@@ -11,8 +11,10 @@ typedef struct {
   int64_t steps; // for each input
 } Level;
 
-// The first levels are short, so that a run which is merely long does not starve the others.
-static const Level levels[] = {{1, false, 3000},  {1, true, 3000},     {12, false, 30000},
+// A glance at each input comes first, so that a run which is merely long does not starve the
+// others.
+static const Level glance = {1, false, 2000};
+static const Level levels[] = {{1, false, 30000}, {1, true, 30000},    {12, false, 30000},
                                {12, true, 30000}, {100, false, 30000}, {100, true, 30000}};
 
 static int choices_to_settle(const Input *input) {
@@ -28,23 +30,30 @@ static int choices_to_settle(const Input *input) {
   return rounds;
 }
 
-Judgement diverge_search(Arena *arena, ShapeSearch *shapes, const Inputs *inputs, int64_t steps) {
-  Budget budget = {steps};
-  for (const Level *level = levels; level < levels + G_N_ELEMENTS(levels); level++)
-    for (int i = inputs->count - 1; i >= 0 && !budget_exhausted(&budget); i--) {
-      const Input *script = &inputs->items[i];
-      Claim claim = {CLAIM_DIVERGENCE, script, choices_to_settle(script) + level->extra_rounds};
-      Budget share = {level->steps};
-      const Checked *checked = shape_search_divergence(
-          shapes, arena_copy(arena, &claim, sizeof claim), level->finds_strides, &share);
-      budget_spend(&budget, level->steps - share.steps);
-      if (!checked) continue;
-      Judgement judgement = judge_divergence(arena, checked, &(Budget){REPLAY_STEPS});
-      judgement.counterexample = script;
-      if (judgement.verdict == VERDICT_REFUTED) return judgement;
-      budget_spend(&budget, REPLAY_STEPS / 10);
-    }
+static Judgement try_level(Arena *arena, ShapeSearch *shapes, const Inputs *inputs, Level level,
+                           Budget *budget) {
+  for (int i = inputs->count - 1; i >= 0 && !budget_exhausted(budget); i--) {
+    const Input *script = &inputs->items[i];
+    Claim claim = {CLAIM_DIVERGENCE, script, choices_to_settle(script) + level.extra_rounds};
+    Budget share = {level.steps};
+    const Checked *checked = shape_search_divergence(
+        shapes, arena_copy(arena, &claim, sizeof claim), level.finds_strides, &share);
+    budget_spend(budget, level.steps - share.steps);
+    if (!checked) continue;
+    Judgement judgement = judge_divergence(arena, checked, &(Budget){REPLAY_STEPS});
+    judgement.counterexample = script;
+    if (judgement.verdict == VERDICT_REFUTED) return judgement;
+    budget_spend(budget, REPLAY_STEPS / 10);
+  }
   return (Judgement){.verdict = VERDICT_UNKNOWN};
+}
+
+Judgement diverge_search(Arena *arena, ShapeSearch *shapes, const Inputs *inputs, int64_t steps) {
+  Judgement judgement = try_level(arena, shapes, inputs, glance, &(Budget){steps / 3});
+  Budget budget = {steps};
+  for (size_t i = 0; i < G_N_ELEMENTS(levels) && judgement.verdict != VERDICT_REFUTED; i++)
+    judgement = try_level(arena, shapes, inputs, levels[i], &budget);
+  return judgement;
 }
 
 // Keeps the arguments that the fact does not mention.
