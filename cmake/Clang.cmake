@@ -14,4 +14,8 @@ set_source_files_properties(src/front/c/syntax.cpp PROPERTIES
 set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
 set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
 
+embed_library_file(libc.h library_libc_header)
 embed_library_file(libc.c library_libc)
+foreach(group ctype ctype_tables descriptor number parse print stream string system)
+  embed_library_file(libc_${group}.c library_libc_${group})
+endforeach()

@@ -128,20 +128,33 @@ static void test_the_rest_is_named(void **state) {
   expect_body("__asm__(\"nop\");", "unmodelled 1: inline assembly*");
   expect_body("long buffer[32]; _setjmp(buffer);", "unmodelled 1: _setjmp*");
   expect_body("pthread_create(0, 0, 0, 0);", "unmodelled 1: pthread_create*");
-  expect_body("_Atomic int x = 0; return x;", "unmodelled 1: *_Atomic(int)*");
-  expect_body("int x = 0; __sync_fetch_and_add(&x, 1);", "unmodelled 1: __sync_fetch_and_add*");
-  expect_body("int x = 0; __atomic_load_n(&x, 0);", "unmodelled 1: an atomic operation*");
+  expect_body("_Atomic struct node x; struct node y = x;", "unmodelled 1: *_Atomic(struct node)*");
+  expect_body("int x = 0; __sync_fetch_and_nand(&x, 1);", "unmodelled 1: this atomic operation*");
   expect_body("_Complex double z; return __real__ z;", "unmodelled 1: *_Complex double*");
   expect_body("int __attribute__((vector_size(8))) v; v[0] = 1;", "unmodelled 1: *vector_size*");
   expect_body("goto *&&end; end:;", "unmodelled 1: a computed goto*");
   expect_body("int n = -1, a[n];", "unmodelled 1: an array whose length is negative*");
-  expect_body("int n; printf(\"%n\", &n);", "unmodelled 1: printf with this format*");
-  expect_body("printf(\"%d\");", "unmodelled 1: printf with this format*");
+  expect_body("int n; printf(\"%n\", &n);", "unmodelled 1: *this conversion*");
+  expect_body("printf(\"%d\");", "unmodelled 1: a variable argument that is missing*");
+  expect_body("char a[9]; sprintf(a, \"%g\", 1.0);", "unmodelled 1: the exact text*");
+  expect_body("double sqrt(double); return sqrt(4);", "unmodelled 1: the exact result*");
+  expect_body("void log(char *); log(0);", "unmodelled 1: 'log' has no body*");
+  expect_body("int n; sscanf(\"1\", \"%d\", &n);", "unmodelled 1: the exact effect of sscanf*");
+  expect_body("int n; scanf(\"%n\", &n);", "unmodelled 1: scanf with this format*");
+  expect_body("extern void *stdout; stdout = 0;", "unmodelled 1: a change of a standard stream*");
+  expect_body("int *__errno_location(), *p = &*__errno_location();", "unmodelled 1: *of errno*");
   expect_body("int n = 0, a[2] = {[0 ... 1] = n++};", "unmodelled 1: a side effect*");
   expect_body("volatile struct node a = {0}; struct node b = a;", "unmodelled 1: *volatile*");
-  expect("int f(int n, ...) { __builtin_va_list l; return __builtin_va_arg(l, int); } "
-         "int main(void) { return f(1, 2); }",
-         "unmodelled 1: va_arg*");
+  const char *variadic = "int f(int n, ...) { __builtin_va_list l; __builtin_va_start(l, n); "
+                         "return __builtin_va_arg(l, int); } int main(void) { return ";
+  const char *const calls[][2] = {{"f(1, 2); }", "returned 2"},
+                                  {"f(1); }", "unmodelled 1: a variable argument*"},
+                                  {"f(1, 2.0f); }", "unmodelled 1: a variable argument*"},
+                                  {"(&f)(1, 2); }", "unmodelled 1: va_start*"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+    g_autofree char *source = g_strconcat(variadic, calls[i][0], NULL);
+    expect(source, calls[i][1]);
+  }
   expect("__attribute__((constructor)) void f(void) {} int main(void) {}",
          "unmodelled 1: a constructor*");
   expect("__attribute__((weak)) void f(void); int main(void) { return !f; }",

@@ -40,10 +40,12 @@ static void test_program(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      PROGRAM("bit_fields.c"), PROGRAM("control.c"),      PROGRAM("extensions.c"),
-      PROGRAM("floats.c"),     PROGRAM("initializers.c"), PROGRAM("integers.c"),
-      PROGRAM("library.c"),    PROGRAM("old_style.c"),    PROGRAM("pointers.c"),
-      PROGRAM("records.c"),    PROGRAM("scopes.c"),       PROGRAM("variable_arrays.c"),
+      PROGRAM("bit_fields.c"),      PROGRAM("control.c"),      PROGRAM("extensions.c"),
+      PROGRAM("floats.c"),          PROGRAM("initializers.c"), PROGRAM("integers.c"),
+      PROGRAM("library.c"),         PROGRAM("old_style.c"),    PROGRAM("pointers.c"),
+      PROGRAM("atomics.c"),         PROGRAM("formats.c"),      PROGRAM("streams.c"),
+      PROGRAM("variadic.c"),        PROGRAM("records.c"),      PROGRAM("scopes.c"),
+      PROGRAM("variable_arrays.c"),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

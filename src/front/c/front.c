@@ -19,6 +19,8 @@ static Strings parser_flags(Linker *linker) {
   }
   // The checked variants of library functions would hide those that have models.
   vec_push(linker->arena, &flags, "-U_FORTIFY_SOURCE");
+  // Proofs follow the functions of <ctype.h> better than the tables behind its macros.
+  vec_push(linker->arena, &flags, "-D__NO_CTYPE");
   return flags;
 }
 

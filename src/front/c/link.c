@@ -53,7 +53,7 @@ static Strength strength_of(const Linker *linker, const Unit *unit, CXCursor cur
       return STRENGTH_DECLARED;
     return attributes->is_weak ? STRENGTH_WEAK : STRENGTH_TENTATIVE;
   }
-  if (unit == linker->library) return STRENGTH_MODEL;
+  if (unit->is_library) return STRENGTH_MODEL;
   if (attributes->is_weak) return STRENGTH_WEAK;
   if (!clang->Cursor_isFunctionInlined(cursor) ||
       clang->getCursorLinkage(cursor) != CXLinkage_External)
@@ -127,7 +127,7 @@ static enum CXChildVisitResult scan_declaration(CXCursor cursor, CXCursor parent
   Strength strength = strength_of(linker, scan->unit, cursor, &attributes);
   if (attributes.runs_unasked)
     linker->unasked_call = unit_declaration_position(scan->unit, declaration);
-  if (strength == STRENGTH_DECLARED && !attributes.is_weak && scan->unit != linker->library)
+  if (strength == STRENGTH_DECLARED && !attributes.is_weak && !scan->unit->is_library)
     return CXChildVisit_Continue;
 
   Symbol *symbol = symbol_of(linker, scan->unit, cursor, &attributes);
@@ -209,8 +209,8 @@ static void add_function(Linker *linker, Symbol *symbol, Position position) {
   function->name = symbol->name;
   function->index = linker->program->functions.count;
   function->position = position;
-  function->is_listed =
-      symbol->strength > STRENGTH_MODEL && unit_lists(symbol->unit, symbol->declaration);
+  function->is_listed = symbol->strength > STRENGTH_MODEL && !symbol->takes_pack &&
+                        unit_lists(symbol->unit, symbol->declaration);
   vec_push(linker->arena, &linker->program->functions, function);
   symbol->address = (Operand){.kind = OPERAND_FUNCTION,
                               .index = function->index,
@@ -218,7 +218,7 @@ static void add_function(Linker *linker, Symbol *symbol, Position position) {
 
   Type *result = type_target(symbol->type);
   if (type_is_scalar(result)) function->result = &result->layout;
-  if (!link_is_defined(symbol) && library_make_intrinsic(linker, function)) return;
+  if (!link_is_defined(symbol) && library_make_intrinsic(linker, symbol)) return;
   if (type_is_aggregate(&linker->types, result))
     add_parameter(linker, function, "\\result", result);
   Declaration parameter;
@@ -227,6 +227,34 @@ static void add_function(Linker *linker, Symbol *symbol, Position position) {
     add_parameter(linker, function, declared.name,
                   type_import(&linker->types, symbol->unit, declared.type));
   }
+  if (symbol->takes_pack) add_parameter(linker, function, "...", linker->types.address);
+}
+
+static enum CXChildVisitResult find_va_start(CXCursor cursor, CXCursor parent, void *data) {
+  (void)parent, (void)data;
+  if (cursor.kind != CXCursor_DeclRefExpr) return CXChildVisit_Recurse;
+  Syntax syntax = syntax_read(cursor.data[1]);
+  bool is_found = syntax.kind == SYNTAX_NAME &&
+                  !strcmp(syntax_declared(syntax.declaration).name, "__builtin_va_start");
+  return is_found ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+Symbol *link_callee(Linker *linker, Symbol *symbol) {
+  if (symbol->called) return symbol->called;
+  if (!link_is_defined(symbol)) library_find(linker, symbol->name);
+  CXCursor cursor = unit_cursor(symbol->unit, symbol->declaration);
+  if (symbol->strength == STRENGTH_DECLARED || !linker->clang.Cursor_isVariadic(cursor) ||
+      !linker->clang.visitChildren(cursor, find_va_start, NULL))
+    return symbol->called = symbol;
+  symbol->called = arena_one(linker->arena, Symbol);
+  *symbol->called = (Symbol){.name = symbol->unit->is_library
+                                         ? symbol->name
+                                         : arena_format(linker->arena, "%s(...)", symbol->name),
+                             .unit = symbol->unit,
+                             .declaration = symbol->declaration,
+                             .strength = symbol->strength,
+                             .takes_pack = true};
+  return symbol->called;
 }
 
 Operand link_add_global(Linker *linker, const char *name, Position position, const Type *type) {

@@ -29,6 +29,8 @@ struct Symbol {
   Operand address;    // OPERAND_NONE until it is used
   Type *type;         // once it is used
   Function *function; // likewise
+  Symbol *called;     // see `link_callee`
+  bool takes_pack;    // of variable arguments, as a last parameter
 };
 
 typedef struct {
@@ -39,14 +41,14 @@ typedef struct {
   Clang clang;
   Types types;
   VEC(Unit *) units;
-  const Unit *library;   // the models, once they are needed
-  GHashTable *models;    // the names that they define, likewise
-  GHashTable *symbols;   // by name, which for a static one starts with its unit
-  GHashTable *resolved;  // symbols by declaration
-  GHashTable *strings;   // the globals of string literals, by type and text
-  VEC(Symbol *) listed;  // the functions defined in the named files, and `main`
-  VEC(Symbol *) pending; // used, in order
-  Position unasked_call; // of a constructor or destructor, if there is one
+  GHashTable *models;     // the group of each name that the library defines, once that is asked
+  unsigned loaded_groups; // a bit for each
+  GHashTable *symbols;    // by name, which for a static one starts with its unit
+  GHashTable *resolved;   // symbols by declaration
+  GHashTable *strings;    // the globals of string literals, by type and text
+  VEC(Symbol *) listed;   // the functions defined in the named files, and `main`
+  VEC(Symbol *) pending;  // used, in order
+  Position unasked_call;  // of a constructor or destructor, if there is one
   bool wraps;
 } Linker;
 
@@ -76,6 +78,10 @@ static inline bool link_is_defined(const Symbol *symbol) {
 
 // Makes the symbol part of the program, with its model if it needs one, and returns its address.
 Operand link_use(Linker *linker, Symbol *symbol);
+
+// What a direct call of the symbol runs. That of a function which uses `va_start` is a copy that
+// takes a pack, so a call through a pointer cannot pass anything else for one.
+Symbol *link_callee(Linker *linker, Symbol *symbol);
 
 // A new global with no initializers yet.
 Operand link_add_global(Linker *linker, const char *name, Position position, const Type *type);

@@ -78,8 +78,10 @@ Operand lower_builtin(Emitter *emitter, const Node *node, bool is_used) {
   case BUILTIN_COPY:
   case BUILTIN_MOVE:
   case BUILTIN_FILL:
+  case BUILTIN_ANY_BYTES:
     emit_effect(emitter,
-                (Instruction){.opcode = node->builtin == BUILTIN_FILL ? IR_FILL : IR_COPY,
+                (Instruction){.opcode = node->builtin <= BUILTIN_MOVE ? IR_COPY : IR_FILL,
+                              .is_volatile = node->builtin == BUILTIN_ANY_BYTES,
                               .forbids_overlap = node->builtin == BUILTIN_COPY,
                               .a = arguments[0],
                               .b = arguments[1],
@@ -95,8 +97,7 @@ Operand lower_builtin(Emitter *emitter, const Node *node, bool is_used) {
   case BUILTIN_OVERFLOW: return lower_overflow(emitter, node, arguments);
   default:
     if (!is_used) return (Operand){0};
-    Symbol *any = library_find(emitter->linker, "__model_any_int");
-    return emit_value(emitter, node->type,
-                      (Instruction){.opcode = IR_CALL, .a = link_use(emitter->linker, any)});
+    const char *model = arena_format(emitter->linker->scratch, "__model_%s", node->text);
+    return link_use(emitter->linker, library_find(emitter->linker, model));
   }
 }

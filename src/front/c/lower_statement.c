@@ -200,7 +200,7 @@ void lower_function(Linker *linker, const Symbol *symbol) {
   Function *function = symbol->function;
   Tree tree = tree_of_function(linker, symbol);
   if (linker->clang.errors->count) return;
-  function->is_model = symbol->unit == linker->library;
+  function->is_model = symbol->unit->is_library;
   Emitter emitter;
   emitter_init(&emitter, linker, function);
   emitter.marks = symbol->unit->marks;

@@ -32,6 +32,7 @@ static Node *mismatch(Reader *reader, const Symbol *callee, Type *type) {
 
 Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *arguments) {
   Types *types = reader->types;
+  callee = link_callee(reader->linker, callee);
   Node *address = node_address(reader, node_symbol(reader, callee, types->none), types->address);
   const Function *function = callee->function;
   if (address->kind == NODE_UNMODELLED) return node_unmodelled(reader, type, address->text);
@@ -45,8 +46,11 @@ Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *
 
   Node *call = new_call(reader, address, result);
   int index = call->variable && !function->intrinsic ? 1 : 0;
-  for (int i = 0; i < arguments->count; i++) {
-    Node *argument = arguments->items[i];
+  int named = callee->takes_pack ? function->parameter_count - index - 1 : arguments->count;
+  if (named > arguments->count) return mismatch(reader, callee, type);
+  for (int i = 0; i < named + callee->takes_pack; i++) {
+    Node *argument = i < named ? arguments->items[i]
+                               : read_pack(reader, arguments->items + i, arguments->count - i);
     if (index < function->parameter_count) {
       const Register *parameter = &function->registers.items[index++];
       Type *expected = (Type *)parameter->layout;
@@ -60,6 +64,38 @@ Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *
   }
   if (index < function->parameter_count) return mismatch(reader, callee, type);
   return type_is_scalar(type) || type == types->none ? node_convert(reader, call, type) : call;
+}
+
+Node *read_model_call(Reader *reader, const char *name, Type *type, Node **arguments, int count) {
+  Symbol *model = library_find(reader->linker, name);
+  return read_direct_call(reader, model ? model : link_find(reader->linker, name), type,
+                          &(Nodes){arguments, count, count});
+}
+
+const char *read_constant_string(Reader *reader, const LibraryCall *call, int index) {
+  Statement statement = index < call->arguments.count ? call->written[index] : NULL;
+  for (int depth = 0; statement && depth < NESTING_LIMIT; depth++) {
+    Syntax syntax = read_unwrapped(&statement);
+    const Type *type = reader_type(reader, syntax.type);
+    if (syntax.kind == SYNTAX_STRING)
+      return syntax.width == 1 && syntax.count < type->layout.size
+                 ? arena_format(reader->arena, "%.*s", syntax.count, (const char *)syntax.items)
+                 : NULL;
+    if (syntax.kind == SYNTAX_NAME) {
+      Declared declared = syntax_declared(syntax.declaration);
+      if (!declared.is_const || declared.is_volatile || declared.has_attributes ||
+          declared.cursor_kind != CXCursor_VarDecl)
+        return NULL;
+      statement = unit_initializer(reader->unit, syntax.declaration);
+    } else if (type_is(type, SCALAR_POINTER) &&
+               (syntax.kind == SYNTAX_LOAD || syntax.kind == SYNTAX_DECAY ||
+                syntax.kind == SYNTAX_CONVERT)) {
+      statement = syntax.parts[0];
+    } else {
+      return NULL;
+    }
+  }
+  return NULL;
 }
 
 // NULL unless the arguments are as many as `types`, and all scalars.
@@ -80,17 +116,22 @@ static Node *new_builtin(Reader *reader, Builtin builtin, Type *type, const Node
 }
 
 // The functions that are a few instructions, and so gain from the constants at their call.
-static Node *read_inline(Reader *reader, const char *name, Type *type, const Nodes *arguments) {
+static Node *read_inline(Reader *reader, const LibraryCall *call) {
+  const char *name = call->name;
+  const Nodes *arguments = &call->arguments;
   Type *address = reader->types->address, *size = reader->types->size;
   if (matches("mem@(cpy|move)", name))
     return new_builtin(reader, strcmp(name, "memcpy") != 0 ? BUILTIN_MOVE : BUILTIN_COPY, address,
                        arguments, 3, (Type *[]){address, address, size});
-  if (!strcmp(name, "memset"))
-    return new_builtin(reader, BUILTIN_FILL, address, arguments, 3,
-                       (Type *[]){address, reader->types->byte, size});
+  if (!strcmp(name, "memset") || !strcmp(name, "__model_any_bytes"))
+    return new_builtin(reader, *name == 'm' ? BUILTIN_FILL : BUILTIN_ANY_BYTES, address, arguments,
+                       3, (Type *[]){address, reader->types->byte, size});
   if (!strcmp(name, "alloca"))
     return new_builtin(reader, BUILTIN_ALLOCATE, address, arguments, 1, (Type *[]){size});
-  return read_print(reader, name, type, arguments);
+  Node *node = read_print(reader, call);
+  if (!node) node = read_scan(reader, call);
+  if (!node) node = read_list_operation(reader, call);
+  return node ? node : read_atomic_call(reader, call);
 }
 
 // The built-in functions that do not evaluate their arguments.
@@ -127,14 +168,16 @@ static Node *read_builtin(Reader *reader, const char *name, Type *type, const No
 
 // A call of a function that the user has not defined; NULL if it is an ordinary call.
 static Node *read_library_call(Reader *reader, const Syntax *callee, const Symbol *symbol,
-                               Type *type, const Nodes *arguments) {
+                               LibraryCall call) {
+  Type *type = call.type;
+  const Nodes *arguments = &call.arguments;
   Linker *linker = reader->linker;
   const char *name = symbol->name;
   bool is_builtin = g_str_has_prefix(name, "__builtin_");
-  const char *plain = is_builtin ? name + strlen("__builtin_") : name;
-  if (reader->unit == linker->library && !strcmp(name, "__model_unmodelled"))
-    return node_unmodelled(reader, type, tree_string(reader->arena, linker, arguments->items[0]));
-  Node *node = read_inline(reader, plain, type, arguments);
+  const char *plain = call.name = is_builtin ? name + strlen("__builtin_") : name;
+  if (reader->unit->is_library && !strcmp(name, "__model_unmodelled"))
+    return node_unmodelled(reader, type, read_constant_string(reader, &call, 0));
+  Node *node = read_inline(reader, &call);
   if (!node && is_builtin) node = read_builtin(reader, plain, type, arguments);
   if (node) return node;
   if (is_builtin && !library_is_intrinsic(name)) {
@@ -149,6 +192,7 @@ static Node *read_library_call(Reader *reader, const Syntax *callee, const Symbo
 
 Node *read_call(Reader *reader, Statement call, const Syntax *syntax) {
   Type *type = reader_type(reader, syntax->type);
+  bool is_discarded = call == reader->discarded;
   Statement target = syntax->parts[0];
   Syntax callee = read_unwrapped(&target);
   if (callee.kind == SYNTAX_DECAY) {
@@ -178,6 +222,9 @@ Node *read_call(Reader *reader, Statement call, const Syntax *syntax) {
     return node;
   }
   Node *node =
-      link_is_defined(symbol) ? NULL : read_library_call(reader, &callee, symbol, type, &arguments);
+      link_is_defined(symbol)
+          ? NULL
+          : read_library_call(reader, &callee, symbol,
+                              (LibraryCall){NULL, type, arguments, syntax->items, is_discarded});
   return node ? node : read_direct_call(reader, symbol, type, &arguments);
 }

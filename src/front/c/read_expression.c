@@ -22,22 +22,34 @@ static Node *read_literal(Reader *reader, const Syntax *syntax, Type *type) {
   return node_constant(reader, type, num_wrap(value, scalar.bits, scalar_is_signed(scalar)));
 }
 
+// Its name, if the syntax names the library's stdin, stdout or stderr.
+static const char *standard_stream(Reader *reader, const Syntax *syntax) {
+  static const char *const names[] = {"stdin", "stdout", "stderr", NULL};
+  if (syntax->kind != SYNTAX_NAME ||
+      !g_strv_contains(names, syntax_declared(syntax->declaration).name) ||
+      g_hash_table_contains(reader->known, syntax->declaration) ||
+      !type_is(reader_type(reader, syntax->type), SCALAR_POINTER))
+    return NULL;
+  const Symbol *symbol = link_resolve(reader->linker, reader->unit, syntax->declaration);
+  return !link_is_defined(symbol) && g_strv_contains(names, symbol->name) ? symbol->name : NULL;
+}
+
 static Node *read_name(Reader *reader, const Syntax *syntax, Type *type) {
   Variable *variable = g_hash_table_lookup(reader->known, syntax->declaration);
   if (variable) {
     variable->is_read_early |= variable->is_being_initialized;
     return node_variable(reader, variable);
   }
+  if (standard_stream(reader, syntax))
+    return node_unmodelled(reader, type, "a change of a standard stream");
   return node_symbol(reader, link_resolve(reader->linker, reader->unit, syntax->declaration), type);
-}
-
-static Node *dereference(Reader *reader, Node *pointer) {
-  return node_new(reader, NODE_DEREFERENCE, type_target(pointer->type), pointer, NULL);
 }
 
 static Node *read_member(Reader *reader, const Syntax *syntax, Node *base) {
   const Member *member = type_member(reader->types, syntax->declaration);
-  Node *record = syntax->kind == SYNTAX_ARROW ? dereference(reader, base) : base;
+  Node *record = syntax->kind == SYNTAX_ARROW ? node_dereference(reader, base) : base;
+  if (*member->name == '_' && !strcmp(record->type->layout.name, "struct _IO_FILE"))
+    return node_unmodelled(reader, member->type, "a member of FILE");
   Node *node = node_new(reader, NODE_MEMBER, member->type, record, NULL);
   node->offset = member->offset;
   node->shift = member->shift;
@@ -49,6 +61,11 @@ static Node *read_member(Reader *reader, const Syntax *syntax, Node *base) {
 static Node *read_load(Reader *reader, const Syntax *syntax) {
   Statement operand = syntax->parts[0];
   Syntax place = read_unwrapped(&operand);
+  const char *stream = standard_stream(reader, &place);
+  if (stream) {
+    reader_locate(reader, operand, &place);
+    return node_standard_stream(reader, stream, reader_type(reader, syntax->type));
+  }
   if (reader->is_static && place.kind == SYNTAX_NAME) {
     Statement value = unit_initializer(reader->unit, place.declaration);
     if (value) return read_expression(reader, value);
@@ -72,8 +89,7 @@ static Node *read_choice(Reader *reader, const Syntax *syntax, Type *type) {
   Node *then = syntax->parts[1] ? read_expression(reader, syntax->parts[1]) : condition;
   Node *otherwise = read_expression(reader, syntax->parts[2]);
   reader->position = condition->position;
-  Node *node = node_new(reader, NODE_CHOICE, type, condition, node_convert(reader, then, type));
-  node_set_part(node, 2, node_convert(reader, otherwise, type));
+  Node *node = node_choice(reader, type, condition, then, otherwise);
   node_append(reader, block, node);
   return block->list.count > 1 ? block : node;
 }
@@ -118,11 +134,11 @@ static Node *read_compound(Reader *reader, Statement expression, const Syntax *s
   switch (syntax->kind) {
   case SYNTAX_MEMBER:
   case SYNTAX_ARROW: return read_member(reader, syntax, first);
-  case SYNTAX_INDEX: return dereference(reader, read_offset(reader, first, second, 1));
+  case SYNTAX_INDEX: return node_dereference(reader, read_offset(reader, first, second, 1));
   case SYNTAX_DECAY: return node_address(reader, first, type);
   case SYNTAX_TO_UNION: return read_temporary(reader, type, first);
   case SYNTAX_UNARY:
-    return syntax->operation == CXUnaryOperator_Deref ? dereference(reader, first)
+    return syntax->operation == CXUnaryOperator_Deref ? node_dereference(reader, first)
                                                       : read_unary(reader, syntax, first);
   default: return read_binary(reader, syntax, first, second);
   }
@@ -148,6 +164,8 @@ static Node *read_by_kind(Reader *reader, Statement expression, const Syntax *sy
   case SYNTAX_LITERAL: return read_literal(reader, syntax, type);
   case SYNTAX_STRING: return read_string(reader, syntax);
   case SYNTAX_NAME: return read_name(reader, syntax, type);
+  case SYNTAX_NEXT_ARGUMENT: return read_next_argument(reader, syntax, type);
+  case SYNTAX_ATOMIC: return read_atomic(reader, syntax, type);
   case SYNTAX_VARIABLE_SIZE: return read_variable_size(reader, syntax, type);
   case SYNTAX_OFFSETOF: return read_offsetof(reader, expression, syntax);
   case SYNTAX_COMPOUND_LITERAL: return read_compound_literal(reader, syntax);
@@ -166,8 +184,6 @@ static Node *read_by_kind(Reader *reader, Statement expression, const Syntax *sy
   }
 }
 
-static bool is_place(const Node *node) { return node->kind <= NODE_LITERAL; }
-
 Node *read_expression(Reader *reader, Statement expression) {
   Syntax syntax = read_unwrapped(&expression);
   Type *type = reader_type(reader, syntax.type);
@@ -183,7 +199,7 @@ Node *read_expression(Reader *reader, Statement expression) {
     node = node_unmodelled(reader, type, type->unmodelled ? type->unmodelled : "");
   }
   reader->depth--;
-  if (is_place(node)) node->is_volatile = syntax.is_volatile;
+  if (tree_is_place(node)) node->is_volatile = syntax.is_volatile;
   // A bit-field has a narrower type than Clang gives it, and so has an assignment to one.
   else if (type_is_scalar(type)) node = node_convert(reader, node, type);
   return node;

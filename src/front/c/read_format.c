@@ -1,109 +1,259 @@
-// printf and its kin, with a literal format: they read the strings that the format names, and
-// return any number.
+// printf and its kin, with a constant format. Proofs get a summary with no loop over the format:
+// the strings are read, and the length is a sum over the fields. A replay calls the model, unless
+// the text goes to a stream and the result is not used.
 #include "front/c/library.h"
 #include "front/c/reader.h"
 
+enum { MOST_EXACT_FIELDS = 2, WIDEST_FIELD = 1 << 20 };
+
 typedef struct {
   char letter;
-  bool is_wide;
-  int stars;          // arguments taken for the width and the precision
-  bool has_precision; // which is in the last of these arguments if `precision` is negative
-  int64_t precision;
+  const char *flags, *modifier;
+  int64_t width;     // negative if it is an argument
+  int64_t precision; // negative if there is none, or if it is an argument
+  bool takes_precision;
+  int argument; // the index of the value
 } Conversion;
 
-// Reads what follows a '%'.
-static Conversion parse_conversion(const char **format) {
-  Conversion conversion = {0};
-  const char *next = *format + strspn(*format, "-+ #'0123456789");
-  if (*next == '*') next++, conversion.stars++;
-  if (*next == '.') {
-    conversion.has_precision = true;
-    conversion.precision = *++next == '*' ? -1 : MIN(g_ascii_strtoll(next, NULL, 10), INT32_MAX);
-    if (*next == '*') next++, conversion.stars++;
-    else next += strspn(next, "0123456789");
-  }
-  conversion.is_wide = *next == 'l';
-  next += strspn(next, "hlLqjzt");
-  conversion.letter = *next;
-  *format = next + (*next != '\0');
-  return conversion;
+typedef enum { TO_OUTPUT, TO_STREAM, TO_BUFFER, TO_BOUNDED_BUFFER } Target;
+
+typedef struct {
+  Reader *reader;
+  Target target;
+  Nodes values; // all the arguments
+  VEC(Conversion) conversions;
+  int64_t plain_length; // outside conversions
+} Print;
+
+static const char *take_span(Arena *arena, const char **format, const char *set) {
+  const char *span = arena_format(arena, "%.*s", (int)strspn(*format, set), *format);
+  *format += strlen(span);
+  return span;
 }
 
-static bool is_standard_stream(const Linker *linker, const Node *node) {
-  if (node->kind != NODE_LOAD || node->parts[0]->kind != NODE_OBJECT) return false;
-  const char *name = node->parts[0]->text;
-  return (!strcmp(name, "stdout") || !strcmp(name, "stderr")) &&
-         !link_is_defined(link_find(linker, name));
+// Negative for a star, which takes an argument.
+static int64_t take_count(Arena *arena, const char **format, int *argument) {
+  if (**format != '*') return g_ascii_strtoll(take_span(arena, format, "0123456789"), NULL, 10);
+  ++*format, ++*argument;
+  return -1;
 }
 
-static Node *call_model(Reader *reader, const char *name, Node **arguments, int count) {
-  return read_direct_call(reader, library_find(reader->linker, name), reader->types->none,
-                          &(Nodes){arguments, count, count});
-}
-
-// Adds to `reads` what the format does with `values`, and has `block` save those that it needs.
-static bool read_conversions(Reader *reader, const char *format, Nodes values, Node *block,
-                             Node *reads) {
-  int next = 0, evaluated = 0;
-  while ((format = strchr(format, '%'))) {
+// False if the format asks for something that has no summary.
+static bool parse_format(Print *print, const char *format, int argument) {
+  Arena *arena = print->reader->arena;
+  while (*format) {
+    if (*format != '%' || format[1] == '%') {
+      print->plain_length++;
+      format += *format == '%' ? 2 : 1;
+      continue;
+    }
     format++;
-    Conversion conversion = parse_conversion(&format);
-    if (conversion.letter == '%') continue;
-    next += conversion.stars + 1;
+    Conversion conversion = {.flags = take_span(arena, &format, "-+ #'0"), .precision = -1};
+    conversion.width = take_count(arena, &format, &argument);
+    if (*format == '.') {
+      conversion.takes_precision = *++format == '*';
+      conversion.precision = take_count(arena, &format, &argument);
+    }
+    conversion.modifier = take_span(arena, &format, "hlLqjzt");
+    conversion.letter = *format++;
+    conversion.argument = argument++;
     if (!conversion.letter || !strchr("diouxXcpsaAeEfFgG", conversion.letter) ||
-        next > values.count)
+        argument > print->values.count ||
+        MAX(conversion.width, conversion.precision) > WIDEST_FIELD ||
+        (strchr("cs", conversion.letter) && *conversion.modifier) ||
+        (conversion.letter == 's' &&
+         !type_is(print->values.items[conversion.argument]->type, SCALAR_POINTER)))
       return false;
-    Node *string = values.items[next - 1];
-    if (conversion.letter != 's' || tree_string(reader->arena, reader->linker, string)) continue;
-    if (conversion.is_wide || !type_is(string->type, SCALAR_POINTER)) return false;
-    while (evaluated < next - 1 - (conversion.precision < 0))
-      node_append(reader, block, values.items[evaluated++]);
-    Node *limit = conversion.precision < 0
-                      ? reader_save(reader, block, values.items[next - 2])
-                      : node_constant(reader, reader->types->integer, num(conversion.precision));
-    Node *arguments[] = {reader_save(reader, block, string), limit};
-    evaluated = next;
-    node_append(reader, reads,
-                conversion.has_precision
-                    ? call_model(reader, "__model_print_prefix", arguments, 2)
-                    : call_model(reader, "__model_print_string", arguments, 1));
+    vec_push(arena, &print->conversions, conversion);
   }
-  while (evaluated < values.count) node_append(reader, block, values.items[evaluated++]);
   return true;
 }
 
-Node *read_print(Reader *reader, const char *name, Type *type, const Nodes *arguments) {
-  static const struct {
-    const char *name, *format; // NULL if it is an argument
-    int stream;                // which argument it is, or -1
-  } functions[] = {{"printf", NULL, -1}, {"fprintf", NULL, 0},  {"puts", "%s", -1},
-                   {"fputs", "%s", 1},   {"putchar", "%c", -1}, {"fputc", "%c", 1},
-                   {"putc", "%c", 1},    {"fflush", "", 0}};
-  size_t which = 0;
-  while (which < G_N_ELEMENTS(functions) && strcmp(functions[which].name, name) != 0) which++;
-  if (which == G_N_ELEMENTS(functions)) return NULL;
+static Node *precision_of(const Print *print, const Conversion *conversion) {
+  Reader *reader = print->reader;
+  return conversion->takes_precision
+             ? print->values.items[conversion->argument - 1]
+             : node_constant(reader, reader->types->integer, num(conversion->precision));
+}
 
-  Nodes values = *arguments;
-  vec_unshare(reader->arena, &values);
-  int stream = functions[which].stream;
-  if (stream >= 0) {
-    if (stream >= values.count || !is_standard_stream(reader->linker, values.items[stream]))
+static int integer_bits(const Print *print, const Conversion *conversion) {
+  const char *modifier = conversion->modifier;
+  if (!*modifier || *modifier == 'h') return 32;
+  return !modifier[1] && strchr("lzt", *modifier) ? print->reader->types->pointer_bits : 64;
+}
+
+static int most_digits(const Print *print, const Conversion *conversion) {
+  int bits = integer_bits(print, conversion);
+  if (conversion->letter == 'o') return (bits + 2) / 3;
+  return strchr("xX", conversion->letter) ? bits / 4 : bits * 10 / 32;
+}
+
+// Of a number, without padding.
+static int64_t longest_text(const Print *print, const Conversion *conversion) {
+  enum { POINTER = 19, EXPONENT = 12, MANTISSA = 28, DOUBLE = 311, LONG_DOUBLE = 4935 };
+  int64_t precision = conversion->precision;
+  switch (g_ascii_tolower(conversion->letter)) {
+  case 'p': return POINTER + MAX(precision, 0);
+  case 'a': return EXPONENT + MAX(precision, MANTISSA);
+  case 'e':
+  case 'g': return EXPONENT + (precision < 0 ? 6 : precision);
+  case 'f':
+    return (integer_bits(print, conversion) == 32 || !strcmp(conversion->modifier, "l")
+                ? DOUBLE
+                : LONG_DOUBLE) +
+           (precision < 0 ? 6 : precision);
+  default:
+    return MAX(most_digits(print, conversion), precision) + (strchr("di", conversion->letter) ? 1
+                                                             : strchr(conversion->flags, '#') ? 2
+                                                                                              : 0);
+  }
+}
+
+// Whether the field is only a sign and the digits of its argument.
+static bool is_plain_integer(const Print *print, const Conversion *conversion) {
+  const Type *type = print->values.items[conversion->argument]->type;
+  return strchr("diuxX", conversion->letter) && conversion->precision < 0 &&
+         !strpbrk(conversion->flags, "+ #") && *conversion->modifier != 'h' &&
+         type_is_integer(type) && type->layout.scalar.bits == integer_bits(print, conversion);
+}
+
+static Node *read_field(const Print *print, const Conversion *conversion, bool is_exact) {
+  Reader *reader = print->reader;
+  Type *size = reader->types->size;
+  Node *value = print->values.items[conversion->argument],
+       *width = node_size(reader, conversion->width);
+  if (conversion->letter == 'c') return node_size(reader, MAX(conversion->width, 1));
+  if (conversion->letter == 's')
+    return READ_MODEL_CALL(reader, "__model_string_field", size, value, width,
+                           precision_of(print, conversion));
+  if (!is_exact || !is_plain_integer(print, conversion))
+    return READ_MODEL_CALL(
+        reader, "__model_field_between", size,
+        node_size(reader, MAX(conversion->width, conversion->precision != 0)),
+        node_size(reader, MAX(conversion->width, longest_text(print, conversion))));
+  bool is_signed = strchr("di", conversion->letter);
+  Type *type = type_scalar(reader->types, "integer", is_signed ? SCALAR_SIGNED : SCALAR_UNSIGNED,
+                           value->type->layout.scalar.bits);
+  return READ_MODEL_CALL(reader, is_signed ? "__model_signed_field" : "__model_unsigned_field",
+                         size, node_convert(reader, value, type), width,
+                         node_size(reader, strchr("xX", conversion->letter) ? 16 : 10),
+                         node_size(reader, most_digits(print, conversion)));
+}
+
+// The length that follows the value splits paths, so it is kept for where a buffer must hold the
+// text.
+static Node *read_length(const Print *print) {
+  Reader *reader = print->reader;
+  int integers = 0;
+  vec_each (conversion, &print->conversions) integers += is_plain_integer(print, conversion);
+  Node *length = node_size(reader, print->plain_length);
+  vec_each (conversion, &print->conversions)
+    length = node_arithmetic(
+        reader, IR_ADD, "+", length,
+        read_field(print, conversion, print->target == TO_BUFFER && integers <= MOST_EXACT_FIELDS));
+  return length;
+}
+
+static Node *read_summary(const Print *print) {
+  Reader *reader = print->reader;
+  Types *types = reader->types;
+  Node *const *values = print->values.items;
+  if (print->target <= TO_STREAM)
+    return READ_MODEL_CALL(reader, "__model_print_to_stream", types->integer,
+                           print->target == TO_STREAM
+                               ? values[0]
+                               : node_standard_stream(reader, "stdout", types->address),
+                           read_length(print));
+  Node *size = print->target == TO_BUFFER
+                   ? node_constant(reader, types->size, scalar_max(types->size->layout.scalar))
+                   : values[1];
+  return READ_MODEL_CALL(reader, "__model_print_to_buffer", types->integer, values[0], size,
+                         read_length(print));
+}
+
+// NULL if a star makes a field as long as one likes.
+static Node *read_counted(Print *print, const LibraryCall *call) {
+  Reader *reader = print->reader;
+  vec_each (conversion, &print->conversions)
+    if (conversion->width < 0 || (conversion->takes_precision && conversion->letter != 's'))
       return NULL;
-    vec_remove(&values, stream);
+  vec_each (value, &print->values)
+    if (!type_is_scalar((*value)->type)) return NULL;
+  Symbol *model = library_find(reader->linker, call->name);
+  if (link_is_defined(model)) return NULL;
+  Node *block = node_new(reader, NODE_BLOCK, call->type, NULL, NULL);
+  vec_each (value, &print->values) *value = reader_save(reader, block, *value);
+  // The pack of arguments exists only in a replay.
+  Scope *outer = reader_open_temporaries(reader);
+  Node *exact = reader_close_temporaries(
+      reader, outer, read_direct_call(reader, model, reader->types->integer, &print->values));
+  Node *is_exact = read_model_call(reader, "__model_is_exact", reader->types->integer, NULL, 0);
+  node_append(reader, block, node_choice(reader, call->type, is_exact, exact, read_summary(print)));
+  return block;
+}
+
+// All that is left is to read the strings, and to check a stream that is not a standard one.
+static Node *read_uncounted(Print *print, const LibraryCall *call, int stream) {
+  Reader *reader = print->reader;
+  Type *none = reader->types->none;
+  Node **values = print->values.items;
+  if (stream >= 0 && values[stream]->kind == NODE_BUILTIN &&
+      values[stream]->builtin == BUILTIN_STREAM)
+    stream = -1;
+  bool *is_needed = arena_array(reader->arena, bool, print->values.count + 1);
+  if (stream >= 0) is_needed[stream] = true;
+  vec_each (conversion, &print->conversions)
+    if (conversion->letter == 's' && !read_constant_string(reader, call, conversion->argument))
+      is_needed[conversion->argument] =
+          is_needed[conversion->argument - conversion->takes_precision] = true;
+  Node *block = node_new(reader, NODE_BLOCK, call->type, NULL, NULL);
+  for (int i = 0; i < print->values.count; i++)
+    if (is_needed[i] && type_is_scalar(values[i]->type))
+      values[i] = reader_save(reader, block, values[i]);
+    else node_append(reader, block, values[i]);
+  vec_each (conversion, &print->conversions) {
+    Node *string = values[conversion->argument];
+    if (conversion->letter != 's' || !is_needed[conversion->argument]) continue;
+    node_append(reader, block,
+                conversion->takes_precision || conversion->precision >= 0
+                    ? READ_MODEL_CALL(reader, "__model_print_prefix", none, string,
+                                      precision_of(print, conversion))
+                    : READ_MODEL_CALL(reader, "__model_print_string", none, string));
   }
-  const char *format = functions[which].format;
-  if (!format && values.count) {
-    format = tree_string(reader->arena, reader->linker, values.items[0]);
-    vec_remove(&values, 0);
-  }
-  Node *block = node_new(reader, NODE_BLOCK, type, NULL, NULL);
-  Node *reads = node_new(reader, NODE_BLOCK, reader->types->none, NULL, NULL);
-  if (!format || !read_conversions(reader, format, values, block, reads))
-    return node_unmodelled(reader, type, arena_format(reader->arena, "%s with this format", name));
-  node_append(reader, block, reads);
-  Node *result = node_new(reader, NODE_BUILTIN, reader->types->integer, NULL, NULL);
-  result->builtin = BUILTIN_ANY_INT;
-  node_append(reader, block, node_convert(reader, result, type));
+  if (stream >= 0)
+    node_append(reader, block,
+                READ_MODEL_CALL(reader, "__model_put", none, values[stream],
+                                node_size(reader, print->plain_length)));
+  node_append(
+      reader, block,
+      node_convert(reader, node_constant(reader, reader->types->integer, num(0)), call->type));
   block->has_effects = true;
   return block;
+}
+
+Node *read_print(Reader *reader, const LibraryCall *call) {
+  static const struct {
+    const char *name, *format; // NULL if it is an argument
+    Target target;
+    int stream, first; // indexes of the stream or -1, and of the first value
+  } functions[] = {
+      {"printf", NULL, TO_OUTPUT, -1, 1},  {"fprintf", NULL, TO_STREAM, 0, 2},
+      {"sprintf", NULL, TO_BUFFER, -1, 2}, {"snprintf", NULL, TO_BOUNDED_BUFFER, -1, 3},
+      {"puts", "%s", TO_OUTPUT, -1, 0},    {"fputs", "%s", TO_STREAM, 1, 0},
+      {"putchar", "%c", TO_OUTPUT, -1, 0}, {"fputc", "%c", TO_STREAM, 1, 0},
+      {"putc", "%c", TO_STREAM, 1, 0},     {"fflush", "", TO_STREAM, 0, 1}};
+  size_t which = 0;
+  while (which < G_N_ELEMENTS(functions) && strcmp(functions[which].name, call->name) != 0) which++;
+  if (which == G_N_ELEMENTS(functions)) return NULL;
+
+  Print print = {reader, functions[which].target, .values = call->arguments};
+  vec_unshare(reader->arena, &print.values);
+  int stream = functions[which].stream, first = functions[which].first;
+  const char *implied = functions[which].format;
+  const char *format = implied ? implied : read_constant_string(reader, call, first - 1);
+  if (!format || stream >= print.values.count || !parse_format(&print, format, first)) return NULL;
+  // fflush also takes a null pointer.
+  if (implied && !*implied && print.values.items[stream]->kind != NODE_BUILTIN) return NULL;
+  if (call->is_discarded && print.target <= TO_STREAM) return read_uncounted(&print, call, stream);
+  return implied ? NULL : read_counted(&print, call);
 }

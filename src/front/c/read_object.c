@@ -5,10 +5,9 @@ void read_bounds(Reader *reader, Node *block, const Type *type) {
     if (!type->bound || g_hash_table_contains(reader->known, type->bound)) continue;
     Type *none = reader->types->none, *size = reader->types->size;
     Node *length = reader_save(reader, block, read_expression(reader, type->bound));
-    Node *test = node_new(reader, NODE_COMPARE, reader->types->integer, length,
-                          node_constant(reader, length->type, num(0)));
     // A length of 0 gives an empty array, as the compilers have it.
-    test->relation = RELATION_LT;
+    Node *test =
+        node_compare(reader, RELATION_LT, length, node_constant(reader, length->type, num(0)));
     node_append(reader, block,
                 node_new(reader, NODE_CHOICE, none, test,
                          node_unmodelled(reader, none, "an array whose length is negative")));
@@ -209,8 +208,12 @@ Node *read_compound_literal(Reader *reader, const Syntax *syntax) {
 
 Node *read_temporary(Reader *reader, Type *type, Node *value) {
   Node *node = new_literal(reader, reader->temporaries, type);
-  add_initial(reader, node, &(Member){0}, value);
+  read_temporary_part(reader, node, 0, value);
   return node;
+}
+
+void read_temporary_part(Reader *reader, Node *temporary, int64_t offset, Node *value) {
+  add_initial(reader, temporary, &(Member){.offset = offset}, value);
 }
 
 Node *tree_of_global(Linker *linker, const Symbol *symbol, Function *function) {

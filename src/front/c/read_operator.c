@@ -58,11 +58,21 @@ static Node *read_step(Reader *reader, const Syntax *syntax, Node *place) {
   return node;
 }
 
+static bool is_errno(const Node *place) {
+  if (place->kind != NODE_DEREFERENCE) return false;
+  const Node *call = place->parts[0];
+  return call->kind == NODE_CALL && call->parts[0]->kind == NODE_ADDRESS &&
+         !g_strcmp0(call->parts[0]->parts[0]->text, "__errno_location");
+}
+
 Node *read_unary(Reader *reader, const Syntax *syntax, Node *operand) {
   Type *type = reader_type(reader, syntax->type);
   Scalar scalar = type->layout.scalar;
   switch (syntax->operation) {
-  case CXUnaryOperator_AddrOf: return node_address(reader, operand, type);
+  case CXUnaryOperator_AddrOf:
+    // The model of errno is brought up to date each time that its address is asked for.
+    if (is_errno(operand)) return node_unmodelled(reader, type, "the address of errno");
+    return node_address(reader, operand, type);
   case CXUnaryOperator_Plus: return operand;
   case CXUnaryOperator_LNot: return node_new(reader, NODE_NOT, type, operand, NULL);
   case CXUnaryOperator_Minus: {
@@ -120,9 +130,7 @@ static Node *read_comparison(Reader *reader, int operation, Node *left, Node *ri
       tree_is_truth(left) && right->kind == NODE_CONSTANT && num_is(right->operand.value, 0);
   if (is_test && relation == RELATION_NE) return left;
   if (is_test && relation == RELATION_EQ) return node_new(reader, NODE_NOT, integer, left, NULL);
-  Node *node =
-      node_new(reader, NODE_COMPARE, integer, left, node_convert(reader, right, left->type));
-  node->relation = relation;
+  Node *node = node_compare(reader, relation, left, right);
   node->is_reversed = operators[operation].is_reversed;
   node->text = operators[operation].text;
   return node;

@@ -209,6 +209,8 @@ static Syntax read_labels(Reader *reader, Node *block, Statement *statement) {
 static void read_statement(Reader *reader, Node *block, Statement statement) {
   Syntax syntax = read_labels(reader, block, &statement);
   if (syntax.type) {
+    reader->discarded = syntax.kind == SYNTAX_CONVERT ? syntax.parts[0] : statement;
+    read_unwrapped(&reader->discarded);
     node_append(reader, block, read_full_expression(reader, statement));
   } else if (syntax.kind == SYNTAX_DECLARATIONS) {
     for (int i = 0; i < syntax.count; i++)
@@ -261,6 +263,10 @@ Tree tree_of_function(Linker *linker, const Symbol *symbol) {
     variable->is_in_memory = declared.is_volatile || !type_is_scalar(variable->type);
     g_hash_table_insert(reader.known, (void *)declaration, variable);
     vec_push(reader.arena, &tree.parameters, variable);
+  }
+  if (symbol->takes_pack) {
+    reader.pack = arena_one(reader.arena, Variable);
+    *reader.pack = (Variable){.name = "...", .type = reader.types->address, .index = index};
   }
   for (int i = 0; i < tree.parameters.count; i++)
     read_declared_type(&reader, tree.body, syntax_declared(link_parameter(symbol, i)).type);

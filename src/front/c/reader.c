@@ -67,6 +67,10 @@ Node *node_constant(Reader *reader, Type *type, Num value) {
   return node;
 }
 
+Node *node_size(Reader *reader, int64_t value) {
+  return node_constant(reader, reader->types->size, num(value));
+}
+
 Node *node_unmodelled(Reader *reader, Type *type, const char *what) {
   Node *node = node_new(reader, NODE_UNMODELLED, type, NULL, NULL);
   node->text = what;
@@ -96,6 +100,24 @@ Node *node_arithmetic(Reader *reader, Opcode opcode, const char *text, Node *lef
   node->opcode = opcode;
   node->text = text;
   return node;
+}
+
+Node *node_compare(Reader *reader, Relation relation, Node *left, Node *right) {
+  Node *node = node_new(reader, NODE_COMPARE, reader->types->integer, left,
+                        node_convert(reader, right, left->type));
+  node->relation = relation;
+  node->text = (const char *[]){"==", "!=", "<", "<="}[relation];
+  return node;
+}
+
+Node *node_choice(Reader *reader, Type *type, Node *condition, Node *then, Node *otherwise) {
+  Node *node = node_new(reader, NODE_CHOICE, type, condition, node_convert(reader, then, type));
+  if (otherwise) node_set_part(node, 2, node_convert(reader, otherwise, type));
+  return node;
+}
+
+Node *node_dereference(Reader *reader, Node *pointer) {
+  return node_new(reader, NODE_DEREFERENCE, type_target(pointer->type), pointer, NULL);
 }
 
 Node *node_sequence(Reader *reader, Node *first, Node *second) {
@@ -149,6 +171,13 @@ Node *node_symbol(Reader *reader, Symbol *symbol, Type *type) {
   if (symbol->strength == STRENGTH_DECLARED && !symbol->function && !symbol->type->layout.size)
     return node_unmodelled(
         reader, type, arena_format(reader->arena, "'%s', whose size is not known", symbol->name));
+  return node;
+}
+
+Node *node_standard_stream(Reader *reader, const char *name, Type *type) {
+  Node *node = node_new(reader, NODE_BUILTIN, type, NULL, NULL);
+  node->builtin = BUILTIN_STREAM;
+  node->text = name;
   return node;
 }
 

@@ -17,7 +17,9 @@ typedef struct {
   Scope *temporaries; // the scope of the current full expression
   Label *break_label, *continue_label;
   Node *switch_node;
-  int gotos, labels; // how many have been read
+  Statement discarded; // the expression of the current statement, whose value is not used
+  Variable *pack;      // the parameter for variable arguments, if there is one
+  int gotos, labels;   // how many have been read
   int depth;
   bool is_static; // reading a global's initializer
   bool is_too_deep;
@@ -37,15 +39,20 @@ Node *node_new(Reader *reader, NodeKind kind, Type *type, Node *first, Node *sec
 void node_set_part(Node *node, int index, Node *part);
 void node_append(Reader *reader, Node *node, Node *item);
 Node *node_constant(Reader *reader, Type *type, Num value);
+Node *node_size(Reader *reader, int64_t value);
 Node *node_unmodelled(Reader *reader, Type *type, const char *what);
 Node *node_convert(Reader *reader, Node *value, Type *type);
 Node *node_arithmetic(Reader *reader, Opcode opcode, const char *text, Node *left, Node *right);
+Node *node_compare(Reader *reader, Relation relation, Node *left, Node *right);
+Node *node_choice(Reader *reader, Type *type, Node *condition, Node *then, Node *otherwise);
+Node *node_dereference(Reader *reader, Node *pointer);
 Node *node_sequence(Reader *reader, Node *first, Node *second);
 Node *node_variable(Reader *reader, Variable *variable);
 Node *node_load(Reader *reader, Node *place);
 Node *node_address(Reader *reader, Node *place, Type *type);
 Node *node_assign(Reader *reader, Node *place, Node *value);
 Node *node_symbol(Reader *reader, Symbol *symbol, Type *type);
+Node *node_standard_stream(Reader *reader, const char *name, Type *type);
 
 // Notes that the node assigns to the place.
 void node_mark_written(Node *node, const Node *place);
@@ -96,6 +103,7 @@ Node *read_compound_literal(Reader *reader, const Syntax *syntax);
 
 // A copy of the value at the start of a new object of that type, until the full expression ends.
 Node *read_temporary(Reader *reader, Type *type, Node *value);
+void read_temporary_part(Reader *reader, Node *temporary, int64_t offset, Node *value);
 
 // read_call.c
 
@@ -104,10 +112,42 @@ Node *read_call(Reader *reader, Statement call, const Syntax *syntax);
 // A direct call, with the arguments and the result converted to and from the function's own types.
 Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *arguments);
 
-// read_format.c
+// A call of one of the library's own functions, or of an intrinsic once a model has been loaded.
+Node *read_model_call(Reader *reader, const char *name, Type *type, Node **arguments, int count);
 
-// The call, if `name` is that of a printing function and the arguments allow a model; else NULL.
-Node *read_print(Reader *reader, const char *name, Type *type, const Nodes *arguments);
+#define READ_MODEL_CALL(reader, name, type, ...)                                                   \
+  read_model_call(reader, name, type, (Node *[]){__VA_ARGS__},                                     \
+                  sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *))
+
+// A call of a function that the user has not defined. `name` has lost any `__builtin_`.
+typedef struct {
+  const char *name;
+  Type *type;
+  Nodes arguments;
+  const Statement *written; // the arguments
+  bool is_discarded;
+} LibraryCall;
+
+// The text of argument `index`, if it is a constant string; else NULL.
+const char *read_constant_string(Reader *reader, const LibraryCall *call, int index);
+
+// read_format.c, read_scan.c, read_variadic.c and read_atomic.c. Those that take a LibraryCall give
+// NULL if it is not theirs.
+
+Node *read_print(Reader *reader, const LibraryCall *call);
+Node *read_scan(Reader *reader, const LibraryCall *call);
+
+// va_start, va_copy and va_end.
+Node *read_list_operation(Reader *reader, const LibraryCall *call);
+Node *read_next_argument(Reader *reader, const Syntax *syntax, Type *type);
+
+// The address of a temporary object that holds the variable arguments of a call.
+Node *read_pack(Reader *reader, Node *const *arguments, int count);
+
+Node *read_atomic(Reader *reader, const Syntax *syntax, Type *type);
+
+// Fences, flags and the __sync_ family.
+Node *read_atomic_call(Reader *reader, const LibraryCall *call);
 
 // read_statement.c
 

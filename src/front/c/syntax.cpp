@@ -101,8 +101,13 @@ Syntax read_operator(const Expr *expression) {
     return make(SYNTAX_CHOICE, {node->getCond(), node->getTrueExpr(), node->getFalseExpr()});
   if (const auto *node = dyn_cast<BinaryConditionalOperator>(expression))
     return make(SYNTAX_CHOICE, {node->getCommon(), nullptr, node->getFalseExpr()});
-  if (isa<VAArgExpr>(expression)) return unknown("va_arg");
-  if (isa<AtomicExpr>(expression)) return unknown("an atomic operation");
+  if (const auto *node = dyn_cast<VAArgExpr>(expression))
+    return make(SYNTAX_NEXT_ARGUMENT, {node->getSubExpr()});
+  if (const auto *node = dyn_cast<AtomicExpr>(expression)) {
+    Syntax syntax = with_items(make(SYNTAX_ATOMIC), node->getSubExprs(), node->getNumSubExprs());
+    syntax.name = node->getOpAsString().data();
+    return syntax;
+  }
   if (isa<AddrLabelExpr>(expression)) return unknown("the address of a label");
   if (isa<DesignatedInitUpdateExpr>(expression))
     return unknown("an initializer that overrides part of an earlier one");

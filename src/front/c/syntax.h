@@ -33,6 +33,8 @@ typedef enum {
   SYNTAX_CONVERT,  // operand
   SYNTAX_TO_UNION, // operand
   SYNTAX_CALL,     // callee; `items` are the arguments
+  SYNTAX_NEXT_ARGUMENT,    // the list of a va_arg
+  SYNTAX_ATOMIC,           // `name`; `items` are pointer, order, value, order, value, weakness
   SYNTAX_VARIABLE_SIZE,    // sizeof `other_type`; optionally, the operand
   SYNTAX_OFFSETOF,         // `count` steps into `other_type`
   SYNTAX_COMPOUND_LITERAL, // initializer

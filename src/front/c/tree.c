@@ -83,6 +83,7 @@ static void print(GString *text, const Node *node, int depth) {
     g_string_append_printf(text, node->is_prefix ? "%s" : " %s ", node->text);
     print_operand(text, parts[1], depth);
     break;
+  case NODE_BUILTIN: g_string_append(text, node->text ? node->text : "..."); break;
   case NODE_CALL:
     print_operand(text, parts[0]->kind == NODE_ADDRESS ? parts[0]->parts[0] : parts[0], depth);
     g_string_append(text, node->list.count ? "(...)" : "()");
@@ -95,16 +96,4 @@ const char *tree_text(Arena *arena, const Node *node) {
   g_autoptr(GString) text = g_string_new(NULL);
   print(text, node, 0);
   return arena_string(arena, text->str);
-}
-
-const char *tree_string(Arena *arena, const Linker *linker, const Node *node) {
-  while (node->kind == NODE_CONVERT && type_is(node->type, SCALAR_POINTER)) node = node->parts[0];
-  if (node->kind != NODE_ADDRESS || node->parts[0]->kind != NODE_OBJECT ||
-      *node->parts[0]->text != '"')
-    return NULL;
-  Global *global = &linker->program->globals.items[node->parts[0]->operand.index];
-  char *text = arena_alloc(arena, global->size);
-  vec_each (character, &global->initializers)
-    text[character->offset] = (char)num_int64(character->value.value);
-  return text;
 }

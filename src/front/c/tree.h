@@ -77,12 +77,13 @@ typedef enum {
 } NodeKind;
 
 typedef enum {
-  BUILTIN_COPY,     // destination, source, size
-  BUILTIN_MOVE,     // likewise, and the ranges may overlap
-  BUILTIN_FILL,     // destination, byte, size
-  BUILTIN_ALLOCATE, // size
-  BUILTIN_OVERFLOW, // left, right, pointer to the result; `opcode`
-  BUILTIN_ANY_INT,  // nothing
+  BUILTIN_COPY,      // destination, source, size
+  BUILTIN_MOVE,      // likewise, and the ranges may overlap
+  BUILTIN_FILL,      // destination, byte, size
+  BUILTIN_ALLOCATE,  // size
+  BUILTIN_OVERFLOW,  // left, right, pointer to the result; `opcode`
+  BUILTIN_ANY_BYTES, // as BUILTIN_FILL, but the bytes may be any
+  BUILTIN_STREAM,    // nothing; the value of the standard stream `text`
 } Builtin;
 
 struct Node {
@@ -121,8 +122,7 @@ Node *tree_of_global(Linker *linker, const Symbol *symbol, Function *function);
 // The expression as C writes it, for messages. Deep parts are left out.
 const char *tree_text(Arena *arena, const Node *node);
 
-// The characters up to the first NUL, if the node is the address of a narrow string literal.
-const char *tree_string(Arena *arena, const Linker *linker, const Node *node);
+static inline bool tree_is_place(const Node *node) { return node->kind <= NODE_LITERAL; }
 
 // Whether the value is always 0 or 1.
 static inline bool tree_is_truth(const Node *node) {

@@ -61,6 +61,13 @@ static Type *with_suffix(Types *types, LayoutKind kind, const Type *target, cons
   return type;
 }
 
+Type *type_array_of(Types *types, const Type *element, int64_t count) {
+  g_autofree char *suffix = g_strdup_printf("[%" PRId64 "]", count);
+  Type *type = with_suffix(types, LAYOUT_ARRAY, element, suffix);
+  type->layout.size = count * element->layout.size;
+  return type;
+}
+
 static Type *unmodelled_type(Types *types, const char *name, int64_t size) {
   Type *type = intern(types, name, name);
   type->layout.size = size;
@@ -130,11 +137,7 @@ static Type *import_array(Types *types, const Unit *unit, CXType source, int dep
     return type;
   }
   if (source.kind == CXType_IncompleteArray) return with_suffix(types, LAYOUT_ARRAY, element, "[]");
-  int64_t count = unit->clang->getArraySize(source);
-  g_autofree char *suffix = g_strdup_printf("[%" PRId64 "]", count);
-  Type *type = with_suffix(types, LAYOUT_ARRAY, element, suffix);
-  type->layout.size = count * element->layout.size;
-  return type;
+  return type_array_of(types, element, unit->clang->getArraySize(source));
 }
 
 static Type *import_basic(Types *types, const Unit *unit, CXType source, int64_t size) {
@@ -171,6 +174,14 @@ static Type *import_new(Types *types, const Unit *unit, CXType source, int depth
   case CXType_Enum: {
     CXType integer = clang->getEnumDeclIntegerType(clang->getTypeDeclaration(source));
     return integer.kind == CXType_Invalid ? types->integer : import(types, unit, integer, depth);
+  }
+  case CXType_Atomic: {
+    // With one thread, an atomic scalar is a plain one. Other atomic types may be padded.
+    Type *value = import(types, unit, clang->Type_getValueType(source), depth);
+    int64_t size = clang->Type_getSizeOf(source);
+    return type_is_scalar(value) && value->layout.size == size
+               ? value
+               : import_basic(types, unit, source, size);
   }
   default: return import_basic(types, unit, source, clang->Type_getSizeOf(source));
   }

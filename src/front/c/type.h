@@ -51,6 +51,7 @@ void types_dispose(Types *types);
 Type *type_import(Types *types, const Unit *unit, QualifiedType type);
 Type *type_scalar(Types *types, const char *name, ScalarKind kind, int bits);
 Type *type_pointer_to(Types *types, Type *target);
+Type *type_array_of(Types *types, const Type *element, int64_t count);
 
 // The record's type must have been imported.
 const Member *type_member(const Types *types, Declaration field);

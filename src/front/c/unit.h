@@ -24,7 +24,7 @@
   X(EvalResult_getAsLongLong) X(EvalResult_getAsDouble) X(EvalResult_dispose) X(getCanonicalType)  \
   X(getUnqualifiedType) X(getTypeSpelling) X(getTypeDeclaration) X(Type_getSizeOf)                 \
   X(Type_visitFields) X(getPointeeType) X(getArrayElementType) X(getArraySize) X(getResultType)    \
-  X(getEnumDeclIntegerType) X(getInclusions)
+  X(getEnumDeclIntegerType) X(getInclusions) X(Type_getValueType) X(Cursor_isVariadic)
 // clang-format on
 
 typedef struct {
@@ -47,7 +47,8 @@ typedef struct {
   GHashTable *files; // what positions need to know of each CXFile
   const char *target;
   int pointer_bits;
-  Marks *marks; // see marks.h; NULL in the models
+  bool is_library; // holds models
+  Marks *marks;    // see marks.h; NULL in the models
 } Unit;
 
 // False, with an error added, if the library cannot be loaded.
