@@ -31,6 +31,16 @@ static Value argument(const Transfer *t, int index, Scalar type) {
 
 static void finish_with_choice(const Transfer *t) {
   bool has_result = t->instruction->result != NO_REGISTER;
+  // Whether a model succeeds is luck, like that of malloc, and so is recorded as a constant.
+  if (has_result && !t->executor->script && result_type(t).kind == SCALAR_BOOL &&
+      state_frame(t->state)->function->is_model) {
+    Transfer other = transfer_fork(t);
+    transfer_record(&other, term_int(1), TERM_NONE);
+    transfer_finish(&other, (Value){term_int(1), false});
+    transfer_record(t, TERM_ZERO, TERM_NONE);
+    transfer_finish(t, (Value){TERM_ZERO, false});
+    return;
+  }
   transfer_finish(t, (Value){has_result ? transfer_choose(t, result_type(t)) : TERM_NONE, false});
 }
 
