@@ -119,6 +119,11 @@ static bool is_string(const Chunk *chunk) {
          chunk->cells.items[0].offset == last && chunk->cells.items[0].value.term == TERM_ZERO;
 }
 
+bool chunk_is_stream(const Chunk *chunk) {
+  return chunk->layout && !g_strcmp0(chunk->layout->name, "struct _IO_FILE") &&
+         chunk->size == term_int(chunk->layout->size);
+}
+
 // Whether the fact only gives the sizes that any such object can have.
 static bool goes_without_saying(const Heap *heap, Term fact) {
   vec_each (chunk, &heap->chunks)
@@ -165,6 +170,12 @@ static void print_chunk(Printer *printer, const Chunk *chunk) {
                            chunk->storage == STORAGE_HEAP ? "heap_" : "", address);
     if (term_is_variable(chunk->size) && !naming_find(naming, chunk->size))
       set_name(naming, chunk->size, arena_format(naming->arena, "size(string(%s))", address));
+    return;
+  }
+  if (chunk_is_stream(chunk)) {
+    g_string_append_printf(printer->text, "%sstream(%s)",
+                           chunk->storage == STORAGE_HEAP ? "heap_" : "",
+                           text_of(naming, chunk->address));
     return;
   }
   g_string_append_printf(printer->text, "%s |-> %s", text_of(naming, chunk->address),

@@ -26,3 +26,6 @@ const char *predicate_text(Arena *arena, const Predicate *predicate, TermNamer *
 
 // The member at an offset, such as "next" or "link.prev" or "items[2]"; NULL if there is none.
 const char *layout_path(Arena *arena, const Layout *layout, int64_t offset, int shift);
+
+// Whether the chunk is a FILE of the C library, whose contents are not shown.
+bool chunk_is_stream(const Chunk *chunk);

@@ -8,6 +8,7 @@ static const char *name_rigid(void *context, Term variable) {
   const Machine *machine = context;
   const Global *global = machine_global_at(machine, variable);
   if (!global) return machine_function_at(machine, variable)->name;
+  if (g_str_has_prefix(global->name, "__model_std")) return global->name + strlen("__model_");
   bool is_array = global->layout && global->layout->kind == LAYOUT_ARRAY;
   return is_array ? global->name : arena_format(machine->arena, "&%s", global->name);
 }
@@ -25,6 +26,42 @@ static void define_predicates(Arena *arena, Machine *machine, const Heap *heap,
       vec_each (known, definitions) is_known |= strcmp(*known, text) == 0;
       if (!is_known) vec_push(arena, definitions, text);
     }
+}
+
+// Takes out what the library's models keep to themselves, and returns the variables that it held.
+static Terms hide_models(Arena *arena, const Machine *machine, Heap *heap) {
+  Heap hidden = {0};
+  for (int i = heap->chunks.count - 1; i >= 0; i--) {
+    Chunk *chunk = &heap->chunks.items[i];
+    const Global *global = machine_global_at(machine, term_root(chunk->address));
+    bool is_models = global && g_str_has_prefix(global->name, "__model_"),
+         is_stream = chunk_is_stream(chunk);
+    if (!is_models && !is_stream) continue;
+    vec_each (cell, &chunk->cells)
+      if (cell->value.term) vec_push(arena, &hidden.slots, cell->value);
+    chunk->cells.count = 0;
+    if (is_models) vec_remove(&heap->chunks, i);
+  }
+  return heap_variables(arena, &hidden);
+}
+
+// A postcondition, weakened to say nothing of the models or of the ghosts that only they held.
+static Heap visible_post(Arena *arena, const Machine *machine, const Heap *post, const Heap *pre,
+                         const Terms *hidden_in_pre) {
+  Heap part = heap_copy(arena, post);
+  Terms hidden = hide_models(arena, machine, &part);
+  for (int i = 0; i < pre->slots.count; i++)
+    if (terms_contain(hidden_in_pre, pre->slots.items[i].term)) {
+      vec_push(arena, &hidden, part.slots.items[i].term);
+      part.slots.items[i].term = TERM_NONE;
+    }
+  for (int i = part.facts.count - 1; i >= 0; i--) {
+    Terms variables = heap_variables(arena, &(Heap){.facts = {&part.facts.items[i], 1, 1}});
+    bool is_hidden = false;
+    vec_each (variable, &variables) is_hidden |= terms_contain(&hidden, *variable);
+    if (is_hidden) vec_remove(&part.facts, i);
+  }
+  return part;
 }
 
 // A value of the precondition needs a name only if a postcondition speaks of it.
@@ -46,6 +83,10 @@ void describe_contract(Arena *arena, const Checked *checked, Judgement *judgemen
   if (task->is_whole_program) return;
   judgement->proof = checked;
   Heap pre = heap_copy(arena, &proof->contracts.items[0].pre);
+  Terms hidden = hide_models(arena, task->machine, &pre);
+  Heaps posts = {0};
+  vec_each (post, &proof->ensures)
+    vec_push(arena, &posts, visible_post(arena, task->machine, post, &pre, &hidden));
   int count = pre.slots.count;
   const char **names = arena_array(arena, const char *, count + 1);
   bool *is_pointer = arena_array(arena, bool, count + 1);
@@ -53,7 +94,7 @@ void describe_contract(Arena *arena, const Checked *checked, Judgement *judgemen
     is_pointer[i] = term_root(pre.slots.items[i].term);
     const char *name = i < function->parameter_count ? function->registers.items[i].name : NULL;
     if (i < function->parameter_count) names[i] = name ? name : "\\result_object";
-    else if (!is_mentioned(arena, &proof->ensures, i)) pre.slots.items[i].term = TERM_NONE;
+    else if (!is_mentioned(arena, &posts, i)) pre.slots.items[i].term = TERM_NONE;
   }
   Naming naming = {arena, name_rigid, task->machine, is_pointer, .names = {0}};
   judgement->precondition = heap_text(&naming, &pre, names);
@@ -68,7 +109,7 @@ void describe_contract(Arena *arena, const Checked *checked, Judgement *judgemen
   names[count] = "\\result";
   is_pointer[count] = function->result && function->result->scalar.kind == SCALAR_POINTER;
   g_autoptr(GString) text = g_string_new(NULL);
-  vec_each (post, &proof->ensures) {
+  vec_each (post, &posts) {
     Naming own = {arena, name_rigid, task->machine, is_pointer, .taken = naming.taken};
     vec_unshare(arena, &own.taken);
     g_string_append_printf(text, "%s%s", text->len ? " || " : "", heap_text(&own, post, names));

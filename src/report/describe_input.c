@@ -73,6 +73,7 @@ static const char *value_text(const Describer *d, InputValue value, Scalar type,
   case INPUT_CALLBACK: return "a callback";
   default: break;
   }
+  if (target && !g_strcmp0(target->name, "struct _IO_FILE")) return "an open stream";
   int length = depth == 0 ? list_length(d, value.index, target) : 0;
   if (length)
     return length == 1 ? "a list of one cell"
@@ -107,6 +108,8 @@ static const char *choices_text(const Describer *d, const Choices *choices) {
       g_string_append_printf(values, "%s%s", i ? ", " : "", i < MOST_SHOWN ? word : "...");
   }
   const Function *model = model_of(d->program, site);
+  if (model && g_str_has_prefix(model->name, "__model_"))
+    return fails ? "a call of the C library has a certain outcome" : NULL;
   if (model && is_malloc)
     return fails ? arena_format(d->arena, "the allocation in %s %s", model->name, values->str)
                  : NULL;
@@ -138,6 +141,7 @@ const char *describe_input(Arena *arena, const Program *program, const Input *in
   vec_each (block, &input->blocks) {
     if (block->global < 0) continue;
     const Global *global = &program->globals.items[block->global];
+    if (g_str_has_prefix(global->name, "__model_")) continue;
     bool is_scalar = global->layout->kind == LAYOUT_SCALAR && block->cells.count == 1;
     vec_push(arena, &parts,
              arena_format(arena, "%s is %s", global->name,
@@ -147,6 +151,8 @@ const char *describe_input(Arena *arena, const Program *program, const Input *in
   }
   vec_each (choices, &input->choices) {
     const char *text = choices_text(&d, choices);
+    vec_each (part, &parts)
+      if (*part == text) text = NULL;
     if (text) vec_push(arena, &parts, text);
   }
   g_autoptr(GString) text = g_string_new(NULL);

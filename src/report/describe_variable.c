@@ -33,6 +33,7 @@ static const char *object_name(const Describer *d, Term root) {
       if (frame->function->registers.items[i].is_object_address &&
           d->state->heap.slots.items[frame->base + i].term == root)
         return frame->function->registers.items[i].name;
+  if (global && !strcmp(global->name, "__model_unread")) return "the input that is left";
   return global ? global->name : NULL;
 }
 
