@@ -21,6 +21,8 @@ void *malloc(size_t size);
 void free(void *block);
 void _Exit(int status);
 size_t __model_block_size(void *block);
+// For success or failure: it splits the path, as malloc does.
+_Bool __model_any_bool(void);
 int __model_any_int(void);
 long long __model_any_long(void);
 size_t __model_any_size(void);
@@ -73,6 +75,8 @@ static size_t __model_length_within(const char *string, size_t limit) {
 }
 
 // Has a proof ask for all of a buffer that input may fill, as the caller cannot limit the input.
-static void __model_demand(const void *buffer, size_t size) {
-  if (!IS_EXACT && size) (void)((const char *)buffer)[size - 1];
+static void __model_demand(void *buffer, size_t size) {
+  if (IS_EXACT || !__model_any_bool()) return;
+  __model_any_bytes(buffer, 0, size);
+  __model_assume(0);
 }

@@ -31,7 +31,7 @@ int __model_allows_stream(int descriptor, const char *mode) {
 static int __model_open_descriptor(const char *path, int flags) {
   static const unsigned char limits[] = {CANNOT_WRITE, CANNOT_READ, 0, CANNOT_READ | CANNOT_WRITE};
   size_t length = __model_length(path);
-  if (ANY_BETWEEN(0, 1) || (IS_EXACT && !length)) return FAIL(ENOENT, -1);
+  if (__model_any_bool() || (IS_EXACT && !length)) return FAIL(ENOENT, -1);
   __model_renew_input();
   if (!IS_EXACT) return ANY_BETWEEN(0, __INT_MAX__);
   for (int descriptor = 0; descriptor < DESCRIPTOR_COUNT; descriptor++)
@@ -53,7 +53,7 @@ int close(int descriptor) {
 
 // The bytes that one call moves, or -1.
 static ssize_t __model_transfer(size_t size) {
-  if (ANY_BETWEEN(0, 1)) return FAIL(EIO, -1);
+  if (__model_any_bool()) return FAIL(EIO, -1);
   size_t length = ANY_BETWEEN(0, size);
   if (IS_EXACT && size > MOST_BYTES) __model_unmodelled("a transfer of this size");
   __model_assume(size - length <= MOST_BYTES);

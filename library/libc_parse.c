@@ -87,8 +87,10 @@ void __model_scan_bytes(void *to, size_t size) { __model_any_bytes(to, 0, size);
 
 // `text` is null for a stream.
 void __model_scan_word(char *to, size_t limit, const char *text) {
-  if (text) limit = __model_length_within(text, limit);
-  size_t length = ANY_BETWEEN(1, limit);
+  if (text) limit = __model_length_within(text, limit), __model_assume(limit);
+  else __model_demand(to, limit + 1);
+  if (IS_EXACT && limit > 1 << 16) limit = 1 << 16;
+  size_t length = limit - ANY_BETWEEN(0, limit - 1);
   __model_any_bytes(to, ANY_LETTER, length);
   to[length] = 0;
 }

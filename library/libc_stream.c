@@ -57,7 +57,7 @@ static FILE *__model_open(const char *mode, int error) {
   }
   FILE *stream = malloc(sizeof *stream);
   if (!stream) return 0;
-  if (ANY_BETWEEN(0, 1)) {
+  if (__model_any_bool()) {
     free(stream);
     return FAIL(error, NULL);
   }

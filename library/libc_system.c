@@ -43,7 +43,7 @@ char *getenv(const char *name) {
   static char __model_environment[ENVIRONMENT_SIZE];
   static _Bool __model_was_asked, __model_has_value;
   size_t name_length = __model_length(name);
-  int is_set = ANY_BETWEEN(0, 1);
+  int is_set = __model_any_bool();
   if (IS_EXACT) {
     if (__model_has_value || (is_set && (__model_was_asked || !name_length)))
       __model_unmodelled("the value of a second environment variable");

@@ -72,6 +72,28 @@ Node *read_model_call(Reader *reader, const char *name, Type *type, Node **argum
                           &(Nodes){arguments, count, count});
 }
 
+static enum CXChildVisitResult note_change(CXCursor cursor, CXCursor parent, void *changed) {
+  if (cursor.kind != CXCursor_DeclRefExpr) return CXChildVisit_Recurse;
+  if (parent.kind != CXCursor_UnexposedExpr || syntax_read(parent.data[1]).kind != SYNTAX_LOAD)
+    g_hash_table_add(changed, (void *)syntax_read(cursor.data[1]).declaration);
+  return CXChildVisit_Continue;
+}
+
+// Whether the variable always holds what its initializer gave it.
+static bool keeps_first_value(Reader *reader, Declaration declaration) {
+  Declared declared = syntax_declared(declaration);
+  const Variable *local = g_hash_table_lookup(reader->known, declaration);
+  if (declared.is_volatile || declared.has_attributes || declared.cursor_kind != CXCursor_VarDecl ||
+      (local && local->may_be_skipped))
+    return false;
+  if (!local) return declared.is_const;
+  if (!reader->changed) {
+    reader->changed = g_hash_table_new(NULL, NULL);
+    reader->linker->clang.visitChildren(reader->cursor, note_change, reader->changed);
+  }
+  return declared.is_const || !g_hash_table_contains(reader->changed, declaration);
+}
+
 const char *read_constant_string(Reader *reader, const LibraryCall *call, int index) {
   Statement statement = index < call->arguments.count ? call->written[index] : NULL;
   for (int depth = 0; statement && depth < NESTING_LIMIT; depth++) {
@@ -82,10 +104,7 @@ const char *read_constant_string(Reader *reader, const LibraryCall *call, int in
                  ? arena_format(reader->arena, "%.*s", syntax.count, (const char *)syntax.items)
                  : NULL;
     if (syntax.kind == SYNTAX_NAME) {
-      Declared declared = syntax_declared(syntax.declaration);
-      if (!declared.is_const || declared.is_volatile || declared.has_attributes ||
-          declared.cursor_kind != CXCursor_VarDecl)
-        return NULL;
+      if (!keeps_first_value(reader, syntax.declaration)) return NULL;
       statement = unit_initializer(reader->unit, syntax.declaration);
     } else if (type_is(type, SCALAR_POINTER) &&
                (syntax.kind == SYNTAX_LOAD || syntax.kind == SYNTAX_DECAY ||

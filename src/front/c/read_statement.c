@@ -252,6 +252,7 @@ Tree tree_of_function(Linker *linker, const Symbol *symbol) {
   reader_init(&reader, linker, symbol, function);
   Tree tree = {.body = reader_open_block(&reader)};
   reader.temporaries = reader.scope;
+  reader.cursor = unit_cursor(symbol->unit, symbol->declaration);
   int index = type_is_aggregate(reader.types, type_target(symbol->type));
   Declaration declaration;
   for (int i = 0; (declaration = link_parameter(symbol, i)); i++) {

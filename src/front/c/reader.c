@@ -12,6 +12,7 @@ void reader_init(Reader *reader, Linker *linker, const Symbol *symbol, Function 
 
 void reader_dispose(Reader *reader) {
   g_hash_table_unref(reader->known);
+  if (reader->changed) g_hash_table_unref(reader->changed);
   if (reader->is_too_deep)
     link_error(reader->linker, reader->position,
                "statements or expressions are nested more than %d deep", NESTING_LIMIT);

@@ -18,8 +18,11 @@ typedef struct {
   Label *break_label, *continue_label;
   Node *switch_node;
   Statement discarded; // the expression of the current statement, whose value is not used
-  Variable *pack;      // the parameter for variable arguments, if there is one
-  int gotos, labels;   // how many have been read
+  GHashTable
+      *changed;      // the declarations that the function does more with than read; made on demand
+  CXCursor cursor;   // of the function
+  Variable *pack;    // the parameter for variable arguments, if there is one
+  int gotos, labels; // how many have been read
   int depth;
   bool is_static; // reading a global's initializer
   bool is_too_deep;
