@@ -27,6 +27,7 @@ int __model_any_int(void);
 long long __model_any_long(void);
 size_t __model_any_size(void);
 void __model_assume(_Bool condition);
+size_t __model_constant_size(const char *string);
 int __model_is_exact(void);
 int __model_swap_error(int error);
 void __model_unmodelled(const char *what);
@@ -62,14 +63,18 @@ int __model_put(FILE *stream, size_t length);
 
 extern FILE __model_stdout;
 
-static size_t __model_length(const char *string) {
-  size_t length = 0;
-  while (string[length]) length++;
-  return length;
-}
+// A proof needs no invariant for a literal.
+#define RETURN_LENGTH(string)                                                                      \
+  size_t length = __model_constant_size(string);                                                   \
+  if (length) return length - 1;                                                                   \
+  while (string[length]) length++;                                                                 \
+  return length
+
+static size_t __model_length(const char *string) { RETURN_LENGTH(string); }
 
 static size_t __model_length_within(const char *string, size_t limit) {
-  size_t length = 0;
+  size_t length = __model_constant_size(string);
+  if (length) return length - 1 < limit ? length - 1 : limit;
   while (length < limit && string[length]) length++;
   return length;
 }

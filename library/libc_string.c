@@ -37,12 +37,7 @@ void *memrchr(const void *memory, int byte, size_t size) {
 
 // Strings.
 
-size_t strlen(const char *string) {
-  size_t length = 0;
-  while (string[length]) length++;
-  return length;
-}
-
+size_t strlen(const char *string) { RETURN_LENGTH(string); }
 size_t strnlen(const char *string, size_t limit) { return __model_length_within(string, limit); }
 
 char *strcpy(char *to, const char *from) {
@@ -200,6 +195,7 @@ char *strndup(const char *string, size_t limit) {
 // What %s and %.*s read.
 
 void __model_print_string(const char *string) {
+  if (__model_constant_size(string)) return;
   for (size_t i = 0; string[i]; i++) {
   }
 }

@@ -281,7 +281,9 @@ static bool has_inputs(const Task *task) {
   if (task->is_whole_program) return false;
   const Program *program = task->machine->program;
   vec_each (global, &flow_reach(program, task->function)->globals)
-    if (!program->globals.items[*global].is_constant) return true;
+    if (!program->globals.items[*global].is_constant &&
+        !g_str_has_prefix(program->globals.items[*global].name, "__model_"))
+      return true;
   return task->function->parameter_count > 0;
 }
 

@@ -52,6 +52,20 @@ static void finish_with_unknown_number(const Transfer *t) {
   transfer_finish(t, result);
 }
 
+static int64_t constant_string_size(const Transfer *t, Value pointer) {
+  Term root = term_root(pointer.term);
+  const Global *global = root && !pointer.undefined ? machine_global_at(t->machine, root) : NULL;
+  if (!global || !global->is_constant || global->is_external) return 0;
+  Term offset = term_subtract(pointer.term, root);
+  if (!term_is_constant(offset) || !num_fits_int64(term_constant(offset))) return 0;
+  int64_t start = num_int64(term_constant(offset)), end = start;
+  vec_each (byte, &global->initializers) {
+    if (byte->value.kind != OPERAND_CONSTANT || byte->value.type.bits != 8 || byte->shift) return 0;
+    end += byte->offset == end && num_sign(byte->value.value);
+  }
+  return start >= 0 && end < global->size ? end - start + 1 : 0;
+}
+
 static void assume(const Transfer *t, Value condition) {
   if (!transfer_expose(t, condition.term)) return;
   Term fact = term_ne(condition.term, TERM_ZERO);
@@ -89,6 +103,9 @@ static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
   case INTRINSIC_ASSUME: assume(t, first); break;
   case INTRINSIC_IS_EXACT:
     transfer_finish(t, (Value){term_int(t->executor->script != NULL), false});
+    break;
+  case INTRINSIC_CONSTANT_SIZE:
+    transfer_finish(t, (Value){term_int(constant_string_size(t, first)), false});
     break;
   case INTRINSIC_SWAP_ERROR:
   case INTRINSIC_UNSPECIFIED: finish_with_unknown_number(t); break;

@@ -78,6 +78,7 @@ Value intrinsic_execute(Machine *machine, Intrinsic intrinsic, Scalar type) {
     if (num_is(argument(machine, (Scalar){SCALAR_UNBOUNDED, 64}).number, 0))
       machine_stop(machine, RUN_DISCARDED, "an assumption does not hold");
     return nothing;
+  case INTRINSIC_CONSTANT_SIZE: return value_number(num(0));
   case INTRINSIC_IS_EXACT: return value_number(num(1));
   case INTRINSIC_SWAP_ERROR:
     return value_number(swap_error(machine, argument(machine, (Scalar){SCALAR_SIGNED, 32}).number));
