@@ -273,6 +273,24 @@ static Term bitwise(const Transfer *t, Term a, Term b) {
   return result;
 }
 
+void transfer_expose_stride(const Transfer *t, Term fact) {
+  const TermNode *node = term_node(fact);
+  if ((node->kind != TERM_EQUATION && node->kind != TERM_DISEQUATION) || node->root ||
+      node->count != 2)
+    return;
+  // A quotient is newer than its dividend, and so comes second.
+  const Monomial *dividend = &node->monomials[0], *quotient = &node->monomials[1];
+  if (!num_is(dividend->coefficient, 1) || num_is(num_abs(quotient->coefficient), 1)) return;
+  // The only remainder of 2 that is not 0 is 1.
+  Term zero = term_plus(term_operand(fact), -(node->kind == TERM_DISEQUATION));
+  if (!holds(t, term_eq(zero, TERM_ZERO))) return;
+  Term multiple = term_subtract(dividend->variable, zero);
+  for (int i = t->state->frames.items[0].base; i < t->heap->slots.count; i++) {
+    Term *value = &t->heap->slots.items[i].term;
+    if (*value && !term_root(*value)) *value = term_replace(*value, dividend->variable, multiple);
+  }
+}
+
 Term transfer_as_integer(const Transfer *t, Term term, Scalar type) {
   Term root = term_root(term);
   bool stays_pointer = term_is_constant(term_subtract(term, root)) || term_is_rigid(root) ||

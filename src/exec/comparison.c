@@ -78,6 +78,7 @@ void transfer_comparison(const Transfer *t, Value a, Value b) {
     Term assumed = !fact ? TERM_TRUE : side ? fact : term_not(fact);
     if (fact && !term_root(fact)) vec_push(t->arena, &sides[side].heap->facts, assumed);
     else if (!heap_assume(t->arena, sides[side].heap, assumed)) continue;
+    transfer_expose_stride(&sides[side], assumed);
     conclude(&sides[side], side, undefined);
   }
 }

@@ -60,6 +60,10 @@ Term transfer_fresh(const Transfer *t, Scalar type);
 Term transfer_choose(const Transfer *t, Scalar type);
 void transfer_record(const Transfer *t, Term value, Term address);
 
+// If a fact that was just assumed fixes a remainder, as `x % 4 == 0` does, the registers that hold
+// x now hold a multiple of the quotient, whose stride an invariant can keep.
+void transfer_expose_stride(const Transfer *t, Term fact);
+
 // Pointer-wide integers keep a pointer where its offset cannot later be taken for a plain number.
 Term transfer_as_integer(const Transfer *t, Term term, Scalar type);
 

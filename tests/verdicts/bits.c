@@ -68,6 +68,20 @@ void shifts_right(int x) {
   while (x) x >>= 1;
 }
 
+// proved
+// requires emp
+void takes_whole_blocks(unsigned length) {
+  if (length % 8 == 0)
+    while (length) length -= 8;
+}
+
+// proved
+// requires emp
+void stays_odd(unsigned x) {
+  if (x & 1)
+    while (x != 1) x -= 2;
+}
+
 // refuted termination
 void odd_factor_keeps_bits(void) {
   for (unsigned x = 1; x;) x *= 3;
