@@ -49,10 +49,9 @@ static TermMap rigid_names(Theory *theory, const Terms *origins) {
   return names;
 }
 
-Decision decide_entailment(Arena *arena, const Heap *left, const Entailment *choices, int count,
-                           Budget *budget) {
-  Theory *theory = arena_one(arena, Theory);
-  theory->arena = arena;
+static Decision decide(Theory *theory, const Heap *left, const Entailment *choices, int count,
+                       Budget *budget) {
+  Arena *arena = theory->arena;
   Sequent statement;
   Terms origins;
   const char *obstacle = sequent_flatten(theory, left, choices, count, &statement, &origins);
@@ -77,6 +76,20 @@ Decision decide_entailment(Arena *arena, const Heap *left, const Entailment *cho
     vec_push(arena, &decision.frames,
              raise_frame(arena, theory, leaf, rigid_names(theory, &origins)));
   return decision;
+}
+
+Decision decide_entailment(Arena *arena, const Heap *left, const Entailment *choices, int count,
+                           Budget *budget) {
+  Theory *theory = arena_one(arena, Theory);
+  theory->arena = arena;
+  return decide(theory, left, choices, count, budget);
+}
+
+bool decide_on_bytes(const Entailment *entailment, Budget *budget) {
+  Theory theory = {arena_new(), .tracks_definedness = true};
+  bool is_valid = decide(&theory, entailment->left, entailment, 1, budget).kind == DECISION_VALID;
+  arena_free(theory.arena);
+  return is_valid;
 }
 
 Decision decide_abduction(Arena *arena, const Entailment *entailment, Budget *budget,

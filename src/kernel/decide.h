@@ -39,6 +39,10 @@ typedef struct {
 Decision decide_entailment(Arena *arena, const Heap *left, const Entailment *choices, int count,
                            Budget *budget);
 
+// True only if the entailment is valid in the memory model of C, where it also matters which bytes
+// are defined. The slots must be defined.
+bool decide_on_bytes(const Entailment *entailment, Budget *budget);
+
 // Abduction: looks for atoms and facts whose addition keeps the left-hand heap satisfiable and
 // makes the entailment valid. On success `missing` has them, in the variables of the left-hand heap
 // and new ones, and the decision is about the enlarged heap.

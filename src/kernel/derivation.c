@@ -3,6 +3,7 @@
 #include "heap/contents.h"
 #include "heap/elements.h"
 #include "heap/facts.h"
+#include "kernel/conversion.h"
 
 enum { DEEPEST_CASE_ANALYSIS = 4 };
 
@@ -202,5 +203,14 @@ static bool cover(Arena *arena, const Advisor *advisor, const Heap *heap, Entail
 
 bool derivation_cover(Arena *arena, const Advisor *advisor, const Heap *heap, Entailment *choices,
                       int count, Matches *matches) {
-  return cover(arena, advisor, heap, choices, count, 0, matches);
+  int known = matches->count;
+  if (cover(arena, advisor, heap, choices, count, 0, matches)) return true;
+  for (int i = 0; i < count; i++) {
+    Heap *converted = arena_copy(arena, heap, sizeof *heap);
+    matches->count = known;
+    if (heap_convert(arena, converted, choices[i].right) &&
+        cover(arena, advisor, converted, choices, count, 0, matches))
+      return true;
+  }
+  return false;
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef VEC(Match) Matches;
 
-// Follows and checks advice until every case of the heap matches a choice. The choices' `left`
-// members are overwritten.
+// Follows and checks advice until every case of the heap matches a choice. If that fails, it
+// tries again after heap_convert. The choices' `left` members are overwritten.
 bool derivation_cover(Arena *arena, const Advisor *advisor, const Heap *heap, Entailment *choices,
                       int count, Matches *matches);

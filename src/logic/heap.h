@@ -80,6 +80,15 @@ typedef struct {
 
 typedef VEC(Heap) Heaps;
 
+// What a search for a lemma from one predicate to another came to. It is only a hint.
+typedef struct {
+  const Predicate *target;
+  bool has_hole;
+  int reading; // how the target's arguments are chosen, or -1 if no way would do
+} Conversion;
+
+enum { REMEMBERED_CONVERSIONS = 6 };
+
 // The least fixed point of its rules. A rule's slots are patterns for the arguments, and each of
 // its instances has a variable of its own as size.
 struct Predicate {
@@ -98,6 +107,8 @@ struct Predicate {
   bool can_be_empty;
   bool owns_heap;
   int back; // the argument that is a stored link to the previous node, or 0
+
+  Conversion conversions[REMEMBERED_CONVERSIONS]; // see kernel/conversion.h
 };
 
 Chunk chunk_copy(Arena *arena, const Chunk *chunk);

@@ -64,6 +64,22 @@ static const Cell *find_cell(const Chunk *chunk, const Cell *place) {
   return NULL;
 }
 
+static bool cells_overlap(const Cell *a, const Cell *b) {
+  return term_lt(a->offset, term_plus(b->offset, scalar_bytes(b->type, b->shift))) != TERM_FALSE &&
+         term_lt(b->offset, term_plus(a->offset, scalar_bytes(a->type, a->shift))) != TERM_FALSE;
+}
+
+// Whether flags for the record's cells, and one for the rest, can say all that the chunk does.
+static bool has_plain_fill(const Chunk *chunk, const Chunk *record) {
+  vec_each (cell, &record->cells) {
+    if (cell->shift || cell->type.bits % 8) return false;
+    for (const Cell *other = record->cells.items; other < cell; other++)
+      if (cells_overlap(cell, other)) return false;
+  }
+  return term_lt(TERM_ZERO, chunk->size) == TERM_TRUE &&
+         (chunk->filled == TERM_ZERO || (chunk->filled == chunk->size && !chunk->zeroed));
+}
+
 static void survey_chunk(Flattener *flattener, const Chunk *chunk) {
   Chunk *record = NULL;
   vec_each (known, &flattener->records)
@@ -81,11 +97,14 @@ static void survey_chunk(Flattener *flattener, const Chunk *chunk) {
     if (!term_is_constant(cell->offset)) flattener->obstacle = "a cell has no constant offset";
     if (!find_cell(record, cell)) vec_push(flattener->arena, &record->cells, *cell);
   }
+  if (flattener->theory && flattener->theory->tracks_definedness && !has_plain_fill(chunk, record))
+    flattener->obstacle = "a block has overlapping cells, or is partly filled";
 }
 
 static void survey_predicate(Flattener *flattener, const Predicate *predicate) {
   vec_each (known, &flattener->predicates)
     if (*known == predicate) return;
+  if (predicate && predicate->element) flattener->obstacle = "a predicate is an array";
   if (predicate) vec_push(flattener->arena, &flattener->predicates, predicate);
 }
 
@@ -102,10 +121,12 @@ static Sort cell_sort(const Cell *cell) {
 }
 
 static void add_record_symbol(Flattener *flattener, const Chunk *record) {
-  Sort *sorts = arena_array(flattener->arena, Sort, record->cells.count + 1);
+  int count = record->cells.count, arity = (count + 1) << flattener->theory->tracks_definedness;
+  Sort *sorts = arena_array(flattener->arena, Sort, arity);
   sorts[0] = SORT_POINTER;
-  for (int i = 0; i < record->cells.count; i++) sorts[i + 1] = cell_sort(&record->cells.items[i]);
-  Symbol *symbol = theory_add_symbol(flattener->theory, sorts, record->cells.count + 1);
+  for (int i = 1; i < arity; i++)
+    sorts[i] = i <= count ? cell_sort(&record->cells.items[i - 1]) : SORT_INTEGER;
+  Symbol *symbol = theory_add_symbol(flattener->theory, sorts, arity);
   symbol->is_record = true;
   symbol->chunk = *record;
 }
@@ -145,6 +166,11 @@ static Atom flatten_chunk(Scope *scope, const Chunk *chunk) {
   for (int i = 0; i < record->cells.count; i++) {
     const Cell *place = &record->cells.items[i], *cell = find_cell(chunk, place);
     arguments[i + 1] = flatten_term(scope, cell ? cell->value.term : TERM_NONE, cell_sort(place));
+  }
+  for (int i = 0, flag = record->cells.count + 1; flag < (*entry)->arity; i++, flag++) {
+    const Cell *cell = i < record->cells.count ? find_cell(chunk, &record->cells.items[i]) : NULL;
+    bool is_defined = cell ? !cell->value.undefined : chunk->filled != TERM_ZERO;
+    arguments[flag] = is_defined ? term_int(1) : flatten_term(scope, TERM_NONE, SORT_INTEGER);
   }
   return (Atom){.symbol = *entry, .arguments = arguments};
 }
@@ -360,6 +386,7 @@ const char *sequent_flatten(Theory *theory, const Heap *left, const Entailment *
   }
   for (int i = 0; i < flattener.predicates.count; i++)
     vec_each (rule, &flattener.predicates.items[i]->rules) survey_heap(&flattener, rule);
+  if (flattener.obstacle) return flattener.obstacle;
   vec_each (record, &flattener.records) add_record_symbol(&flattener, record);
 
   Scope scope = {&flattener, .is_rule = false};

@@ -98,6 +98,7 @@ void formula_replace(Arena *arena, Formula *formula, Term variable, Term value) 
     vec_unshare(arena, &arguments);
     terms_replace(&arguments, variable, value);
     atom->arguments = arguments.items;
+    atom->is_examined = false;
   }
 }
 

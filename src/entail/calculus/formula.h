@@ -18,7 +18,7 @@ typedef uint64_t Arguments;
 
 static inline Arguments argument_bit(int index) { return index < 64 ? (Arguments)1 << index : 0; }
 
-// A record's arguments are its address and its fields. The last three members are for atoms on the
+// A record's arguments are its address and its fields. The members after those are for atoms on the
 // left of a sequent.
 typedef struct {
   const Symbol *symbol;
@@ -26,6 +26,7 @@ typedef struct {
   Arguments allocated;   // those known to be addresses in the atom's own heap
   bool is_decided;       // its summary has no more to say
   bool is_framed;        // its heap lies beside the heap that the sequent is about
+  bool is_examined;      // no part of the meaning: a search's mark, which a substitution clears
 } Atom;
 
 typedef struct {
@@ -69,6 +70,8 @@ typedef struct {
   VEC(Symbol *) symbols;
   Terms variables[2][2]; // by sort, by whether existential, and by number
   bool has_sizes;        // the last argument of each predicate is its size
+  // Records also say which of their cells are defined, and then whether all their other bytes are.
+  bool tracks_definedness;
   int64_t first_address; // above every constant that is used as a pointer
 } Theory;
 

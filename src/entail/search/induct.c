@@ -60,18 +60,19 @@ static bool take_forced_step(Seeker *seeker, Subgoal *goal) {
   return false;
 }
 
-static bool counts_can_agree(Seeker *seeker, const Sequent *sequent) {
+// A fact that is missing for both sides to have as many records, or TERM_NONE.
+static Term compare_counts(Seeker *seeker, const Sequent *sequent) {
   Arena *arena = seeker->scratch;
   Ints atoms = formula_live_atoms(arena, &sequent->left);
   Ints targets = formula_live_atoms(arena, &sequent->right);
   Terms facts = {0};
   if (sequent->is_open || !sequent_count_records(seeker, sequent, &atoms, &targets, &facts))
-    return true;
+    return TERM_NONE;
   vec_each (fact, &facts)
-    if (!term_has_existential(*fact) && !arith_entails(&sequent->left.facts, *fact)) return false;
+    if (!term_has_existential(*fact) && !arith_entails(&sequent->left.facts, *fact)) return *fact;
   vec_each (fact, &sequent->left.facts) vec_push(arena, &facts, *fact);
   vec_each (fact, &sequent->right.facts) vec_push(arena, &facts, *fact);
-  return !arith_contradictory(&facts);
+  return arith_contradictory(&facts) ? TERM_FALSE : TERM_NONE;
 }
 
 // Goes on from the result of a move, if that seems valid.
@@ -80,11 +81,11 @@ static bool pursue(Node *node, Subgoal next, Allowance allowance, bool may_wish)
   while (take_forced_step(seeker, &next)) continue;
   if (subgoal_step(seeker, &next, (Inference){.rule = RULE_INCONSISTENT})) return true;
   Term missing = subgoal_discharge(seeker, &next);
+  if (!missing && subgoal_step(seeker, &next, (Inference){.rule = RULE_AXIOM})) return true;
+  if (!missing) missing = compare_counts(seeker, &next.sequent);
   if (missing && missing != TERM_FALSE && may_wish)
     terms_add(seeker->scratch, &node->wishes, missing);
-  if (missing) return false;
-  if (subgoal_step(seeker, &next, (Inference){.rule = RULE_AXIOM})) return true;
-  if (!counts_can_agree(seeker, &next.sequent) ||
+  if (missing ||
       sampler_test(seeker->sampler, &next.sequent, seeker->trials, TERM_NONE) == TRUTH_FALSE)
     return false;
   if (prove(seeker, next, allowance)) return true;

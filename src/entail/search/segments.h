@@ -9,6 +9,7 @@
 bool theory_has_only_segments(const Theory *theory);
 
 // TRUTH_TRUE if it proved the subgoal. TRUTH_FALSE if the sampler's last model refutes the first
-// lemma, whose subgoal it is. Always one of these if there are no integers and no existential
-// variables other than in the fields of records, and each kind of record has one predicate.
+// lemma, whose subgoal it is. Always one of these if the sequent is not open, there are no integers
+// and no existential variables other than in the fields of records, and each kind of record has one
+// predicate.
 Truth segments_decide(Seeker *seeker, const Subgoal *goal);

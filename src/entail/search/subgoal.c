@@ -24,7 +24,7 @@ bool seeker_refutes(Seeker *seeker, const Sequent *sequent, Style style) {
 }
 
 static void charge(Seeker *seeker, const Sequent *sequent) {
-  budget_spend(seeker->budget, 1 + (sequent->left.atoms.count + sequent->left.facts.count) / 32);
+  budget_spend(seeker->budget, 1 + (sequent->left.atoms.count + sequent->left.facts.count) / 128);
 }
 
 Subgoal subgoal_copy(Seeker *seeker, const Subgoal *goal) {
@@ -72,23 +72,36 @@ bool subgoal_needs(const Subgoal *goal, const Inference *branching, int premise)
   return branching->rule != RULE_CASES || is_possible(&goal->sequent, branching->left, premise);
 }
 
+// The one case that an atom has left; NO_CASE if it has none, and MANY_CASES if it has more.
+enum { NO_CASE = -1, MANY_CASES = -2 };
+
+static int only_case(const Sequent *sequent, int atom) {
+  int only = NO_CASE;
+  for (int i = 0; i < sequent->left.atoms.items[atom].symbol->cases.count && only != MANY_CASES;
+       i++)
+    if (is_possible(sequent, atom, i)) only = only == NO_CASE ? i : MANY_CASES;
+  return only;
+}
+
+// An atom that a substitution changed is looked at again at once, the others in the next pass.
 bool subgoal_settle(Seeker *seeker, Subgoal *goal) {
   const Sequent *sequent = &goal->sequent;
   for (bool has_changed = true; has_changed;) {
     if (subgoal_step(seeker, goal, (Inference){.rule = RULE_INCONSISTENT})) return true;
     has_changed = false;
+    vec_each (atom, &sequent->left.atoms) atom->is_examined = false;
     for (int i = sequent->left.atoms.count - 1; i >= 0; i--) {
-      const Atom *atom = &sequent->left.atoms.items[i];
-      if (atom->is_decided) continue;
+      Atom *atom = &sequent->left.atoms.items[i];
+      if (atom->is_decided || atom->is_examined) continue;
+      atom->is_examined = true;
       charge(seeker, sequent);
-      int possible = 0, last = 0;
-      for (int j = 0; j < atom->symbol->cases.count && possible < 2; j++)
-        if (is_possible(sequent, i, j)) possible++, last = j;
-      if (possible > 1) continue;
+      int only = only_case(sequent, i);
+      if (only == MANY_CASES) continue;
       Inference *cases = subgoal_branch(seeker, goal, (Inference){RULE_CASES, .left = i});
-      if (possible == 0) return true;
-      subgoal_descend(seeker, goal, cases, last);
+      if (only == NO_CASE) return true;
+      subgoal_descend(seeker, goal, cases, only);
       has_changed = true;
+      i = sequent->left.atoms.count;
     }
   }
   return false;
