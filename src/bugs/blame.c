@@ -78,6 +78,8 @@ static bool only_fails_assertion(const Blame *blame, int edge) {
 }
 
 bool blame_falls_on_function(Blame *blame, const State *fault, const Decision *decisions) {
+  // No precondition excuses a return that leaves something held.
+  if (fault->obstacle.property == PROPERTY_CONTRACTS && fault->obstacle.reason) return true;
   Luck luck = luck_of(fault);
   // A capacity or a range may bound the number of rounds.
   bool may_bound_rounds = fault->obstacle.need == NEED_FACT ||

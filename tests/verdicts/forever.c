@@ -57,6 +57,13 @@ void hangs_after_marked_loop(void) {
 }
 
 // refuted termination: never ends
+void outer_loop_is_not_marked(void) {
+  int is_busy = 0;
+  for (;;)
+    while (is_busy) continue; /* surefoot: forever */
+}
+
+// refuted termination: never ends
 void mark_in_string(void) {
   for (const char *text = "/* surefoot: forever */"; *text;) continue;
 }

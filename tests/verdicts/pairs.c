@@ -32,6 +32,25 @@ int returns_early(int x) {
   return 0;
 }
 
+// refuted contracts: the function returns here
+void skips_release(int n) {
+  for (int i = 0; i < n; i++) {
+    lock(&first);
+    if (__VERIFIER_nondet_int()) continue;
+    unlock(&first);
+  }
+}
+
+// proved
+void hand_over_hand(struct node *at) {
+  lock(&at->mutex);
+  for (struct node *next; (next = at->next); at = next) {
+    lock(&next->mutex);
+    unlock(&at->mutex);
+  }
+  unlock(&at->mutex);
+}
+
 // proved
 void correlated(int wanted) {
   if (wanted) lock(&first);

@@ -163,11 +163,21 @@ static void lower_return(Emitter *emitter, const Node *node) {
   emit_effect(emitter, (Instruction){.opcode = IR_RETURN, .type = value.type, .a = value});
 }
 
-// A marked loop gets a head that no loop within it shares.
+// A marked loop shares its head with no other: jumps are threaded neither through the head, nor
+// through the idle branch before it.
 static void lower_label(Emitter *emitter, Label *label) {
-  emitter_place(emitter, target_of(emitter, label), label->is_revisitable);
+  bool is_marked =
+      label->is_revisitable && marks_take(emitter->marks, MARK_FOREVER, label->position);
+  int head = target_of(emitter, label);
+  Operand zero = operand_constant(emitter->types->byte, num(0));
+  if (is_marked)
+    emit_effect(
+        emitter,
+        (Instruction){
+            .opcode = IR_BRANCH, .type = zero.type, .a = zero, .b = zero, .targets = {head, head}});
+  emitter_place(emitter, head, label->is_revisitable);
   label->is_placed = true;
-  if (!label->is_revisitable || !marks_take(emitter->marks, MARK_FOREVER, label->position)) return;
+  if (!is_marked) return;
   int body = emitter_new_target(emitter);
   emit_effect(emitter, (Instruction){.opcode = IR_JUMP, .is_forever = true, .targets = {body}});
   emitter_place(emitter, body, false);

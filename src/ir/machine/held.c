@@ -11,15 +11,16 @@ void held_note_call(Machine *machine, const Function *callee) {
   const Instruction *call = frame->instruction;
   if (pairs_call_may_fail(machine->program, frame->function, call, callee))
     machine_unmodelled(machine, "the result of '%s' is read", callee->name);
-  Held held = {pair_of(machine->program, callee), value_number(num(0)),
-               machine_place(machine).position, machine->acquisitions};
+  Held held = {pair_of(machine->program, callee), num(0), machine_place(machine).position,
+               machine->acquisitions};
   Value scratch;
   if (held.pair->has_object && call->arguments.count)
-    held.object = *operate_operand(machine, machine->registers + frame->first_register,
-                                   call->arguments.items, &scratch);
+    held.object = operate_operand(machine, machine->registers + frame->first_register,
+                                  call->arguments.items, &scratch)
+                      ->number;
   for (int i = 0; i < machine->held.count; i++) {
     const Held *known = &machine->held.items[i];
-    if (known->pair != held.pair || !num_equal(known->object.number, held.object.number)) continue;
+    if (known->pair != held.pair || !num_equal(known->object, held.object)) continue;
     if (callee->releases) vec_remove(&machine->held, i);
     return;
   }

@@ -46,7 +46,7 @@ typedef struct {
 // See ir/pairs.h.
 typedef struct {
   const Pairing *pair;
-  Value object;
+  Num object;        // its address, or the number that names it
   Position position; // of the call that acquired it
   int64_t serial;    // how many were acquired before it
 } Held;

@@ -82,7 +82,6 @@ static GByteArray *record_state(Machine *machine, const Watch *watch, const Valu
   walk_blocks(&walk, &machine->memory.permanent);
   for (int i = 0; i < watch->registers.count; i++)
     walk_value(&walk, &registers[watch->registers.items[i].index]);
-  vec_each (held, &machine->held) walk_value(&walk, &held->object);
   GTree *exposed = machine->memory.exposed;
   for (GTreeNode *node = exposed ? g_tree_node_first(exposed) : NULL; node;
        node = g_tree_node_next(node))
