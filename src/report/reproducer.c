@@ -162,6 +162,8 @@ Reproducer reproducer_make(Arena *arena, const Program *program, const Judgement
   if (rehearsal.needs_others && writer.property != PROPERTY_INITIALIZATION)
     writer_limit(&writer, "it depends on a value that plain C cannot choose, such as an "
                           "uninitialised or volatile one");
+  if (rehearsal.ends_in_other_fault)
+    writer_limit(&writer, "a fault that was not checked ends the run before leaks are looked for");
   if (writer.property == PROPERTY_CONTRACTS)
     writer_limit(&writer, "compiled code does not check that what is acquired is released");
   if (build->math_integers)

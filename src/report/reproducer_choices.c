@@ -99,9 +99,9 @@ static void write_list(const Writer *writer, const Choices *choices, int index) 
 static const char *intrinsic_stand_in(const Writer *writer, const Function *function) {
   Arena *arena = writer->arena;
   const char *name = function->name;
-  switch (function->intrinsic) {
+  switch (acting_intrinsic(writer->program, function)) {
   case INTRINSIC_NONDET: {
-    const char *type = writer_type(function->result->scalar);
+    const char *type = writer_type(function->result ? function->result->scalar : (Scalar){0});
     return arena_format(arena,
                         "%s __wrap_%s(void) {\n  return REPRODUCER_AS(%s, "
                         "reproducer_choose(__builtin_return_address(0)));\n}\n",

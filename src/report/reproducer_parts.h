@@ -2,6 +2,7 @@
 // includes no header, so that it fits any program.
 #pragma once
 
+#include "ir/pairs.h"
 #include "report/reproducer.h"
 
 #include <glib.h>
@@ -23,6 +24,12 @@ static inline void writer_limit(Writer *writer, const char *limit) {
   if (!writer->limit) writer->limit = limit;
 }
 
+// The intrinsic that the function is. One of a pair that has no body only returns a choice.
+static inline Intrinsic acting_intrinsic(const Program *program, const Function *function) {
+  bool only_chooses = !function->intrinsic && !function->code.count && pair_of(program, function);
+  return only_chooses ? INTRINSIC_NONDET : function->intrinsic;
+}
+
 // An initializer for the reproducer's type `reproducer_bits`.
 const char *writer_bits(const Writer *writer, Num number, Scalar type);
 
@@ -41,6 +48,7 @@ bool reproducer_controls(const Program *program, const Function *holder, const I
 typedef struct {
   VEC(const Choices *) choices; // that the reproducer makes, in the order of their first use
   bool needs_others;            // the fault depends on choices that it cannot make
+  bool ends_in_other_fault;     // a leak is followed by a fault that was not checked
 } Rehearsal;
 
 // Learns from the interpreter how the counterexample uses its choices.

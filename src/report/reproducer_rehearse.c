@@ -25,7 +25,8 @@ static Run replay(const Writer *writer, const Program *program, const Input *inp
 
 static Intrinsic called_intrinsic(const Program *program, const Instruction *instruction) {
   bool is_direct = instruction->opcode == IR_CALL && instruction->a.kind == OPERAND_FUNCTION;
-  return is_direct ? program->functions.items[instruction->a.index]->intrinsic : INTRINSIC_NONE;
+  return is_direct ? acting_intrinsic(program, program->functions.items[instruction->a.index])
+                   : INTRINSIC_NONE;
 }
 
 // Every instruction that can make a choice, with the values that the input has for it.
@@ -120,6 +121,10 @@ Rehearsal reproducer_rehearse(const Writer *writer) {
   Rehearsal rehearsal = {0};
   rehearsal.needs_others =
       !survives(writer, &sites, &run, num(0)) || !survives(writer, &sites, &run, num(FILLER));
+  Properties fatal = 1U << PROPERTY_MEMORY | 1U << PROPERTY_ARITHMETIC | 1U << PROPERTY_ASSERTIONS;
+  rehearsal.ends_in_other_fault =
+      writer->property == PROPERTY_LEAKS &&
+      replay(writer, writer->program, writer->input, fatal).end == RUN_VIOLATED;
   order_choices(writer, &sites, &rehearsal);
   return rehearsal;
 }

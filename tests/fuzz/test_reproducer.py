@@ -140,6 +140,21 @@ class Properties(ReproducerTest):
         """
         self.assert_code_fails(["termination"] * 2, code)
 
+    def test_a_pair_without_bodies(self) -> None:
+        code = """
+        void lock(void), unlock(void);
+        int main(void) { lock(); if (rand() == 3) for (;;) {} unlock(); }
+        """
+        words = [self.write("code.c", PRELUDE + code), "--pair=lock:unlock"]
+        reproducer = self.check(1, *words, "--property=contracts")["findings"][0]["reproducer"]
+        self.assertIn("acquired", reproducer["limit"])
+        self.assertEqual(reproducers.run(self.folder / reproducer["file"], True), "hangs")
+
+    def test_a_leak_before_another_fault(self) -> None:
+        name = self.write("code.c", PRELUDE + "int main(void) { malloc(1); return *(int *)0; }")
+        finding = self.check(1, name, "--property=leaks")["findings"][0]
+        self.assertIn("not checked", finding["reproducer"]["limit"])
+
     def test_limits_are_stated(self) -> None:
         cases = [
             ("int main(void) { int x; if (x == 77) reach_error(); }", "uninitialised"),
