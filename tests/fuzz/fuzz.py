@@ -56,6 +56,9 @@ class Batch:
     bad_arguments: list[list[dict[str, int]]] = field(default_factory=list)
 
     def truth(self, index: int) -> str:
+        # What follows a memory fault does not count, and ASan may miss the fault in some runs.
+        if "memory" in self.faults[index] and "memory" not in self.properties:
+            return "no fault seen"
         if self.faults[index] & set(self.properties.split(",")):
             return "faulty"
         is_complete = self.kind == "integer" and "undecided" not in self.faults[index]
