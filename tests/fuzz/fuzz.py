@@ -4,8 +4,8 @@
 Each seed makes one batch: of heap programs if it is even, of integer loops if it is odd. Every
 program goes to the prover alone (tests/tools/prove_c.c), and some go to `surefoot check` too.
 It is an error if a program that faults is proved (or a function, under a precondition that a
-faulting input meets), if one that was run on all its inputs without a
-fault is refuted, if a refutation's reproducer does not fail, or if the analysis crashes.
+faulting input meets), if one that was run on all its inputs without a fault is refuted, if a
+refutation's reproducer does not fail, or if the analysis crashes.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Generates heap programs: safe ones put together from the parts in families/, and mutants of them.
 
-A family's file has sections, each under a line `== KIND`. A program is its `types`, its `variables`,
+A family's file has sections, each under a line `== KIND`. A program is its `types` and `variables`,
 one `build`, some of its `step`s and one `destroy`. Any other KIND is the head of a helper function,
 which may call those after it. Each line of `alike` lists names that a mutation may exchange.
 In the code, `a~b` in backquotes is a or b, ANY is a choice, and REPEAT is a loop of any length.

@@ -69,7 +69,10 @@ class Inputs(ReproducerTest):
           if (a == -5000000000 && b == -2UL && c == -3) return *(int *)0;
           return 0;
         }
-        struct node by_value(struct node x, double d) { if (x.key == 4) x = *(x.next = 0); return x; }
+        struct node by_value(struct node x, double d) {
+          if (x.key == 4) x = *(x.next = 0);
+          return x;
+        }
         int old(a, p) int a; char *p; { if (a == -1 && !p) return *p; return 0; }
         int wide(__int128 a) { if (a == -((__int128)1 << 70)) return *(int *)0; return 0; }
         """
@@ -81,7 +84,11 @@ class Inputs(ReproducerTest):
 
     def test_failing_allocations(self) -> None:
         code = """
-        void second(void) { int *p = malloc(4); if (p) { int *q = malloc(4); *q = 1; free(q); } free(p); }
+        void second(void) {
+          int *p = malloc(4);
+          if (p) { int *q = malloc(4); *q = 1; free(q); }
+          free(p);
+        }
         void grown(void) { int *p = calloc(1, 4); if (p) { p = realloc(p, 8); free(p); } }
         void copied(void) { char *p = strdup("a"); *p = 0; free(p); }
         """
@@ -174,7 +181,7 @@ class Properties(ReproducerTest):
 class Files(ReproducerTest):
     def test_several_files_and_flags(self) -> None:
         self.write("include/limit.h", "#define size LIMIT\nextern int mode; int get(void);\n")
-        self.write("a.c", '#include "limit.h"\nint f(void) { return get() == size ? *(int *)0 : 0; }')
+        self.write("a.c", '#include "limit.h"\nint f(void) { return get() == size && *(int *)0; }')
         self.write("b.c", "int mode; int get(void) { return mode; } int main(void) { return 0; }")
         flags = ["-Iinclude", "-DLIMIT=(2 */**/ 3)", "-std=c89", "-O2", "-c", "-o", "a.o", "-m32"]
         self.assert_fail(["memory"], "a.c", "b.c", "--", *flags)

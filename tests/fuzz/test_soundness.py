@@ -33,8 +33,8 @@ class Soundness(unittest.TestCase):
 
     def judge(self, code: str, *options: str) -> Any:
         """The report on the last function."""
-        command = [os.environ["SUREFOOT"], "check", "--format=json", str(self.write(code)), *options]
-        done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+        command = [os.environ["SUREFOOT"], "check", "--format=json", str(self.write(code))]
+        done = subprocess.run([*command, *options], stdout=subprocess.PIPE, check=False)
         return json.loads(done.stdout)["functions"][-1]
 
     def test_offsets_wrap_around(self) -> None:
@@ -50,7 +50,7 @@ class Soundness(unittest.TestCase):
             self.assert_no_proof("assertions", body)
 
     def test_a_loop_over_all_addresses_ends(self) -> None:
-        code = "int main(void) { char a; for (uintptr_t p = (uintptr_t)&a + 1; p != (uintptr_t)&a; p++) {} }"
+        code = "int main(void) { char a; uintptr_t u = (uintptr_t)&a, p = u; while (++p != u) {} }"
         self.assertNotEqual(self.judge(code, "--property=termination")["verdict"], "refuted")
 
     def test_pointers_from_different_blocks_may_be_equal(self) -> None:
@@ -72,10 +72,11 @@ class Soundness(unittest.TestCase):
         lose = "int *p = malloc(4); p = 0;"
         self.assert_no_proof("memory,leaks", lose + "int z = 0; return 1 / z;")
         self.assert_no_proof("leaks", lose + "return *p;")
-        self.assert_no_proof("leaks", lose + "int a[2], z = ANY; a[z] = 1; __VERIFIER_assume(z == 2);")
+        discard = "int a[2], z = ANY; a[z] = 1; __VERIFIER_assume(z == 2);"
+        self.assert_no_proof("leaks", lose + discard)
 
     def test_a_leak_in_a_callee_that_never_returns(self) -> None:
-        callee = "void h(int *p, int n) { if (n > 0) { h(0, n - 1); free(p); } else { %s; exit(0); } }"
+        callee = "void h(int *p, int n) { if (n > 0) h(0, n - 1), free(p); else { %s; exit(0); } }"
         for loss in ["p = 0", "int **q = &p; *q = 0"]:
             self.assert_no_proof("leaks", "h(malloc(4), ANY);", callee % loss)
 
