@@ -70,7 +70,9 @@ static void assume(const Transfer *t, Value condition) {
   if (!transfer_expose(t, condition.term)) return;
   Term fact = term_ne(condition.term, TERM_ZERO);
   // An unwatched fault may have ended some executions, leaks and all, that this would discard.
-  if (properties_have(t->executor->watched, PROPERTY_LEAKS) && !heap_implies(t->heap, fact)) {
+  // A model discards only choices that it never has.
+  if (properties_have(t->executor->watched, PROPERTY_LEAKS) &&
+      !state_frame(t->state)->function->is_model && !heap_implies(t->heap, fact)) {
     Transfer discarded = transfer_fork(t);
     discarded.state->status = STATE_HALTED;
     transfer_emit(&discarded);
