@@ -38,7 +38,8 @@ static int __model_character(int c) {
   return c;
 }
 
-#define CLASSIFY(class, c) (__model_character(c), IS_##class(c) ? class : 0)
+// The test of 0 shows the search for preconditions that a loop stops at the end of a string.
+#define CLASSIFY(class, c) (!c ? class & CNTRL : (__model_character(c), IS_##class(c)) ? class : 0)
 
 int isupper(int c) { return CLASSIFY(UPPER, c); }
 int islower(int c) { return CLASSIFY(LOWER, c); }

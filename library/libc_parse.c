@@ -91,6 +91,6 @@ void __model_scan_word(char *to, size_t limit, const char *text) {
   else __model_demand(to, limit + 1);
   if (IS_EXACT && limit > 1 << 16) limit = 1 << 16;
   size_t length = limit - ANY_BETWEEN(0, limit - 1);
-  __model_any_bytes(to, ANY_LETTER, length);
+  __model_any_bytes(to, ANY_LETTER, length + 1);
   to[length] = 0;
 }

@@ -206,7 +206,7 @@ size_t __model_signed_field(long long value, size_t width, size_t base, size_t m
 int __model_print_to_buffer(char *to, size_t size, size_t length) {
   if (size) {
     size_t written = length < size ? length : size - 1;
-    __model_any_bytes(to, 0, written);
+    __model_any_bytes(to, 0, written + 1);
     to[written] = 0;
   }
   return __model_count(length);

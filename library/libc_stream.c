@@ -19,6 +19,8 @@ enum {
   IS_CLOSED = 1 << 21, // only a standard stream outlives that
 };
 
+void *realloc(void *old, size_t size);
+
 struct _IO_FILE {
   unsigned state;
 };
@@ -46,40 +48,32 @@ static int __model_use(FILE *stream) {
 
 // Opening and closing.
 
-static FILE *__model_open(const char *mode, int error) {
-  size_t length = __model_length(mode);
-  unsigned state = 0;
-  if (IS_EXACT) {
-    if (*mode != 'r' && *mode != 'w' && *mode != 'a') return FAIL(EINVAL, NULL);
-    state = *mode == 'r' ? CANNOT_WRITE : CANNOT_READ | IS_BOUND;
-    for (size_t i = 1; i < length && i < 7; i++)
-      if (mode[i] == '+') state &= IS_BOUND;
-  }
+// Failure is chosen first, so that it does not seem to depend on the strings.
+static FILE *__model_open(const char *path, const char *mode, int error) {
+  if (__model_any_bool()) return FAIL(error, NULL);
   FILE *stream = malloc(sizeof *stream);
   if (!stream) return 0;
-  if (__model_any_bool()) {
-    free(stream);
-    return FAIL(error, NULL);
-  }
-  stream->state = state;
+  size_t length = __model_length(mode), path_length = __model_length(path);
+  stream->state = 0;
   __model_renew_input();
+  if (!IS_EXACT) return stream;
+  int is_valid = *mode == 'r' || *mode == 'w' || *mode == 'a';
+  if (!is_valid || !path_length) return free(stream), FAIL(is_valid ? ENOENT : EINVAL, NULL);
+  stream->state = *mode == 'r' ? CANNOT_WRITE : CANNOT_READ | IS_BOUND;
+  for (size_t i = 1; i < length && i < 7; i++)
+    if (mode[i] == '+') stream->state &= IS_BOUND;
   return stream;
 }
 
-static FILE *__model_open_path(const char *path, const char *mode) {
-  size_t length = __model_length(path);
-  return IS_EXACT && !length ? FAIL(ENOENT, NULL) : __model_open(mode, ENOENT);
-}
-
-FILE *fopen(const char *path, const char *mode) { return __model_open_path(path, mode); }
-FILE *fopen64(const char *path, const char *mode) { return __model_open_path(path, mode); }
-FILE *tmpfile(void) { return __model_open("w+", ENOENT); }
-FILE *tmpfile64(void) { return __model_open("w+", ENOENT); }
+FILE *fopen(const char *path, const char *mode) { return __model_open(path, mode, ENOENT); }
+FILE *fopen64(const char *path, const char *mode) { return __model_open(path, mode, ENOENT); }
+FILE *tmpfile(void) { return __model_open("/tmp", "w+", ENOENT); }
+FILE *tmpfile64(void) { return __model_open("/tmp", "w+", ENOENT); }
 
 int __model_allows_stream(int descriptor, const char *mode);
 
 FILE *fdopen(int descriptor, const char *mode) {
-  return __model_allows_stream(descriptor, mode) ? __model_open(mode, ENOMEM) : 0;
+  return __model_allows_stream(descriptor, mode) ? __model_open("/dev/fd", mode, ENOMEM) : 0;
 }
 
 static int __model_maybe_fail(void) {
@@ -111,7 +105,7 @@ void clearerr(FILE *stream) {
 }
 
 int fileno(FILE *stream) {
-  if (!__model_use(stream)) return ANY_BETWEEN(0, __INT_MAX__);
+  if (!__model_use(stream)) return (long long)ANY_BETWEEN(0, __INT_MAX__ + 1U) - 1;
   if (stream == &__model_stdin) return 0;
   if (stream == &__model_stdout) return 1;
   if (stream != &__model_stderr) __model_unmodelled("the descriptor of a stream");
@@ -244,7 +238,7 @@ size_t fread(void *to, size_t size, size_t count, FILE *stream) {
 
 // The rest of a line, of which `limit` characters have room. A short one ends in a newline.
 static void __model_fill_line(char *to, size_t length, size_t limit) {
-  __model_any_bytes(to, ANY_LETTER, length);
+  __model_any_bytes(to, ANY_LETTER, length + 1);
   if (IS_EXACT && length < limit) to[length - 1] = '\n';
   to[length] = 0;
   __model_consume_input();
@@ -265,6 +259,34 @@ char *fgets(char *to, int size, FILE *stream) {
   if (!IS_EXACT) __model_any_bytes(to, 0, ANY_BETWEEN(0, limit - 1));
   __model_run_dry(stream);
   return 0;
+}
+
+// glibc starts with 120 bytes and at least doubles them. An error may come after it has done so.
+ssize_t getline(char **line, size_t *size, FILE *stream) {
+  __model_use(stream);
+  if (!line || !size) return FAIL(EINVAL, -1);
+  if (IS_EXACT ? stream->state & HAS_FAILED : __model_any_bool()) return -1;
+  if (!*line || !*size) {
+    *size = 120;
+    if (!(*line = malloc(120))) return -1;
+  }
+  if (__model_is_dry(stream, HAS_PUSHBACK | HAS_SCANNED)) return -1;
+  size_t length = ANY_BETWEEN(0, IS_EXACT ? 4000 : __PTRDIFF_MAX__ - 1);
+  if (length >= *size) {
+    size_t needed = IS_EXACT && 2 * *size > length
+                        ? 2 * *size
+                        : ANY_BETWEEN(length + 1, IS_EXACT ? length + 1 : __SIZE_MAX__);
+    char *larger = realloc(*line, needed);
+    if (!larger) return -1;
+    *line = larger, *size = needed;
+  }
+  if (!length || (!IS_EXACT && __model_any_bool())) {
+    __model_any_bytes(*line, 0, length);
+    __model_run_dry(stream);
+    return -1;
+  }
+  __model_fill_line(*line, length, __SIZE_MAX__);
+  return length;
 }
 
 // How many of a format's `count` conversions succeed, or EOF. A replay can follow only a format of

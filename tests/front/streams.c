@@ -1,4 +1,4 @@
-// With every choice 0, the models behave as /dev/zero does.
+// With every choice 0, the models behave as /dev/zero does, but getline as on /dev/null.
 #include "check.h"
 
 #include <errno.h>
@@ -44,8 +44,17 @@ static int check_descriptors(void) {
   return 0;
 }
 
+static int check_lines(void) {
+  FILE *stream = fopen("/dev/null", "r");
+  char *line = NULL;
+  size_t size;
+  CHECK(getline(&line, &size, stream) == -1 && size == 120 && feof(stream) && getc(stream) == EOF);
+  free(line);
+  return fclose(stream);
+}
+
 int main(void) {
   time_t stored, now = time(&stored);
   CHECK(now == stored && !getenv("A variable that is not set"));
-  return check_reading() ?: check_writing() ?: check_descriptors();
+  return check_reading() ?: check_lines() ?: check_writing() ?: check_descriptors();
 }

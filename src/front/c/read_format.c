@@ -223,7 +223,7 @@ static Node *read_uncounted(Print *print, const LibraryCall *call, int stream) {
   if (stream >= 0)
     node_append(reader, block,
                 READ_MODEL_CALL(reader, "__model_put", none, values[stream],
-                                node_size(reader, print->plain_length)));
+                                node_size(reader, print->plain_length + print->conversions.count)));
   node_append(
       reader, block,
       node_convert(reader, node_constant(reader, reader->types->integer, num(0)), call->type));
