@@ -271,7 +271,10 @@ static bool fill_with_cells(Arena *arena, Chunk *chunk, Term from, Term to, Byte
 void chunk_fill(Arena *arena, const Terms *facts, Chunk *chunk, Term from, Term to, Bytes bytes) {
   cut_nonzero_prefix(facts, chunk, from);
   clear_cells(arena, facts, chunk, from, to, NULL);
-  if (at_most(facts, from, 0, TERM_ZERO) && at_most(facts, chunk->filled, 0, to)) {
+  // Of two prefixes that cannot be compared, the newer is more likely to be read.
+  bool takes_over = bytes != BYTES_UNDEFINED && !term_is_constant(to) &&
+                    !term_is_constant(chunk->filled) && !at_most(facts, to, 0, chunk->filled);
+  if (at_most(facts, from, 0, TERM_ZERO) && (takes_over || at_most(facts, chunk->filled, 0, to))) {
     chunk->filled = bytes == BYTES_UNDEFINED ? TERM_ZERO : to;
     chunk->zeroed = bytes == BYTES_ZERO;
     return;
