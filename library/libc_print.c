@@ -203,13 +203,13 @@ size_t __model_signed_field(long long value, size_t width, size_t base, size_t m
   return length < width ? width : length;
 }
 
-int __model_print_to_buffer(char *to, size_t size, size_t length) {
+int __model_print_to_buffer(char *to, size_t size, size_t length, int is_counted) {
   if (size) {
     size_t written = length < size ? length : size - 1;
     __model_any_bytes(to, 0, written + 1);
     to[written] = 0;
   }
-  return __model_count(length);
+  return is_counted ? __model_count(length) : 0;
 }
 
 int __model_print_to_stream(FILE *stream, size_t length) {

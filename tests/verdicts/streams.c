@@ -47,9 +47,12 @@ int first_byte(const char *path) {
 }
 
 // proved
-size_t first_length(FILE *file) {
+size_t longest_line(FILE *file) {
   char line[80];
-  return fgets(line, sizeof line, file) ? strlen(line) : 0;
+  size_t most = 0;
+  while (fgets(line, sizeof line, file))
+    if (strlen(line) > most) most = strlen(line);
+  return most;
 }
 
 // refuted leaks: never freed

@@ -154,7 +154,7 @@ static Node *read_length(const Print *print) {
   return length;
 }
 
-static Node *read_summary(const Print *print) {
+static Node *read_summary(const Print *print, bool is_counted) {
   Reader *reader = print->reader;
   Types *types = reader->types;
   Node *const *values = print->values.items;
@@ -168,7 +168,8 @@ static Node *read_summary(const Print *print) {
                    ? node_constant(reader, types->size, scalar_max(types->size->layout.scalar))
                    : values[1];
   return READ_MODEL_CALL(reader, "__model_print_to_buffer", types->integer, values[0], size,
-                         read_length(print));
+                         read_length(print),
+                         node_constant(reader, types->integer, num(is_counted)));
 }
 
 // NULL if a star makes a field as long as one likes.
@@ -188,7 +189,9 @@ static Node *read_counted(Print *print, const LibraryCall *call) {
   Node *exact = reader_close_temporaries(
       reader, outer, read_direct_call(reader, model, reader->types->integer, &print->values));
   Node *is_exact = read_model_call(reader, "__model_is_exact", reader->types->integer, NULL, 0);
-  node_append(reader, block, node_choice(reader, call->type, is_exact, exact, read_summary(print)));
+  node_append(
+      reader, block,
+      node_choice(reader, call->type, is_exact, exact, read_summary(print, !call->is_discarded)));
   return block;
 }
 
