@@ -98,6 +98,12 @@ static Terms find_hints(Arena *arena, const Heap *shape, const State *state) {
       terms_add(arena, &hints, term_le(b, term_plus(a, slack)));
     }
   }
+  // A terminator stays inside its buffer.
+  vec_each (chunk, &shape->chunks)
+    vec_each (cell, &chunk->cells)
+      if (cell->value.term == TERM_ZERO && term_is_constant(chunk->size) &&
+          !term_is_constant(cell->offset))
+        terms_add(arena, &hints, term_lt(cell->offset, chunk->size));
   return hints;
 }
 
