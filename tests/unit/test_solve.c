@@ -88,6 +88,18 @@ static void lemmas_are_found(void **state) {
                     "(or (exists ((k Int)) (even x k)) (exists ((k Int)) (odd x k)))", true);
 }
 
+static void induction_may_start_at_the_far_end(void **state) {
+  (void)state;
+  expect("(declare-sort M 0) (declare-datatype D ((d (after M) (before M)))) (declare-heap (M D))"
+         "(define-fun-rec rev ((h M) (p M) (t M) (a M)) Bool (or (and (= h t) (pto h (d a p)))"
+         "  (exists ((u M)) (sep (pto t (d a u)) (rev h p u t)))))"
+         "(define-fun-rec dll ((h M) (p M)) Bool (or (pto h (d (as nil M) p))"
+         "  (exists ((u M)) (sep (pto h (d u p)) (dll u h)))))"
+         "(declare-const h M) (declare-const p M) (declare-const t M)"
+         "(assert (rev h p t (as nil M))) (assert (not (dll h p))) (check-sat)",
+         false, STATUS_PROVED, "unsat\n", "");
+}
+
 static void predicates_are_least_fixed_points(void **state) {
   (void)state;
   expect("(assert (never x)) (check-sat)", false, STATUS_PROVED, "unsat\n", "");
@@ -214,6 +226,7 @@ static void damaged_scripts_are_read_or_refused(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_segment_is_known_by_its_definition),
                                      cmocka_unit_test(lemmas_are_found),
+                                     cmocka_unit_test(induction_may_start_at_the_far_end),
                                      cmocka_unit_test(predicates_are_least_fixed_points),
                                      cmocka_unit_test(heaps_are_exact),
                                      cmocka_unit_test(scripts_have_scopes),

@@ -302,25 +302,65 @@ bool conjecture_make(Seeker *seeker, Subgoal *goal, Ints atoms, Ints targets, Ge
   return true;
 }
 
+// That the atom's predicate, for any arguments, entails nothing yet.
+static Conjecture conjecture_about(Seeker *seeker, const Sequent *sequent, int atom) {
+  const Atom *found = &sequent->left.atoms.items[atom];
+  const Symbol *symbol = found->symbol;
+  Conjecture conjecture = {.use.rule = RULE_LEMMA};
+  vec_push(seeker->scratch, &conjecture.use.atoms, atom);
+  for (int i = 0; i < symbol->arity; i++)
+    conjecture_add_variable(seeker, &conjecture, term_node(symbol->parameters.items[i])->sort,
+                            found->arguments[i]);
+  vec_push(seeker->scratch, &conjecture.statement.left.atoms,
+           (Atom){symbol, .arguments = symbol->parameters.items});
+  return conjecture;
+}
+
+// Adds an atom with existential arguments to the right.
+static Atom *add_unknown_atom(Seeker *seeker, Conjecture *conjecture, const Symbol *symbol) {
+  Formula general = {.atoms = {&(Atom){symbol, .arguments = symbol->parameters.items}, 1, 1}};
+  Instantiation how = {seeker->argument.theory, .shift = conjecture->statement.variable_count,
+                       .is_existential = true};
+  formula_conjoin(seeker->scratch, &conjecture->statement.right, &general, &how);
+  for (int i = 0; i < symbol->arity; i++)
+    conjecture_add_variable(seeker, conjecture, SORT_POINTER, TERM_ZERO);
+  return vec_last(&conjecture->statement.right.atoms);
+}
+
+// Whether samples tie the right to the left, and then do not refute the statement.
+static bool fill_in(Seeker *seeker, Sequent *statement) {
+  statement->right.facts = sequent_guess_witnesses(seeker, statement);
+  if (statement->right.facts.count == 0) return false;
+  Ints atoms = formula_live_atoms(seeker->scratch, &statement->left);
+  Ints targets = formula_live_atoms(seeker->scratch, &statement->right);
+  Terms counts = {0};
+  if (sequent_count_records(seeker, statement, &atoms, &targets, &counts))
+    vec_push(seeker->scratch, &statement->right.facts, *vec_last(&counts));
+  sequent_absorb_right(seeker->scratch, statement);
+  return seems_valid(seeker, statement, TERM_NONE, TERM_NONE);
+}
+
 bool conjecture_conversion(Seeker *seeker, const Sequent *sequent, int atom, const Symbol *target,
                            Conjecture *conjecture) {
-  Arena *arena = seeker->scratch;
-  const Atom *found = &sequent->left.atoms.items[atom];
-  int arity = found->symbol->arity;
-  *conjecture =
-      (Conjecture){.statement.variable_count = arity + target->arity, .use.rule = RULE_LEMMA};
+  *conjecture = conjecture_about(seeker, sequent, atom);
+  add_unknown_atom(seeker, conjecture, target);
+  return fill_in(seeker, &conjecture->statement);
+}
+
+bool conjecture_far_end(Seeker *seeker, const Sequent *sequent, int atom,
+                        const Situation *situation, int argument, Conjecture *conjecture) {
+  const Symbol *symbol = sequent->left.atoms.items[atom].symbol, *record = NULL;
+  vec_each (clause, &symbol->clauses)
+    vec_each (each, &clause->body.atoms)
+      if (each->symbol->is_record) record = each->symbol;
+  if (!record || !(situation->allocated & argument_bit(argument))) return false;
+  *conjecture = conjecture_about(seeker, sequent, atom);
   Sequent *statement = &conjecture->statement;
-  vec_push(arena, &conjecture->use.atoms, atom);
-  for (int i = 0; i < statement->variable_count; i++)
-    vec_push(arena, &conjecture->use.values, i < arity ? found->arguments[i] : TERM_ZERO);
-  vec_push(arena, &statement->left.atoms,
-           (Atom){found->symbol, .arguments = found->symbol->parameters.items});
-  Formula general = {.atoms = {&(Atom){target, .arguments = target->parameters.items}, 1, 1}};
-  formula_conjoin(
-      arena, &statement->right, &general,
-      &(Instantiation){seeker->argument.theory, .shift = arity, .is_existential = true});
-  statement->right.facts = sequent_guess_witnesses(seeker, statement);
-  bool is_anchored = statement->right.facts.count > 0;
-  sequent_absorb_right(arena, statement);
-  return is_anchored && seems_valid(seeker, statement, TERM_NONE, TERM_NONE);
+  set_argument(seeker, add_unknown_atom(seeker, conjecture, record), 0,
+               symbol->parameters.items[argument]);
+  add_unknown_atom(seeker, conjecture, symbol);
+  vec_each (fact, &situation->facts) vec_push(seeker->scratch, &statement->left.facts, *fact);
+  if (!fill_in(seeker, statement)) return false;
+  drop_assumptions(seeker, statement, true);
+  return true;
 }

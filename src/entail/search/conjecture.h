@@ -18,9 +18,14 @@ bool conjecture_make(Seeker *seeker, Subgoal *goal, Ints atoms, Ints targets, Ge
                      Conjecture *conjecture);
 
 // That both sides have as many records, and what the summaries say of the integers on the right.
-// False if some predicate has no measure.
+// The equation comes last. False if some predicate has no measure.
 bool sequent_count_records(Seeker *seeker, const Sequent *sequent, const Ints *atoms,
                            const Ints *targets, Terms *facts);
+
+// That an atom in that situation has a record at an argument where its clauses have none, and is
+// otherwise a shorter instance of the same predicate. It is to be used by RULE_LEMMA.
+bool conjecture_far_end(Seeker *seeker, const Sequent *sequent, int atom,
+                        const Situation *situation, int argument, Conjecture *conjecture);
 
 // That an atom on the left is an instance of another predicate, to be used by RULE_LEMMA.
 bool conjecture_conversion(Seeker *seeker, const Sequent *sequent, int atom, const Symbol *target,

@@ -21,26 +21,32 @@ static Terms formula_arguments(Arena *arena, const Formula *formula, bool are_ex
   return arguments;
 }
 
+static bool were_equal(const Evaluator *evaluator, const Model *model, TermPair guess) {
+  int64_t value, other;
+  if (!evaluator_value(evaluator, guess.key, &value)) return false;
+  if (!term_has_existential(guess.value)) return num_is(model_value(model, guess.value), value);
+  return evaluator_value(evaluator, guess.value, &other) && other == value;
+}
+
 Terms sequent_guess_witnesses(Seeker *seeker, const Sequent *sequent) {
   Arena *arena = seeker->scratch;
   Terms unknowns = formula_arguments(arena, &sequent->right, true), equations = {0};
   VEC(TermPair) guesses = {0};
   if (unknowns.count == 0) return equations;
   Terms knowns = formula_arguments(arena, &sequent->left, false);
+  int universal = knowns.count;
+  vec_each (unknown, &unknowns) vec_push(arena, &knowns, *unknown);
   for (int round = 0; round < OBSERVATIONS && (round == 0 || guesses.count > 0); round++) {
     const Model *model = observe(seeker, sequent, round ? 1 : 2, 2 + round);
     if (!model) return equations;
     vec_each (unknown, &unknowns)
-      for (int i = 0; i < knowns.count && round == 0; i++)
+      for (int i = 0; i < universal + (unknown - unknowns.items) && round == 0; i++)
         if (knowns.items[i] == TERM_ZERO || !term_root(*unknown) == !term_root(knowns.items[i]))
           vec_push(arena, &guesses, (TermPair){*unknown, knowns.items[i]});
     int kept = 0;
-    vec_each (guess, &guesses) {
-      int64_t value;
-      if (evaluator_value(sampler_evaluator(seeker->sampler), guess->key, &value) &&
-          num_is(model_value(model, guess->value), value))
+    vec_each (guess, &guesses)
+      if (were_equal(sampler_evaluator(seeker->sampler), model, *guess))
         guesses.items[kept++] = *guess;
-    }
     guesses.count = kept;
   }
   for (int i = 0; i < guesses.count; i++)

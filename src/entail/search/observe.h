@@ -3,7 +3,8 @@
 
 #include "entail/search/excerpt.h"
 
-// Equations between existential variables and terms on the left that held in every sample.
+// Equations between existential variables and terms on the left, or each other, that held in
+// every sample.
 Terms sequent_guess_witnesses(Seeker *seeker, const Sequent *sequent);
 
 // Finds the smallest group of atoms on the left that, in a sample, make up a group on the right.

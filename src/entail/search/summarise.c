@@ -185,11 +185,16 @@ static Term find_measure(const Symbol *symbol, const Traits *traits) {
   return TERM_NONE;
 }
 
-static void note_parameters(const Symbol *symbol, const Atom *atom, Traits *traits) {
+static void note_parameters(const Symbol *symbol, const Clause *clause, const Atom *atom,
+                            Traits *traits) {
+  bool has_calls = false;
+  vec_each (each, &clause->body.atoms) has_calls |= !each->symbol->is_record;
   for (int i = 0; i < symbol->arity; i++) {
     Term parameter = symbol->parameters.items[i];
     if (atom->symbol->is_record && atom_mentions(atom, parameter))
       traits->anchors |= argument_bit(i);
+    if (atom->symbol->is_record && has_calls && atom->arguments[0] == parameter)
+      traits->heads |= argument_bit(i);
     if (atom->symbol == symbol && atom->arguments[i] != parameter)
       traits->varying |= argument_bit(i);
   }
@@ -208,7 +213,7 @@ const Traits *theory_traits(Theory *theory) {
     traits[i].is_recursive = reaches(symbol, symbol, is_seen);
     traits[i].measure = find_measure(symbol, traits);
     vec_each (clause, &symbol->clauses)
-      vec_each (atom, &clause->body.atoms) note_parameters(symbol, atom, &traits[i]);
+      vec_each (atom, &clause->body.atoms) note_parameters(symbol, clause, atom, &traits[i]);
   }
   return traits;
 }

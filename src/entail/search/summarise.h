@@ -11,6 +11,7 @@ void theory_summarise(Theory *theory, Budget *budget);
 typedef struct {
   Term measure;      // a sum of parameters that is the number of records, or TERM_NONE
   Arguments anchors; // the parameters that its clauses' records mention
+  Arguments heads;   // the parameters at which a clause with calls has a record
   Arguments varying; // the parameters that a recursive call changes
   bool is_recursive;
 } Traits;
