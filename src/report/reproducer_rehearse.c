@@ -6,8 +6,9 @@
 
 enum { STEPS_TO_A_FAULT = 20000000, STEPS_OF_AN_ENDLESS_RUN = 500000 };
 
-// What -ftrivial-auto-var-init=pattern leaves in an int.
-enum { FILLER = -0x01010102 };
+// Stand-ins for a value that is not chosen: what -ftrivial-auto-var-init=pattern leaves in an int,
+// and those that take the library's models through their outcomes.
+static const int OTHER_VALUES[] = {-0x01010102, 0, 1, 256};
 
 typedef struct {
   const Function *holder;
@@ -119,8 +120,8 @@ Rehearsal reproducer_rehearse(const Writer *writer) {
   Sites sites = find_sites(writer);
   Run run = replay(writer, writer->program, writer->input, 1U << writer->property);
   Rehearsal rehearsal = {0};
-  rehearsal.needs_others =
-      !survives(writer, &sites, &run, num(0)) || !survives(writer, &sites, &run, num(FILLER));
+  for (size_t i = 0; i < G_N_ELEMENTS(OTHER_VALUES) && !rehearsal.needs_others; i++)
+    rehearsal.needs_others = !survives(writer, &sites, &run, num(OTHER_VALUES[i]));
   Properties fatal = 1U << PROPERTY_MEMORY | 1U << PROPERTY_ARITHMETIC | 1U << PROPERTY_ASSERTIONS;
   rehearsal.ends_in_other_fault =
       writer->property == PROPERTY_LEAKS &&

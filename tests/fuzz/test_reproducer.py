@@ -166,6 +166,8 @@ class Properties(ReproducerTest):
         cases = [
             ("int main(void) { int x; if (x == 77) reach_error(); }", "uninitialised"),
             ("volatile int v; int main(void) { if (v == 77) reach_error(); }", "volatile"),
+            ('void *fopen(); int main(void) { if (fopen("a", "r")) reach_error(); }', "input"),
+            ("int getchar(void); int main(void) { if (getchar() >= 0) reach_error(); }", "input"),
             ("int f(void) { static int n; return n == 7 ? *(int *)0 : 0; }", "static local"),
             ("int main(void) { int x = 1 << 30; assert(x * 4 < 0); }", "unbounded"),
         ]
