@@ -1,5 +1,7 @@
-// Allocation, and the end of the program.
+// What most programs need, in one group: allocation, ending, memory and strings.
 #include "libc.h"
+
+// Allocation.
 
 void *calloc(size_t count, size_t size) {
   size_t total;
@@ -70,4 +72,207 @@ void __model_run_exit_handlers(void) {
 void __model_exit_with_handlers(void) {
   __model_run_exit_handlers();
   _Exit(0);
+}
+
+// Memory. A direct call of the first three becomes an instruction.
+
+void *memmove(void *to, const void *from, size_t size) { return __builtin_memmove(to, from, size); }
+void *memcpy(void *to, const void *from, size_t size) { return __builtin_memcpy(to, from, size); }
+void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte, size); }
+void bzero(void *to, size_t size) { __builtin_memset(to, 0, size); }
+
+// All the bytes must exist, even those past the first difference.
+int memcmp(const void *first, const void *second, size_t size) {
+  const unsigned char *a = first, *b = second;
+  if (size) (void)a[size - 1], (void)b[size - 1];
+  for (size_t i = 0; i < size; i++)
+    if (a[i] != b[i]) return a[i] - b[i];
+  return 0;
+}
+
+void *memchr(const void *memory, int byte, size_t size) {
+  const unsigned char *bytes = memory;
+  for (size_t i = 0; i < size; i++)
+    if (bytes[i] == (unsigned char)byte) return (void *)(bytes + i);
+  return 0;
+}
+
+void *mempcpy(void *to, const void *from, size_t size) {
+  return (char *)__builtin_memcpy(to, from, size) + size;
+}
+
+void *memrchr(const void *memory, int byte, size_t size) {
+  const unsigned char *bytes = memory;
+  for (size_t i = size; i > 0; i--)
+    if (bytes[i - 1] == (unsigned char)byte) return (void *)(bytes + i - 1);
+  return 0;
+}
+
+// Strings.
+
+size_t strlen(const char *string) { RETURN_LENGTH(string); }
+size_t strnlen(const char *string, size_t limit) { return __model_length_within(string, limit); }
+
+char *strcpy(char *to, const char *from) {
+  return __builtin_memcpy(to, from, __model_length(from) + 1);
+}
+
+char *stpcpy(char *to, const char *from) {
+  size_t length = __model_length(from);
+  __builtin_memcpy(to, from, length + 1);
+  return to + length;
+}
+
+char *strncpy(char *to, const char *from, size_t size) {
+  size_t length = __model_length_within(from, size);
+  __builtin_memcpy(to, from, length);
+  __builtin_memset(to + length, 0, size - length);
+  return to;
+}
+
+char *strcat(char *to, const char *from) {
+  __builtin_memcpy(to + __model_length(to), from, __model_length(from) + 1);
+  return to;
+}
+
+char *strncat(char *to, const char *from, size_t limit) {
+  char *end = to + __model_length(to);
+  size_t length = __model_length_within(from, limit);
+  __builtin_memcpy(end, from, length);
+  end[length] = 0;
+  return to;
+}
+
+int strcmp(const char *a, const char *b) {
+  size_t i = 0;
+  while (a[i] && a[i] == b[i]) i++;
+  return (unsigned char)a[i] - (unsigned char)b[i];
+}
+
+int strncmp(const char *a, const char *b, size_t limit) {
+  for (size_t i = 0; i < limit; i++)
+    if (!a[i] || a[i] != b[i]) return (unsigned char)a[i] - (unsigned char)b[i];
+  return 0;
+}
+
+char *strchr(const char *string, int character) {
+  for (size_t i = 0;; i++) {
+    if (string[i] == (char)character) return (char *)string + i;
+    if (!string[i]) return 0;
+  }
+}
+
+char *strchrnul(const char *string, int character) {
+  size_t i = 0;
+  while (string[i] && string[i] != (char)character) i++;
+  return (char *)string + i;
+}
+
+char *strrchr(const char *string, int character) {
+  const char *last = 0;
+  for (size_t i = 0;; i++) {
+    if (string[i] == (char)character) last = string + i;
+    if (!string[i]) return (char *)last;
+  }
+}
+
+char *strstr(const char *string, const char *part) {
+  for (size_t start = 0;; start++) {
+    size_t i = 0;
+    while (part[i] && string[start + i] == part[i]) i++;
+    if (!part[i]) return (char *)string + start;
+    if (!string[start]) return 0;
+  }
+}
+
+// The length of the prefix whose characters are all in the set, or all outside it.
+static size_t __model_span(const char *string, const char *set, int is_inside) {
+  size_t length = 0;
+  for (; string[length]; length++) {
+    size_t i = 0;
+    while (set[i] && set[i] != string[length]) i++;
+    if ((set[i] != 0) != is_inside) break;
+  }
+  return length;
+}
+
+size_t strspn(const char *string, const char *set) { return __model_span(string, set, 1); }
+size_t strcspn(const char *string, const char *set) { return __model_span(string, set, 0); }
+
+char *strpbrk(const char *string, const char *set) {
+  string += __model_span(string, set, 0);
+  return *string ? (char *)string : 0;
+}
+
+static char *__model_next_token(char *string, const char *separators, char **rest) {
+  if (!string) string = *rest;
+  string += __model_span(string, separators, 1);
+  char *end = string + __model_span(string, separators, 0);
+  *rest = end;
+  if (!*string) return 0;
+  if (*end) *end = 0, *rest = end + 1;
+  return string;
+}
+
+char *strtok(char *string, const char *separators) {
+  static char *rest;
+  return __model_next_token(string, separators, &rest);
+}
+
+char *strtok_r(char *string, const char *separators, char **rest) {
+  return __model_next_token(string, separators, rest);
+}
+
+char *strsep(char **rest, const char *separators) {
+  char *string = *rest;
+  if (!string) return 0;
+  char *end = string + __model_span(string, separators, 0);
+  *rest = *end ? end + 1 : 0;
+  if (*end) *end = 0;
+  return string;
+}
+
+static int __model_folded(unsigned char byte) {
+  return byte >= 'A' && byte <= 'Z' ? byte + 32 : byte;
+}
+
+static int __model_compare_folded(const char *a, const char *b, size_t limit) {
+  for (size_t i = 0; i < limit; i++) {
+    int difference = __model_folded(a[i]) - __model_folded(b[i]);
+    if (difference || !a[i] || !b[i]) return difference;
+  }
+  return 0;
+}
+
+int strcasecmp(const char *a, const char *b) { return __model_compare_folded(a, b, __SIZE_MAX__); }
+int strncasecmp(const char *a, const char *b, size_t limit) {
+  return __model_compare_folded(a, b, limit);
+}
+
+char *strdup(const char *string) {
+  size_t size = __model_length(string) + 1;
+  char *copy = malloc(size);
+  if (copy) __builtin_memmove(copy, string, size);
+  return copy;
+}
+
+char *strndup(const char *string, size_t limit) {
+  size_t length = __model_length_within(string, limit);
+  char *copy = malloc(length + 1);
+  if (!copy) return 0;
+  __builtin_memmove(copy, string, length);
+  copy[length] = 0;
+  return copy;
+}
+
+// What %s and %.*s read.
+
+void __model_print_string(const char *string) {
+  if (__model_constant_size(string)) return;
+  for (size_t i = 0; string[i]; i++) {
+  }
+}
+
+void __model_print_prefix(const char *string, int limit) {
+  __model_length_within(string, limit < 0 ? __SIZE_MAX__ : (size_t)limit);
 }

@@ -138,6 +138,9 @@ static void test_the_rest_is_named(void **state) {
   expect_body("printf(\"%d\");", "unmodelled 1: a variable argument that is missing*");
   expect_body("char a[9]; sprintf(a, \"%g\", 1.0);", "unmodelled 1: the exact text*");
   expect_body("double sqrt(double); return sqrt(4);", "unmodelled 1: the exact result*");
+  expect_body("int close(struct node *); struct node n; close(&n);", "unmodelled 1: a call that*");
+  expect_body("int remove(struct node *); struct node n; remove(&n);",
+              "unmodelled 1: a call that*");
   expect_body("void log(char *); log(0);", "unmodelled 1: 'log' has no body*");
   expect_body("int n; sscanf(\"1\", \"%d\", &n);", "unmodelled 1: the exact effect of sscanf*");
   expect_body("int n; scanf(\"%n\", &n);", "unmodelled 1: scanf with this format*");

@@ -23,6 +23,14 @@ static bool abi_agrees(const Type *passed, const Type *expected) {
   return type_is(passed, SCALAR_FLOAT) == type_is(expected, SCALAR_FLOAT);
 }
 
+// A call such as `close(door)` or `remove(node)` means a function of a file that was not named.
+static bool is_for_another(const Reader *reader, const Type *passed, const Type *expected) {
+  if (!type_is(passed, SCALAR_POINTER)) return false;
+  const Type *target = type_target(passed);
+  bool is_record = type_is_aggregate(reader->types, target) && target->layout.kind != LAYOUT_ARRAY;
+  return is_record && (!type_is(expected, SCALAR_POINTER) || type_is_scalar(type_target(expected)));
+}
+
 static Node *mismatch(Reader *reader, const Symbol *callee, Type *type) {
   return node_unmodelled(reader, type,
                          arena_format(reader->arena,
@@ -55,7 +63,9 @@ Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *
       const Register *parameter = &function->registers.items[index++];
       Type *expected = (Type *)parameter->layout;
       if (parameter->is_object_address) expected = type_target(expected);
-      if (!abi_agrees(argument->type, expected)) return mismatch(reader, callee, type);
+      if (!abi_agrees(argument->type, expected) ||
+          (callee->unit->is_library && is_for_another(reader, argument->type, expected)))
+        return mismatch(reader, callee, type);
       if (type_is_scalar(expected) &&
           !scalar_equal(expected->layout.scalar, argument->type->layout.scalar))
         argument = node_convert(reader, argument, expected);
