@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: demo.sh SUREFOOT. Expects examples/*.c to be proved and examples/bugs/*.c refuted.
+# Usage: demo.sh SUREFOOT. Expects the examples to be proved, and those in bugs/ refuted.
 set -euo pipefail
 surefoot=$1
 surprises=0
@@ -17,7 +17,7 @@ expect() {
   done
 }
 
-expect 0 examples/*.c
-expect 1 examples/bugs/*.c
+expect 0 examples/*.c examples/*.sf
+expect 1 examples/bugs/*.c examples/bugs/*.sf
 ((surprises == 0))
 printf '\nEvery example is proved, and every bug in examples/bugs is found.\n'

@@ -70,7 +70,7 @@ static bool heap_is_well_formed(Checker *checker, const Heap *heap) {
     if (!predicate_finish(checker->arena, instance->head.predicate) ||
         (instance->hole.predicate && !predicate_finish(checker->arena, instance->hole.predicate)))
       return false;
-  return true;
+  return elements_have_chunks(heap);
 }
 
 static bool add_location(Checker *checker, int contract, const State *state) {

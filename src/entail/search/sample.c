@@ -253,7 +253,7 @@ void sampler_rebase(Sampler *sampler, const Terms *terms) {
   int count = model->stack.count;
   vec_each (term, terms)
     vec_push(sampler->theory->arena, &model->stack, num_int64(model_value(model, *term)));
-  memmove(model->stack.items, model->stack.items + count, sizeof(int64_t) * (size_t)terms->count);
+  for (int i = 0; i < terms->count; i++) model->stack.items[i] = model->stack.items[count + i];
   model->stack.count = terms->count;
 }
 
