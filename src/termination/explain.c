@@ -197,7 +197,8 @@ static void add_sign_facts(Arena *arena, const Terms *variables, Terms *invarian
 }
 
 static bool same_terms(const Terms *a, const Terms *b) {
-  return a->count == b->count && !memcmp(a->items, b->items, sizeof(Term) * (size_t)a->count);
+  return a->count == b->count &&
+         (!a->count || !memcmp(a->items, b->items, sizeof(Term) * (size_t)a->count));
 }
 
 // Merges the cases of the location that have the same functions, keeping the conditions they share.

@@ -47,7 +47,9 @@ void round_hangs(void) {
 
 // refuted termination: never ends
 void only_first_loop_is_marked(void) {
+  // clang-format off
   for (;;) while (1) continue; /* surefoot: forever */
+  // clang-format on
 }
 
 // refuted termination: never ends
