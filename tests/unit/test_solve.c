@@ -194,10 +194,11 @@ static void nesting_is_limited(void **state) {
 
 static void editors_leave_their_marks(void **state) {
   (void)state;
-  static const char text[] = "\xEF\xBB\xBF; caf\xE9\r(declare-const |\xC3\xA9 x| Int)\r\n"
-                             "(assert\t(< |\xC3\xA9 x| |\xC3\xA9 x|)) (check-sat)";
+  static const char text[] =
+      "\xEF\xBB\xBF; caf\xE9\r(check-sat) (declare-const |\xC3\xA9 x| Int)\r\n"
+      "(assert\t(< |\xC3\xA9 x| |\xC3\xA9 x|)) (check-sat)";
   Run run = run_text(text, sizeof text - 1, false);
-  assert_string_equal(run.out, "unsat\n");
+  assert_string_equal(run.out, "sat\nunsat\n");
   free(run.out);
   free(run.errors);
 }

@@ -318,6 +318,7 @@ typedef struct {
   TermMap counts;
 } Uses;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a TermVisitor.
 static void count_uses(void *context, Term *term) {
   Uses *uses = context;
   const TermNode *node = term_node(*term);
@@ -385,7 +386,10 @@ const char *sequent_flatten(Theory *theory, const Heap *left, const Entailment *
     theory->has_sizes |= speaks_of_sizes(theory->arena, heap);
   }
   for (int i = 0; i < flattener.predicates.count; i++)
-    vec_each (rule, &flattener.predicates.items[i]->rules) survey_heap(&flattener, rule);
+    vec_each (rule, &flattener.predicates.items[i]->rules) {
+      survey_heap(&flattener, rule);
+      theory->has_sizes |= speaks_of_sizes(theory->arena, rule);
+    }
   if (flattener.obstacle) return flattener.obstacle;
   vec_each (record, &flattener.records) add_record_symbol(&flattener, record);
 

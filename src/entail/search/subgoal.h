@@ -50,7 +50,7 @@ Inference *subgoal_branch(Seeker *seeker, const Subgoal *goal, Inference inferen
 Subgoal subgoal_premise(Seeker *seeker, const Subgoal *goal, Inference *branching, int premise);
 
 // Turns the subgoal itself into the premise.
-void subgoal_descend(Seeker *seeker, Subgoal *goal, Inference *branching, int premise);
+void subgoal_descend(Seeker *seeker, Subgoal *goal, Inference *inference, int premise);
 
 // Whether a case analysis needs that premise.
 bool subgoal_needs(const Subgoal *goal, const Inference *branching, int premise);

@@ -1,7 +1,7 @@
 // Commands.
 #include "front/smt/reader.h"
 
-enum { MOST_PARAMETERS = 256, SPARE_WORK = 2000000, WORK_PER_BYTE = 8 };
+enum { MOST_PARAMETERS = 256, MOST_NAMES = 20000, SPARE_WORK = 2000000, WORK_PER_BYTE = 8 };
 
 // What `pop` goes back to.
 typedef struct {
@@ -29,6 +29,8 @@ static Meaning *declare(Script *script, const Expression *place, Meaning meaning
   Reader *reader = &script->reader;
   Name *name = expect_name(reader, place);
   if (name->meaning) reader_fail(reader, place, "'%s' is already declared", name->text);
+  if (script->declared.count >= MOST_NAMES)
+    reader_fail(reader, place, "more than %d names are declared", MOST_NAMES);
   Meaning *kept = arena_copy(reader->arena, &meaning, sizeof meaning);
   name->meaning = kept;
   vec_push(reader->arena, &script->declared, (Declared){name, false});
@@ -250,7 +252,10 @@ static void run_check_sat(Script *script, const Expression *command) {
   if (reader->unsupported.message) return;
   Disjunction all = disjunction_of(reader, (Disjunct){.is_spatial = false});
   vec_each (assertion, &script->assertions)
-    all = disjunction_and(reader, command, all, *assertion, false);
+    all =
+        disjunction_and(reader, command, all, disjunction_copy(reader, command, assertion), false);
+  reader->work -= (int64_t)(all.count + 1) * script->slots.count;
+  if (reader->work < 0) reader_decline(reader, command, "a formula that expands this much");
   SmtQuery query = {.constants = script->constants};
   vec_unshare(reader->arena, &query.constants);
   vec_each (each, &all) vec_push(reader->arena, &query.cases, make_case(script, command, each));
