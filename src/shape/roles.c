@@ -122,7 +122,11 @@ static int find_tail(const Assigner *a, int kind, int field) {
     below++;
     target = held->kind;
   }
-  return is_the_rule(below, set) ? target : -1;
+  if (target < 0 || !is_the_rule(below, set)) return -1;
+  // A plain segment does not describe the way to the end of a skip list.
+  for (int link = 0; link < a->samples->kinds.items[target].fields.count; link++)
+    if (a->roles[target][link].role != ROLE_OWNS && count_skips(a, target, link)) return -1;
+  return target;
 }
 
 static FieldRole judge_field(const Assigner *a, int kind, int field, bool only_unnamed) {
