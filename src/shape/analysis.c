@@ -2,12 +2,10 @@
 
 #include "heap/reach.h"
 #include "kernel/check.h"
-#include "logic/heap_print.h"
 #include "shape/cells.h"
 #include "shape/footprint.h"
+
 #include <glib.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { DEEPEST_CALL_SPLIT = 3, MOST_FAILURES_PER_NODE = 8 };
 
@@ -46,31 +44,7 @@ typedef struct {
   bool has_failed;
 } Analyser;
 
-static const char *dbg_name(void *c, Term t) {
-  (void)c;
-  (void)t;
-  return "G";
-}
-static void dbg(Analyser *a, const char *what, const State *state) {
-  if (!getenv("SF_TRACE")) return;
-  const char **names = arena_array(a->scratch, const char *, state->heap.slots.count + 1);
-  for (int i = 0; i < state->heap.slots.count; i++) names[i] = arena_format(a->scratch, "s%d", i);
-  vec_each (f, &state->frames)
-    for (int i = 0; i < f->function->registers.count; i++)
-      names[f->base + i] =
-          f->function->registers.items[i].name
-              ? arena_format(a->scratch, "%s.%d", f->function->registers.items[i].name,
-                             (int)(f - state->frames.items))
-              : names[f->base + i];
-  fprintf(
-      stderr, "%s @%d: %s\n", what,
-      state->frames.count ? frame_instruction(state_frame(state))->position.line : 0,
-      heap_text(&(Naming){a->scratch, dbg_name, NULL,
-                          arena_array(a->scratch, bool, state->heap.slots.count + 1), .names = {0}},
-                &state->heap, names));
-}
 static bool fail(Analyser *a, const State *state, const char *reason) {
-  dbg(a, "FAIL", state);
   State stopped = *state;
   if (reason) stopped.obstacle = (Obstacle){PROPERTY_COUNT, .reason = reason};
   if (!a->has_failed)
@@ -327,7 +301,6 @@ static void explore(Analyser *a, Node *node) {
   Context *context = node->context;
   arena_reset(a->scratch);
   node->failures.count = 0;
-  dbg(a, "node", start_state(a, node));
   paths_start(&a->paths, start_state(a, node));
   for (State *state; !a->has_failed && !context->is_retired && (state = paths_next(&a->paths));) {
     if (proof_is_obstacle(a->scratch, request->task, request->claim, &context->contract, state))

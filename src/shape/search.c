@@ -4,7 +4,6 @@
 #include "heap/predicate.h"
 #include "ir/flow.h"
 #include "kernel/honesty.h"
-#include "logic/heap_print.h"
 #include "shape/analysis.h"
 #include "shape/derive.h"
 #include "shape/ensures.h"
@@ -17,7 +16,6 @@
 #include "shape/variants.h"
 
 #include <glib.h>
-#include <stdio.h>
 
 enum { MOST_STRENGTHENINGS = 6, TOTAL_STEPS = 2100000, DEAD_EDGE_STEPS = 200000 };
 
@@ -72,11 +70,6 @@ struct ShapeSearch {
   const Finding *obstacle;
 };
 
-static const char *dbg_name(void *c, Term t) {
-  (void)c;
-  (void)t;
-  return "G";
-}
 static const Claim SAFETY = {CLAIM_SAFETY, NULL, 0};
 
 // Returns the departures from the usual reading that the assumptions allow.
@@ -167,14 +160,6 @@ static Analysis analyse(ShapeSearch *search, Request *request, int64_t steps) {
   request->prover = search->prover;
   request->budget = &search->budget;
   Analysis analysis = analysis_run(search->arena, request);
-  if (getenv("SF_DEBUG") && getenv("SF_DEBUG")[0] == '2')
-    vec_each (p, request->predicates)
-      fprintf(stderr, "%s\n", predicate_text(search->arena, *p, dbg_name, NULL));
-  if (getenv("SF_DEBUG"))
-    fprintf(stderr, "analysis claim %d attempt %d: %s (line %d) steps %ld nodes %d\n",
-            request->claim->kind, search->attempts,
-            analysis.proof ? "ok" : analysis.obstacle.message, analysis.obstacle.position.line,
-            steps - search->budget.steps, analysis.proof ? analysis.proof->invariants.count : 0);
   search->steps_left -= steps - search->budget.steps;
   if (analysis.proof) analysis.proof->ensures = analysis.proof->contracts.items[0].posts;
   return analysis;
@@ -239,11 +224,6 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
     search->was_too_large |= budget_exhausted(&search->budget);
     search->is_hopeless = analysis.meets_unmodelled;
     if (search->is_hopeless) search->obstacle = NULL;
-    if (getenv("SF_TRACE"))
-      fprintf(stderr, "PRE %s\n",
-              heap_text(&(Naming){search->arena, dbg_name, NULL,
-                                  arena_array(search->arena, bool, 99), .names = {0}},
-                        &request.pre, arena_array(search->arena, const char *, 99)));
     if (!strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures)) {
       note_obstacle(search, &analysis.obstacle);
       break;

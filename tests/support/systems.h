@@ -5,8 +5,8 @@
 #include "support/linear.h"
 
 // Reads "x, y; 0 > 1: y >= 1 -> x, y; 1 > 1: x > 0 -> x - y, y": the variables of every location,
-// then each transition's locations, guard and updates, if any. Other letters are chosen freely. The prefix
-// "0 > 1:" can be left out of the first transition, and "1 > 1:" of the others.
+// then each transition's locations, guard and updates, if any. Other letters are chosen freely. The
+// prefix "0 > 1:" can be left out of the first transition, and "1 > 1:" of the others.
 System system_parse(const Linear *linear, const char *text);
 
 // A TermNamer for the variables of such a system, whose context is a Linear.

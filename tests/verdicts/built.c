@@ -214,9 +214,9 @@ void growing_array(void) {
   size_t count = 0;
   char **words = NULL;
   for (int left = rand(); left > 0 && count < 100000; left--) {
-      char **more = realloc(words, (count + 1) * sizeof *words);
-      if (!more) abort();
-      words = more;
+    char **more = realloc(words, (count + 1) * sizeof *words);
+    if (!more) abort();
+    words = more;
     words[count++] = allocate(10);
   }
   for (size_t i = 0; i < count; i++) free(words[i]);

@@ -8,7 +8,9 @@ struct cell {
 // proved
 // requires c |-> {link: link}
 // ensures c |-> {link: link} && \result == link
-struct cell *successor(struct cell *c) { return c->link; }
+struct cell *successor(struct cell *c) {
+  return c->link;
+}
 
 // proved
 // requires sll(c)
