@@ -82,11 +82,18 @@ void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte
 void bzero(void *to, size_t size) { __builtin_memset(to, 0, size); }
 
 // All the bytes must exist, even those past the first difference.
+// Only the sign of a comparison is specified, and compilers fold one to -1 or 1.
+static int __model_order(int difference) {
+  if (IS_EXACT || !difference) return difference;
+  int size = 1 + (int)ANY_BETWEEN(0, __INT_MAX__ - 1);
+  return difference < 0 ? -size : size;
+}
+
 int memcmp(const void *first, const void *second, size_t size) {
   const unsigned char *a = first, *b = second;
   if (size) (void)a[size - 1], (void)b[size - 1];
   for (size_t i = 0; i < size; i++)
-    if (a[i] != b[i]) return a[i] - b[i];
+    if (a[i] != b[i]) return __model_order(a[i] - b[i]);
   return 0;
 }
 
@@ -146,12 +153,12 @@ char *strncat(char *to, const char *from, size_t limit) {
 int strcmp(const char *a, const char *b) {
   size_t i = 0;
   while (a[i] && a[i] == b[i]) i++;
-  return (unsigned char)a[i] - (unsigned char)b[i];
+  return __model_order((unsigned char)a[i] - (unsigned char)b[i]);
 }
 
 int strncmp(const char *a, const char *b, size_t limit) {
   for (size_t i = 0; i < limit; i++)
-    if (!a[i] || a[i] != b[i]) return (unsigned char)a[i] - (unsigned char)b[i];
+    if (!a[i] || a[i] != b[i]) return __model_order((unsigned char)a[i] - (unsigned char)b[i]);
   return 0;
 }
 
@@ -239,7 +246,7 @@ static int __model_folded(unsigned char byte) {
 static int __model_compare_folded(const char *a, const char *b, size_t limit) {
   for (size_t i = 0; i < limit; i++) {
     int difference = __model_folded(a[i]) - __model_folded(b[i]);
-    if (difference || !a[i] || !b[i]) return difference;
+    if (difference || !a[i] || !b[i]) return __model_order(difference);
   }
   return 0;
 }

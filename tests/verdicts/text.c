@@ -147,3 +147,9 @@ static void clear(int *first, ...) {
 // proved
 // requires a |-> ? * b |-> ?
 void clears_both(int *a, int *b) { clear(a, b); }
+
+// proved
+void order_has_a_sign(void) { assert(strcmp("a", "c") < 0 && memcmp("b", "a", 1) > 0); }
+
+// unknown
+void order_has_no_size(void) { assert(strcmp("a", "c") == -2); }
