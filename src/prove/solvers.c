@@ -1,0 +1,86 @@
+// Z3 in this process, and other provers as their drivers describe them.
+#include "prove/smt.h"
+
+#include <dlfcn.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+// Steps bound each attempt. Time is a backstop, for the places where a prover does not count.
+enum { BACKSTOP_SECONDS = 10, STEPS_PER_BACKSTOP_MILLISECOND = 100 };
+
+// Pairs of a path under library/drivers and its text, and then NULL.
+extern const char *const library_drivers[];
+
+struct ProveSolvers {
+  void *context;
+  const char *(*evaluate)(void *context, const char *commands);
+  void (*destroy)(void *context);
+};
+
+ProveSolvers *prove_solvers_new(Arena *arena, const char **reason) {
+  void *z3 = dlopen("libz3.so.4", RTLD_LAZY);
+  if (!z3) {
+    *reason = arena_format(arena, "Z3 is needed (Debian's libz3-4): %s", dlerror());
+    return NULL;
+  }
+  void (*set_parameter)(const char *, const char *) = dlsym(z3, "Z3_global_param_set");
+  void *(*create)(void *) = dlsym(z3, "Z3_mk_context");
+  void (*set_handler)(void *, void *) = dlsym(z3, "Z3_set_error_handler");
+  set_parameter("warning", "false");
+  ProveSolvers solvers = {create(NULL), dlsym(z3, "Z3_eval_smtlib2_string"),
+                          dlsym(z3, "Z3_del_context")};
+  set_handler(solvers.context, NULL);
+  solvers.evaluate(solvers.context, "(set-option :auto_config false)");
+  return arena_copy(arena, &solvers, sizeof solvers);
+}
+
+void prove_solvers_free(ProveSolvers *solvers) { solvers->destroy(solvers->context); }
+
+bool smt_ask_z3(ProveSolvers *solvers, const char *problem, int steps, bool uses_models) {
+  g_autofree char *commands = g_strdup_printf(
+      "(set-option :smt.mbqi %s)(set-option :smt.arith.solver 2)(push)\n%s"
+      "(set-option :rlimit %d)(set-option :timeout %d)(check-sat)(set-option :rlimit 0)(pop)",
+      uses_models ? "true" : "false", problem, steps, steps / STEPS_PER_BACKSTOP_MILLISECOND);
+  const char *answer = solvers->evaluate(solvers->context, commands);
+  return strcmp(answer, "unsat\n") == 0;
+}
+
+static void limit_child(void *unused) {
+  (void)unused;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  alarm(BACKSTOP_SECONDS);
+}
+
+static bool ask_driver(const char *driver, const char *problem) {
+  g_autoptr(GKeyFile) keys = g_key_file_new();
+  g_key_file_load_from_data(keys, driver, strlen(driver), G_KEY_FILE_NONE, NULL);
+  g_autofree char *command = g_key_file_get_string(keys, "prover", "command", NULL);
+  g_autofree char *prelude = g_key_file_get_string(keys, "prover", "prelude", NULL);
+  g_autofree char *proved = g_key_file_get_string(keys, "prover", "proved", NULL);
+  g_auto(GStrv) words = g_strsplit(command, " ", -1);
+  g_autofree char *program = g_find_program_in_path(words[0]);
+  g_autofree char *path = NULL;
+  int file = program ? g_file_open_tmp("surefoot-XXXXXX.smt2", &path, NULL) : -1;
+  if (file < 0) return false;
+  dprintf(file, "%s\n%s(check-sat)\n", prelude, problem);
+  close(file);
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_strv_builder_addv(builder, (const char **)words);
+  g_strv_builder_add(builder, path);
+  g_auto(GStrv) arguments = g_strv_builder_end(builder);
+  g_autofree char *answer = NULL;
+  int status = 0;
+  bool has_run =
+      g_spawn_sync(NULL, arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
+                   limit_child, NULL, &answer, NULL, &status, NULL);
+  g_unlink(path);
+  return has_run && status == 0 && strcmp(g_strstrip(answer), proved) == 0;
+}
+
+bool smt_ask_others(const char *problem) {
+  for (const char *const *entry = library_drivers; *entry; entry += 2)
+    if (ask_driver(entry[1], problem)) return true;
+  return false;
+}

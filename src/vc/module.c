@@ -1,0 +1,217 @@
+// What each declaration obliges, and what it adds to what is known.
+#include "vc/generator.h"
+
+typedef struct {
+  const MlModule *module;
+  ProveAxioms own;
+  VEC(const MlModule *) uses;
+} Theory;
+
+typedef struct {
+  Vc *vc;
+  VEC(Theory) theories;
+  Theory current;
+  ProveAxioms visible;
+} Builder;
+
+static void gather_sorts(Vc *vc, const FoTerm *term, FoSorts *variables) {
+  fo_sort_variables(vc->logic, term->sort, variables);
+  vec_each (sort, &term->instance) fo_sort_variables(vc->logic, *sort, variables);
+  vec_each (variable, &term->bound) gather_sorts(vc, *variable, variables);
+  vec_each (argument, &term->arguments) gather_sorts(vc, *argument, variables);
+}
+
+// Without `variables`, it holds for all the type variables that it has.
+static void add_axiom(Builder *builder, FoTerm *formula, const FoSorts *variables,
+                      ProveRelevance relevance) {
+  FoSorts own = {0};
+  if (!variables) gather_sorts(builder->vc, formula, &own);
+  const ProveAxiom *axiom =
+      prove_axiom(builder->vc->logic, formula, variables ? *variables : own, relevance);
+  vec_push(builder->vc->arena, &builder->current.own, axiom);
+  vec_push(builder->vc->arena, &builder->visible, axiom);
+}
+
+static void add_use(Builder *builder, const MlModule *module) {
+  vec_each (known, &builder->current.uses)
+    if (*known == module) return;
+  vec_push(builder->vc->arena, &builder->current.uses, module);
+  if (builder->vc->is_checked && module->library && !module->is_builtin)
+    vec_push(builder->vc->arena, &builder->vc->tasks.assumptions,
+             arena_format(builder->vc->arena, "the module %s.%s", module->library, module->name));
+  vec_each (theory, &builder->theories) {
+    if (theory->module != module) continue;
+    vec_each (used, &theory->uses) add_use(builder, *used);
+    vec_each (axiom, &theory->own) vec_push(builder->vc->arena, &builder->visible, *axiom);
+  }
+}
+
+static void begin_unit(Builder *builder, const char *name, Position position) {
+  Vc *vc = builder->vc;
+  name = arena_format(vc->arena, "%s.%s", builder->current.module->name, name ? name : "_");
+  vc->unit = (VcUnit){name, position, .axioms = builder->visible};
+  vc->state = (VcState){0};
+  vc->position = position;
+}
+
+static void end_unit(Vc *vc, bool is_listed) {
+  if (is_listed || vc->unit.goals.count) vec_push(vc->arena, &vc->tasks.units, vc->unit);
+}
+
+static void declare_range(Builder *builder, const MlNode *node) {
+  FoLogic *logic = builder->vc->logic;
+  const MlSymbol *type = node->symbol;
+  FoTerm *x = fo_variable(logic, "x", type->sort), *n = fo_variable(logic, "n", logic->integer);
+  FoTerm *values[] = {fo_project(logic, type->logical, x), n}, *bounds[2], *made[2];
+  for (int i = 0; i < 2; i++) {
+    bounds[i] = fo_binary(
+        logic, FO_AND,
+        fo_builtin(logic, "<=", logic->boolean, fo_integer(logic, node->a->a->name), values[i]),
+        fo_builtin(logic, "<=", logic->boolean, values[i], fo_integer(logic, node->a->b->name)));
+    made[i] = fo_call(logic, type->literal, (FoSorts){0}, fo_terms(logic, values[i]));
+  }
+  FoTerm *facts[] = {
+      fo_binary(logic, FO_AND, bounds[0], fo_binary(logic, FO_EQUAL, made[0], x)),
+      fo_binary(logic, FO_IMPLIES, bounds[1],
+                fo_binary(logic, FO_EQUAL, fo_project(logic, type->logical, made[1]), n))};
+  for (int i = 0; i < 2; i++) {
+    FoTerm *fact = fo_bind(logic, FO_FORALL, fo_terms(logic, i ? n : x), facts[i]);
+    vec_push(logic->arena, &fact->arguments,
+             fo_term(logic, FO_TRIGGER, logic->boolean, fo_terms(logic, i ? made[1] : values[0])));
+    add_axiom(builder, fact, NULL, PROVE_IF_ANY);
+  }
+}
+
+static void check_inhabited(Vc *vc, const MlNode *node) {
+  if (node->b) {
+    vc_pack(vc, (VcFrame){0}, vc_run(vc, (VcFrame){0}, node->b));
+    return;
+  }
+  VcFrame frame = {0};
+  FoTerms fields = vc_quantify(vc, &frame, node->items);
+  vc_require(vc,
+             fo_bind(vc->logic, FO_EXISTS, fields,
+                     vc_clauses(vc, frame, node, ML_INVARIANT, (VcValue){0})),
+             node->position, "the type may have no value; give one with 'by'");
+}
+
+static void declare_type(Builder *builder, const MlNode *node) {
+  Vc *vc = builder->vc;
+  if (node->a && node->a->kind == ML_RANGE) declare_range(builder, node);
+  if (!node->clauses.count) return;
+  FoTerm *self = fo_variable(vc->logic, "self", node->symbol->sort);
+  FoTerm *holds =
+      fo_bind(vc->logic, FO_FORALL, fo_terms(vc->logic, self),
+              vc_invariant(vc, (VcFrame){0}, node, self->sort, (VcValue){.term = self}));
+  if (vc->is_checked) {
+    begin_unit(builder, node->name, node->position);
+    if (node->flags & ML_IS_REFINEMENT)
+      vc_require(vc, holds, node->position, "what replaces the type may lack its invariant");
+    else check_inhabited(vc, node);
+    end_unit(vc, true);
+  }
+  if (node->flags & ML_IS_REFINEMENT) return;
+  vec_each (binder, &node->items)
+    vec_push(vc->arena, &holds->arguments,
+             fo_term(vc->logic, FO_TRIGGER, self->sort,
+                     fo_terms(vc->logic,
+                              fo_project(vc->logic, (*binder)->symbol->owner->logical, self))));
+  add_axiom(builder, holds, &node->symbol->variables, PROVE_IF_ANY);
+}
+
+static void declare_logic(Vc *vc, const MlNode *group) {
+  vec_each (function, &group->items)
+    (*function)->symbol->logical->is_recursive = group->flags & ML_IS_RECURSIVE;
+  vec_each (function, &group->items) {
+    FoSymbol *symbol = (*function)->symbol->logical;
+    VcFrame frame = {0};
+    symbol->parameters = vc_quantify(vc, &frame, (*function)->items);
+    if ((*function)->b) symbol->definition = vc_term(vc, frame, (*function)->b);
+    vec_each (rule, &(*function)->clauses)
+      vec_push(vc->arena, &symbol->rules, vc_term(vc, frame, (*rule)->a));
+    symbol->is_least = symbol->rules.count && !(group->flags & ML_IS_DOWNWARD);
+  }
+}
+
+static void declare_proposition(Builder *builder, const MlNode *node) {
+  Vc *vc = builder->vc;
+  FoTerm *formula = vc_term(vc, (VcFrame){0}, node->a);
+  if (node->kind == ML_AXIOM) {
+    vc_trust(vc, "the axiom ", node->name, node->position);
+  } else if (vc->is_checked) {
+    begin_unit(builder, node->name, node->position);
+    vec_push(vc->arena, &vc->unit.goals,
+             (ProveGoal){NULL, formula, node->position, "this may not hold", true});
+    end_unit(vc, true);
+  }
+  ProveRelevance in_library = node->kind == ML_AXIOM ? PROVE_IF_LAST : PROVE_IF_ALL;
+  if (node->kind != ML_GOAL)
+    add_axiom(builder, formula, NULL, builder->current.module->library ? in_library : PROVE_IF_ANY);
+}
+
+static void declare_functions(Builder *builder, const MlNode *group) {
+  Vc *vc = builder->vc;
+  vec_each (function, &group->items) {
+    if (!vc->is_checked) break;
+    begin_unit(builder, (*function)->name, (*function)->position);
+    vc_verify(vc, (VcFrame){0}, *function, group);
+    end_unit(vc, (*function)->b);
+  }
+  vec_each (function, &group->items) {
+    const MlSymbol *symbol = (*function)->symbol;
+    FoTerms facts = vc_publish(vc, (VcFrame){0}, *function);
+    ProveRelevance of_lemma = builder->current.module->library ? PROVE_IF_ALL : PROVE_IF_ANY;
+    vec_each (fact, &facts)
+      add_axiom(builder, *fact, symbol->logical ? &symbol->variables : NULL,
+                symbol->logical ? PROVE_IF_LAST : of_lemma);
+  }
+}
+
+// A mutable variable may hold anything when a function starts. Any other is a constant.
+static void declare_variable(Builder *builder, const MlNode *node) {
+  Vc *vc = builder->vc;
+  MlSymbol *variable = node->symbol;
+  if (vc->is_checked) {
+    begin_unit(builder, variable->name, node->position);
+    vec_each (used, &node->effect->uses) vc_seal(vc, (MlRegions){&(*used)->region, 1, 1}, true);
+    vc_pack(vc, (VcFrame){0}, vc_run(vc, (VcFrame){0}, node->a));
+    vec_each (used, &node->effect->uses) vc_seal(vc, (MlRegions){&(*used)->region, 1, 1}, false);
+    end_unit(vc, false);
+  }
+  if (variable->region) return;
+  variable->logical = fo_symbol_new(vc->logic, variable->name, (FoSorts){0}, variable->sort);
+  if (node->effect->uses.count) return;
+  VcValue constant = {.term = fo_call(vc->logic, variable->logical, (FoSorts){0}, (FoTerms){0})};
+  if (vc_is_term(node->a)) variable->logical->definition = vc_term(vc, (VcFrame){0}, node->a);
+  else if (node->a->kind == ML_BLOCK)
+    add_axiom(builder, vc_clauses(vc, (VcFrame){0}, node->a, ML_ENSURES, constant), NULL,
+              PROVE_IF_ANY);
+}
+
+static void declare(Builder *builder, const MlNode *node) {
+  builder->vc->is_checked = !builder->current.module->library && !(node->flags & ML_IS_INHERITED);
+  switch (node->kind) {
+  case ML_USE: add_use(builder, node->symbol->module); break;
+  case ML_TYPE: declare_type(builder, node); break;
+  case ML_LOGIC:
+  case ML_INDUCTIVE: declare_logic(builder->vc, node); break;
+  case ML_DEFINE: declare_functions(builder, node); break;
+  case ML_MATCH: declare_variable(builder, node); break;
+  default: declare_proposition(builder, node);
+  }
+}
+
+VcTasks vc_generate(const MlProgram *program) {
+  FoLogic *logic = program->logic;
+  FoSorts variables = {0};
+  vec_push(logic->arena, &variables, fo_sort_variable(logic, "'a"));
+  Vc vc = {logic->arena, logic, .any = fo_symbol_new(logic, "any", variables, variables.items[0])};
+  Builder builder = {.vc = &vc};
+  vec_each (module, &program->modules) {
+    builder.current = (Theory){.module = *module};
+    builder.visible = (ProveAxioms){0};
+    vec_each (declaration, &(*module)->declarations) declare(&builder, *declaration);
+    vec_push(vc.arena, &builder.theories, builder.current);
+  }
+  return vc.tasks;
+}

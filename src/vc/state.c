@@ -1,0 +1,236 @@
+#include "vc/generator.h"
+
+VcState vc_fork(Vc *vc) {
+  VcState copy = vc->state;
+  if (copy.store.count) vec_unshare(vc->arena, &copy.store);
+  else copy.store = (VcStore){0};
+  return copy;
+}
+
+void vc_assume(Vc *vc, FoTerm *formula) {
+  vc->state.facts = prove_assume(vc->logic, vc->state.facts, formula);
+}
+
+void vc_require(Vc *vc, FoTerm *formula, Position position, const char *failure) {
+  if (!vc->state.is_dead && formula != vc->logic->truth)
+    vec_push(vc->arena, &vc->unit.goals,
+             (ProveGoal){vc->state.facts, formula, position, .failure = failure});
+  vc_assume(vc, formula);
+}
+
+void vc_trust(Vc *vc, const char *what, const char *name, Position position) {
+  if (vc->is_checked)
+    vec_push(vc->arena, &vc->tasks.assumptions,
+             arena_format(vc->arena, "%s%s at %s:%d", what, name ? name : "", position.file,
+                          position.line));
+}
+
+VcFrame vc_bind(Vc *vc, VcFrame frame, VcBinding binding) {
+  binding.next = frame.bindings;
+  frame.bindings = arena_copy(vc->arena, &binding, sizeof binding);
+  return frame;
+}
+
+const VcBinding *vc_lookup(VcFrame frame, const MlSymbol *symbol) {
+  const VcBinding *binding = frame.bindings;
+  while (binding && binding->symbol != symbol) binding = binding->next;
+  return binding;
+}
+
+static VcCell *find_cell(const VcStore *store, const MlRegion *region) {
+  vec_each (cell, store)
+    if (cell->region == region) return cell;
+  return NULL;
+}
+
+// An object that an earlier store lacks was made since, and is read as it is now.
+static VcCell read_cell(Vc *vc, const VcStore *store, const MlRegion *region) {
+  const VcCell *cell = store ? find_cell(store, region) : NULL;
+  if (!cell) vc_arbitrary(vc, "value", region->sort, region);
+  return cell ? *cell : *find_cell(&vc->state.store, region);
+}
+
+static void put_cell(Vc *vc, VcCell cell) {
+  VcCell *known = find_cell(&vc->state.store, cell.region);
+  if (known) *known = cell;
+  else vec_push(vc->arena, &vc->state.store, cell);
+}
+
+static VcCell new_cell(Vc *vc, const MlRegion *region) {
+  return (VcCell){region, .fields = arena_array(vc->arena, FoTerm *, region->parts.count + 1)};
+}
+
+static const MlRegion *object_at(const MlRegion *region, int field) {
+  const MlRegion *part = ml_region_part(region, field);
+  return ml_region_is_object(part) ? part : NULL;
+}
+
+VcValue vc_field(Vc *vc, VcFrame frame, VcValue record, const MlSymbol *field) {
+  if (!record.region && field->owner)
+    return (VcValue){.term = fo_project(vc->logic, field->logical, record.term)};
+  if (!record.region)
+    return (VcValue){.term = fo_call(vc->logic, field->logical, record.term->sort->arguments,
+                                     fo_terms(vc->logic, record.term))};
+  const MlRegion *part = object_at(record.region, field->index);
+  return (VcValue){part ? NULL : read_cell(vc, frame.store, record.region).fields[field->index],
+                   part};
+}
+
+void vc_set_field(Vc *vc, const MlRegion *region, int field, FoTerm *term) {
+  VcCell cell = new_cell(vc, region);
+  const VcCell *known = find_cell(&vc->state.store, region);
+  if (known) memcpy(cell.fields, known->fields, sizeof(FoTerm *) * (size_t)region->parts.count);
+  if (field >= 0) cell.fields[field] = term;
+  put_cell(vc, cell);
+}
+
+static FoTerm *whole_of(const VcStore *store, const MlRegion *region) {
+  const VcCell *cell = find_cell(store, region);
+  for (int i = 0; cell && cell->whole && i < region->parts.count; i++)
+    if (object_at(region, i) && whole_of(store, object_at(region, i)) != cell->fields[i])
+      return NULL;
+  return cell ? cell->whole : NULL;
+}
+
+bool vc_is_packed(Vc *vc, const MlRegion *region) { return whole_of(&vc->state.store, region); }
+
+FoTerm *vc_pack(Vc *vc, VcFrame frame, VcValue value) {
+  const MlRegion *region = value.region;
+  if (!region) return value.term;
+  if (frame.store && !find_cell(frame.store, region)) frame.store = NULL;
+  FoTerm *whole = whole_of(frame.store ? frame.store : &vc->state.store, region);
+  if (whole) return whole;
+  const MlSymbol *type = ml_type_of(region->sort);
+  MlSymbols fields = ml_fields_of(region->sort);
+  VcCell cell = new_cell(vc, region);
+  for (int i = 0; i < fields.count; i++)
+    cell.fields[i] = vc_pack(vc, frame, vc_field(vc, frame, value, fields.items[i]));
+  if (type->flags & ML_IS_OPAQUE) {
+    if (!frame.is_trusted)
+      vc_require(vc, vc_invariant(vc, frame, type->definition, region->sort, value), vc->position,
+                 arena_format(vc->arena, "the invariant of the type %s may not hold", type->name));
+    cell.whole = fo_variable(vc->logic, type->name, region->sort);
+    for (int i = 0; i < fields.count; i++)
+      vc_assume(vc, fo_binary(vc->logic, FO_EQUAL,
+                              fo_project(vc->logic, fields.items[i]->logical, cell.whole),
+                              cell.fields[i]));
+  } else {
+    cell.whole = fo_call(vc->logic, type->constructors.items[0]->logical, region->sort->arguments,
+                         (FoTerms){cell.fields, fields.count, fields.count});
+  }
+  if (!frame.store) put_cell(vc, cell);
+  return cell.whole;
+}
+
+static FoTerm *arbitrary_field(Vc *vc, const MlRegion *region, int index) {
+  const MlSymbol *field = ml_fields_of(region->sort).items[index];
+  return fo_variable(vc->logic, field->name, ml_field_sort(vc->logic, field, region->sort));
+}
+
+VcValue vc_arbitrary(Vc *vc, const char *name, FoSort *sort, const MlRegion *region) {
+  if (!ml_region_is_object(region)) {
+    FoTerm *unit = vc_unit(vc, sort);
+    return (VcValue){.term = unit ? unit : fo_variable(vc->logic, name, sort)};
+  }
+  if (!find_cell(&vc->state.store, region)) {
+    VcCell cell = new_cell(vc, region);
+    for (int i = 0; i < region->parts.count; i++) {
+      if (object_at(region, i)) vc_arbitrary(vc, name, NULL, object_at(region, i));
+      else cell.fields[i] = arbitrary_field(vc, region, i);
+    }
+    put_cell(vc, cell);
+  }
+  return (VcValue){.region = region};
+}
+
+void vc_havoc(Vc *vc, const MlRegion *region, int field) {
+  if (!find_cell(&vc->state.store, region)) return;
+  const MlRegion *part = object_at(region, field);
+  for (int i = -1; part && i < part->parts.count; i++) vc_havoc(vc, part, i);
+  vc_set_field(vc, region, field, field < 0 || part ? NULL : arbitrary_field(vc, region, field));
+}
+
+VcValue vc_pour(Vc *vc, VcFrame frame, VcValue value, const MlRegion *target) {
+  if (!ml_region_is_object(target)) return (VcValue){.term = vc_pack(vc, frame, value)};
+  if (value.region == target && !frame.store) return value;
+  VcCell cell = new_cell(vc, target);
+  cell.whole = value.region ? whole_of(frame.store ? frame.store : &vc->state.store, value.region)
+                            : value.term;
+  MlSymbols fields = ml_fields_of(target->sort);
+  for (int i = 0; i < fields.count; i++) {
+    VcValue part =
+        vc_pour(vc, frame, vc_field(vc, frame, value, fields.items[i]), target->parts.items[i]);
+    cell.fields[i] = part.region ? whole_of(&vc->state.store, part.region) : part.term;
+  }
+  put_cell(vc, cell);
+  return (VcValue){.region = target};
+}
+
+void vc_add_outcome(Vc *vc, VcOutcomes *outcomes, VcValue value, const MlRegion *target) {
+  if (vc->state.is_dead) return;
+  value = vc_pour(vc, (VcFrame){0}, value, target);
+  vec_push(vc->arena, outcomes, (VcOutcome){NULL, vc->state, value});
+}
+
+// One term for these, one from each outcome; NULL if any is NULL.
+static FoTerm *merge_terms(Vc *vc, VcOutcomes outcomes, FoTerm **terms) {
+  bool are_same = true;
+  for (int i = 0; i < outcomes.count; i++) {
+    if (!terms[i]) return NULL;
+    are_same &= terms[i] == terms[0];
+  }
+  if (are_same || vc_unit(vc, terms[0]->sort)) return terms[0];
+  FoTerm *merged = fo_variable(vc->logic, "joined", terms[0]->sort);
+  for (int i = 0; i < outcomes.count; i++) {
+    const ProveFacts **facts = &outcomes.items[i].state.facts;
+    *facts = prove_assume(vc->logic, *facts, fo_binary(vc->logic, FO_EQUAL, merged, terms[i]));
+  }
+  return merged;
+}
+
+static void merge_cell(Vc *vc, VcOutcomes outcomes, const MlRegion *region, FoTerm **terms) {
+  if (find_cell(&vc->state.store, region)) return;
+  vec_each (outcome, &outcomes)
+    if (!find_cell(&outcome->state.store, region)) return;
+  VcCell cell = new_cell(vc, region);
+  for (int field = 0; field < region->parts.count; field++) {
+    const MlRegion *part = object_at(region, field);
+    if (part) merge_cell(vc, outcomes, part, terms);
+    for (int i = 0; i < outcomes.count; i++)
+      terms[i] = find_cell(&outcomes.items[i].state.store, region)->fields[field];
+    cell.fields[field] = part ? whole_of(&vc->state.store, part) : merge_terms(vc, outcomes, terms);
+  }
+  bool is_packed = true;
+  for (int i = 0; i < outcomes.count; i++)
+    is_packed &= (terms[i] = whole_of(&outcomes.items[i].state.store, region)) != NULL;
+  bool is_opaque = ml_type_of(region->sort)->flags & ML_IS_OPAQUE;
+  if (is_packed && is_opaque) cell.whole = merge_terms(vc, outcomes, terms);
+  put_cell(vc, cell);
+  if (is_packed && !is_opaque) vc_pack(vc, (VcFrame){0}, (VcValue){.region = region});
+}
+
+static int count_of(const ProveFacts *facts) { return facts ? facts->count : 0; }
+
+VcValue vc_merge(Vc *vc, VcOutcomes outcomes) {
+  vc->state = outcomes.count == 1 ? outcomes.items[0].state : (VcState){.is_dead = !outcomes.count};
+  if (outcomes.count < 2) return outcomes.count ? outcomes.items[0].value : (VcValue){0};
+  FoTerm **terms = arena_array(vc->arena, FoTerm *, outcomes.count);
+  vec_each (cell, &outcomes.items[0].state.store) merge_cell(vc, outcomes, cell->region, terms);
+  for (int i = 0; i < outcomes.count; i++) terms[i] = outcomes.items[i].value.term;
+  VcValue value = {merge_terms(vc, outcomes, terms), outcomes.items[0].value.region};
+  const ProveFacts *shared = outcomes.items[0].state.facts;
+  vec_each (outcome, &outcomes)
+    for (const ProveFacts *own = outcome->state.facts; own != shared;) {
+      if (count_of(own) > count_of(shared)) own = own->next;
+      else shared = shared->next;
+    }
+  FoTerm *choice = vc->logic->falsity;
+  vec_each (outcome, &outcomes) {
+    FoTerm *path = vc->logic->truth;
+    for (const ProveFacts *own = outcome->state.facts; own != shared; own = own->next)
+      path = fo_binary(vc->logic, FO_AND, own->formula, path);
+    choice = fo_binary(vc->logic, FO_OR, choice, path);
+  }
+  vc->state.facts = prove_assume(vc->logic, shared, choice);
+  return value;
+}

@@ -1,0 +1,22 @@
+// Verification conditions of WhyML programs.
+#pragma once
+
+#include "ml/tree.h"
+#include "prove/goal.h"
+
+// All that must be proved of one declaration.
+typedef struct {
+  const char *name;
+  Position position;
+  ProveAxioms axioms;      // what was declared before it
+  const ProveFacts *start; // its precondition
+  VEC(ProveGoal) goals;
+} VcUnit;
+
+typedef struct {
+  VEC(VcUnit) units;
+  Strings assumptions; // what the file takes on trust
+} VcTasks;
+
+// For the modules of the file being checked, in source order.
+VcTasks vc_generate(const MlProgram *program);
