@@ -32,6 +32,8 @@ target_link_libraries(engine PUBLIC PkgConfig::DEPS m)
 include(cmake/Library.cmake)
 embed_library_file(predicates.txt library_predicates)
 embed_library_file(smallfoot.txt library_smallfoot)
+embed_library_folder(whyml library_whyml)
+embed_library_folder(drivers library_drivers)
 include(cmake/Clang.cmake)
 
 add_executable(surefoot src/cli/main.c src/cli/options.c)

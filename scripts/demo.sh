@@ -17,7 +17,7 @@ expect() {
   done
 }
 
-expect 0 examples/*.c examples/*.sf
+expect 0 examples/*.c examples/*.sf examples/*.mlw
 expect 1 examples/bugs/*.c examples/bugs/*.sf
 ((surprises == 0))
 printf '\nEvery example is proved, and every bug in examples/bugs is found.\n'

@@ -7,7 +7,7 @@ enum { DEFAULT_TIMEOUT = 60, MOST_JOBS = 512 };
 
 // The options as typed. Values are checked afterwards, so that --format holds for their errors.
 typedef struct {
-  char **properties, **entries, **functions, **pairs;
+  char **properties, **entries, **functions, **libraries, **pairs;
   char *format, *timeout, *jobs, *reproducer;
   gboolean each, math_integers, malloc_never_fails, infer_invariants, explain, parse_only, help,
       version;
@@ -17,6 +17,7 @@ static void typed_clear(Typed *typed) {
   g_strfreev(typed->properties);
   g_strfreev(typed->entries);
   g_strfreev(typed->functions);
+  g_strfreev(typed->libraries);
   g_strfreev(typed->pairs);
   g_free(typed->format);
   g_free(typed->timeout);
@@ -57,6 +58,7 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
       {"infer-invariants", 0, 0, flag, &typed->infer_invariants,
        "Fill in the loop invariants that a .sf file omits", NULL},
       {"explain", 0, 0, flag, &typed->explain, "Show how each contract was inferred", NULL},
+      {"library", 'L', 0, many, &typed->libraries, "Look for WhyML modules in DIR first", "DIR"},
       {"parse-only", 0, 0, flag, &typed->parse_only, "Stop after type checking", NULL},
       {"format", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, keep_format,
        "Report as text (the default) or json", "FORMAT"},
@@ -76,9 +78,9 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
   g_option_context_set_help_enabled(context, FALSE);
   g_option_context_set_ignore_unknown_options(context, TRUE);
   g_option_context_set_summary(
-      context,
-      "Proves the functions in C files (.c or .i) memory safe and terminating, or shows\n"
-      "an input on which they fail. Checks a Smallfoot program (.sf) against its contracts.");
+      context, "Proves the functions in C files (.c or .i) memory safe and terminating, or shows\n"
+               "an input on which they fail. Checks a Smallfoot program (.sf) or a WhyML\n"
+               "file (.mlw) against its contracts.");
   g_option_context_set_description(
       context,
       arena_format(
@@ -191,6 +193,7 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   if (typed->reproducer && !*typed->reproducer) return "--reproducer needs the name of a folder";
   check->explains = typed->explain;
   if (typed->reproducer) check->reproducer_folder = arena_string(arena, typed->reproducer);
+  copy_strings(arena, &check->library_folders, typed->libraries);
   check->each = typed->each;
   check->infers_invariants = typed->infer_invariants;
   check->question = (Question){.math_integers = typed->math_integers,

@@ -3,6 +3,7 @@
 #include "driver/analyze.h"
 #include "driver/reproduce.h"
 #include "driver/verify.h"
+#include "driver/whyml.h"
 #include "driver/workers.h"
 #include "front/c/front.h"
 #include "front/smallfoot/front.h"
@@ -41,9 +42,11 @@ static Program *load(Arena *arena, const CheckOptions *options, Diagnostics *err
   vec_each (file, &files) {
     if (g_str_has_suffix(*file, ".c") || g_str_has_suffix(*file, ".i")) continue;
     const char *message =
-        is_smallfoot(*file)
+        whyml_is_file(*file) ? "a WhyML file is a whole program; check it alone, or use --each"
+        : is_smallfoot(*file)
             ? "a Smallfoot file is a whole program; check it alone, or use --each"
-            : "expected a C file, whose name ends in .c or .i, or a Smallfoot file, in .sf";
+            : "expected a C file, whose name ends in .c or .i, or a Smallfoot file, in .sf, "
+              "or a WhyML file, in .mlw";
     vec_push(arena, errors, (Diagnostic){{.file = *file}, message});
   }
   if (errors->count) return NULL;
@@ -158,6 +161,10 @@ static void deliver_quick_proofs(Check *check) {
 
 static void check_program(Check check) {
   const CheckOptions *options = check.options;
+  if (options->files.count == 1 && whyml_is_file(options->files.items[0])) {
+    whyml_check(options, WORKER_MEGABYTES, deliver_record, &check);
+    return;
+  }
   Arena *arena = arena_new();
   Diagnostics errors = {0};
   check.program = load(arena, options, &errors);

@@ -7,6 +7,7 @@
 
 typedef struct {
   Strings files, compiler_flags;
+  Strings library_folders; // of WhyML modules
   Question question;
   Strings names; // the functions to judge; if empty, all that the files define
   bool names_are_entries;

@@ -16,6 +16,7 @@ struct Report {
   Tally total, program;
   json_t *functions, *findings, *errors, *programs;
   json_t *shown_predicates;
+  json_t *assumed; // its keys are what the records assume
 };
 
 Report *report_new(Format format, Question question, TextOutput out, TextOutput errors) {
@@ -28,7 +29,8 @@ Report *report_new(Format format, Question question, TextOutput out, TextOutput 
                      .findings = json_array(),
                      .errors = json_array(),
                      .programs = json_array(),
-                     .shown_predicates = json_object()};
+                     .shown_predicates = json_object(),
+                     .assumed = json_object()};
   return report;
 }
 
@@ -60,6 +62,7 @@ static const char *overall_verdict(const Report *report, const Tally *tally) {
 void report_add(Report *report, const json_t *record) {
   tally_add(&report->total, record);
   tally_add(&report->program, record);
+  json_object_update(report->assumed, json_object_get(record, "assumed"));
   json_t *error = json_object_get(record, "error");
   if (error) {
     fflush(report->out.stream);
@@ -105,6 +108,9 @@ static json_t *list_assumptions(const Report *report) {
   for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++)
     if (candidates[i].applies && tally_functions(&report->total))
       json_array_append_new(assumptions, json_string(candidates[i].text));
+  for (void *it = json_object_iter(report->assumed); it;
+       it = json_object_iter_next(report->assumed, it))
+    json_array_append_new(assumptions, json_string(json_object_iter_key(it)));
   return assumptions;
 }
 
@@ -149,6 +155,7 @@ Status report_finish(Report *report) {
   json_decref(report->errors);
   json_decref(report->programs);
   json_decref(report->shown_predicates);
+  json_decref(report->assumed);
   g_free(report);
   return status;
 }

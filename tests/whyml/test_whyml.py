@@ -1,0 +1,95 @@
+"""WhyML as a user checks it. The binary is named by $SUREFOOT."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+USES = "use int.Int use ref.Ref use list.List\n"
+BOX = "type box = { mutable cell: ref int } "
+
+REFUSED = {
+    "let f (a b: ref int) = a := 1 let g (x: ref int) = let y = x in f x y": "'x' and 'y' are aliases",
+    "val r: ref int let f (a: ref int) = a := !r let g () = f r": "are aliases",
+    BOX + "let f (b: box) = let r = b.cell in b.cell <- ref 0; r := 1": "'r' cannot be used",
+    BOX + "let f (b: box) (r: ref int) = while true do b.cell <- r done": "'r' cannot be used",
+    "let f (c: bool) (a b: ref int) = (if c then a else b) := 1; !a": "'a' cannot be used",
+    "let f (r: ref int) = let l = Cons r Nil in r := 1; l": "unknown alias",
+    "let f (r: ref int) (ghost n: int) = r := n": "ghost code changes",
+    "let f (ghost n: int) = n": "must be declared ghost",
+    "let f (a b: ref int) writes { a } = b := 1": "does not list",
+    "let function f (r: ref int) = r := 1": "has effects",
+    "function f (n: int) : int = f (n - 1)": "may not terminate",
+    "function f (l: list int) : int = match l with Nil -> 0 end": "do not cover",
+    "inductive p int = Rule: not p 0 -> p 0": "negatively",
+    "type t = C (t -> bool)": "left of an arrow",
+    "type t = C t": "no finite value",
+    "type t = < range 0 9 > constant c : t = (10: t)": "outside the type",
+    "goal g: 1 = true": "is expected",
+    "use no.Such": "no library 'no'",
+    "goal g: " + "(" * 5000: "nested more than",
+    "(* open": "not closed",
+}
+
+
+def check(path: Path, *flags: str) -> Any:
+    command = [os.environ["SUREFOOT"], "check", "--format", "json", str(path), *flags]
+    return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+
+
+def check_text(text: str, *flags: str) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "a é.mlw")
+        path.write_bytes(text.encode())
+        return check(path, *flags)
+
+
+class WhyML(unittest.TestCase):
+    def test_verdicts(self) -> None:
+        report = check(HERE / "verdicts.mlw")
+        self.assertGreater(len(report["functions"]), 40, report["errors"])
+        for unit in report["functions"]:
+            with self.subTest(unit["name"]):
+                is_bad = ".bad_" in unit["name"]
+                self.assertEqual(unit["verdict"], "unknown" if is_bad else "proved")
+                self.assertTrue(all(why["property"] == "contracts" for why in unit["reasons"]))
+
+    def test_refusals(self) -> None:
+        for text, words in REFUSED.items():
+            with self.subTest(text[:80]):
+                (error,) = check_text(USES + text, "--parse-only")["errors"]
+                self.assertIn(words, error["message"])
+                self.assertEqual(error["line"], 2)
+
+    def test_library_and_examples_are_proved(self) -> None:
+        for path in [*ROOT.glob("library/whyml/**/*.mlw"), *ROOT.glob("examples/*.mlw")]:
+            with self.subTest(path.name):
+                self.assertEqual(check(path)["verdict"], "proved")
+
+    def test_long_chain_of_ifs(self) -> None:
+        body = "if any bool then r := !r; " * 200
+        self.assertEqual(check_text(f"{USES}let f (r: ref int) ensures {{ !r = old !r }} = {body}")["verdict"], "proved")
+
+    def test_assumptions_are_listed(self) -> None:
+        report = check_text("\ufeffaxiom wrong: false\r\ngoal g:\t1 = 2\r\n")
+        self.assertEqual(report["verdict"], "proved")
+        self.assertIn("the axiom wrong", report["assumptions"][0])
+
+    def test_contradictory_precondition_is_noted(self) -> None:
+        (unit,) = check_text(USES + "let f (n: int) requires { n < n } = absurd; ()")["functions"]
+        self.assertIn("contradicts", unit["notes"][0])
+
+    def test_library_folder(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "own.mlw").write_text("module M constant c : int = 3 end")
+            report = check_text("use own.M goal g: c = 3", "-L", folder)
+        self.assertEqual((report["verdict"], report["assumptions"]), ("proved", ["the module own.M"]))
+
+
+if __name__ == "__main__":
+    unittest.main()
