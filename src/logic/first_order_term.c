@@ -79,6 +79,9 @@ FoTerm *fo_not(FoLogic *logic, FoTerm *term) {
 }
 
 FoTerm *fo_binary(FoLogic *logic, FoKind kind, FoTerm *a, FoTerm *b) {
+  if (kind == FO_EQUAL && is_constructed(a) && b->kind == FO_CALL && a->symbol == b->symbol &&
+      a->arguments.count == 1)
+    return fo_binary(logic, kind, a->arguments.items[0], b->arguments.items[0]);
   FoTerm *neutral = kind == FO_OR ? logic->falsity : logic->truth;
   if (kind == FO_AND || kind == FO_OR || kind == FO_IMPLIES) {
     if (a == neutral) return b;

@@ -5,8 +5,12 @@
 
 #include <glib.h>
 
+// Tells Z3 to stop early in a chain of instances of one axiom.
+#define SMT_SELDOM " :weight 4"
+
 typedef struct {
   FoLogic *logic;
+  int serial;       // in every name: Z3 remembers the names of data types after it drops them
   bool expands_all; // definitions with quantifiers become macros too
   GString *declarations, *assertions;
   GHashTable *names; // of sorts, symbols and lambdas, by key
@@ -27,7 +31,10 @@ void smt_assert(SmtWriter *writer, FoTerm *formula);
 
 // Commands that are unsatisfiable only if the goal holds. The caller frees them.
 char *smt_problem(FoLogic *logic, ProveAxioms axioms, const ProveFacts *facts, FoTerm *goal,
-                  bool expands_all);
+                  bool expands_all, int serial);
+
+// A number that no earlier problem for these solvers had.
+int smt_next_serial(ProveSolvers *solvers);
 
 // These return whether the problem was found unsatisfiable.
 bool smt_ask_z3(ProveSolvers *solvers, const char *problem, int steps, bool uses_models);

@@ -99,13 +99,13 @@ static void instantiate(const Use *use, int index, FoSort **sorts, bool has_matc
 }
 
 char *smt_problem(FoLogic *logic, ProveAxioms axioms, const ProveFacts *facts, FoTerm *goal,
-                  bool expands_all) {
+                  bool expands_all, int serial) {
   // Nothing that is made here outlives the text.
   FoLogic scratch = *logic;
   scratch.arena = arena_new();
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-  SmtWriter writer = {&scratch, expands_all, g_string_new(NULL), g_string_new(NULL),
-                      .names = names};
+  SmtWriter writer = {&scratch,           serial,        expands_all, g_string_new(NULL),
+                      g_string_new(NULL), .names = names};
   for (; facts; facts = facts->next) vec_push(scratch.arena, &writer.pending, facts->formula);
   smt_assert(&writer, fo_not(&scratch, goal));
   for (int round = 0, count = -1, instances = 0;

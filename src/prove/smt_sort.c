@@ -33,8 +33,8 @@ const char *smt_key(SmtWriter *writer, int id, FoSorts instance) {
 }
 
 const char *smt_add_name(SmtWriter *writer, const char *key, const char *hint) {
-  char *name = arena_format(writer->logic->arena, "w%u_%s", g_hash_table_size(writer->names),
-                            hint ? hint : "");
+  char *name = arena_format(writer->logic->arena, "w%d_%u_%s", writer->serial,
+                            g_hash_table_size(writer->names), hint ? hint : "");
   g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
   g_hash_table_insert(writer->names, (void *)key, name);
   return name;

@@ -192,6 +192,18 @@ static void write_variable(SmtWriter *writer, GString *out, const FoTerm *variab
                                (FoTerms){0}, variable->sort));
 }
 
+// Whether the formula applies the trigger's function to the result of arithmetic, so that each
+// instance may call for another.
+static bool feeds_itself(const FoTerm *term, const FoTerm *trigger) {
+  vec_each (argument, &term->arguments) {
+    bool is_computed = (*argument)->kind == FO_CALL && (*argument)->symbol->builtin;
+    if ((is_computed && term->kind == FO_CALL && term->symbol == trigger->symbol) ||
+        feeds_itself(*argument, trigger))
+      return true;
+  }
+  return false;
+}
+
 static void write_quantifier(SmtWriter *writer, GString *out, const FoTerm *term) {
   bool has_triggers = term->arguments.count > 1;
   g_string_append(out, term->kind == FO_FORALL ? "(forall " : "(exists ");
@@ -201,6 +213,9 @@ static void write_quantifier(SmtWriter *writer, GString *out, const FoTerm *term
   for (int i = 1; i < term->arguments.count; i++)
     write_application(writer, g_string_append(out, " :pattern "), "",
                       term->arguments.items[i]->arguments);
+  if (has_triggers &&
+      feeds_itself(term->arguments.items[0], term->arguments.items[1]->arguments.items[0]))
+    g_string_append(out, SMT_SELDOM);
   g_string_append(out, has_triggers ? "))" : ")");
   writer->bound.count -= term->bound.count;
 }

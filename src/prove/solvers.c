@@ -17,6 +17,7 @@ struct ProveSolvers {
   void *context;
   const char *(*evaluate)(void *context, const char *commands);
   void (*destroy)(void *context);
+  int serial;
 };
 
 ProveSolvers *prove_solvers_new(Arena *arena, const char **reason) {
@@ -30,13 +31,15 @@ ProveSolvers *prove_solvers_new(Arena *arena, const char **reason) {
   void (*set_handler)(void *, void *) = dlsym(z3, "Z3_set_error_handler");
   set_parameter("warning", "false");
   ProveSolvers solvers = {create(NULL), dlsym(z3, "Z3_eval_smtlib2_string"),
-                          dlsym(z3, "Z3_del_context")};
+                          dlsym(z3, "Z3_del_context"), 0};
   set_handler(solvers.context, NULL);
   solvers.evaluate(solvers.context, "(set-option :auto_config false)");
   return arena_copy(arena, &solvers, sizeof solvers);
 }
 
 void prove_solvers_free(ProveSolvers *solvers) { solvers->destroy(solvers->context); }
+
+int smt_next_serial(ProveSolvers *solvers) { return ++solvers->serial; }
 
 bool smt_ask_z3(ProveSolvers *solvers, const char *problem, int steps, bool uses_models) {
   g_autofree char *commands = g_strdup_printf(
@@ -80,7 +83,9 @@ static bool ask_driver(const char *driver, const char *problem) {
 }
 
 bool smt_ask_others(const char *problem) {
+  g_autoptr(GString) standard = g_string_new(problem);
+  g_string_replace(standard, SMT_SELDOM, "", 0);
   for (const char *const *entry = library_drivers; *entry; entry += 2)
-    if (ask_driver(entry[1], problem)) return true;
+    if (ask_driver(entry[1], standard->str)) return true;
   return false;
 }

@@ -12,8 +12,8 @@ typedef struct {
 
 static bool ask(const Prover *prover, ProvePart part, int steps, bool expands_all,
                 bool uses_models) {
-  g_autofree char *problem =
-      smt_problem(prover->logic, prover->axioms, part.facts, part.formula, expands_all);
+  g_autofree char *problem = smt_problem(prover->logic, prover->axioms, part.facts, part.formula,
+                                         expands_all, smt_next_serial(prover->solvers));
   return smt_ask_z3(prover->solvers, problem, steps, uses_models);
 }
 
@@ -41,8 +41,8 @@ static bool prove_hard(const Prover *prover, ProvePart part, int depth) {
     ProveParts parts = split(prover, part.facts, fo_unfold(prover->logic, goal));
     if (parts.count > 1 && prove_parts(prover, parts, depth + 1)) return true;
   }
-  g_autofree char *problem =
-      smt_problem(prover->logic, prover->axioms, part.facts, part.formula, false);
+  g_autofree char *problem = smt_problem(prover->logic, prover->axioms, part.facts, part.formula,
+                                         false, smt_next_serial(prover->solvers));
   return smt_ask_others(problem) || smt_ask_z3(prover->solvers, problem, LONG_STEPS, false) ||
          ask(prover, part, LONG_STEPS, true, true);
 }

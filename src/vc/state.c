@@ -105,18 +105,21 @@ FoTerm *vc_pack(Vc *vc, VcFrame frame, VcValue value) {
   VcCell cell = new_cell(vc, region);
   for (int i = 0; i < fields.count; i++)
     cell.fields[i] = vc_pack(vc, frame, vc_field(vc, frame, value, fields.items[i]));
+  FoTerm *built = fo_call(vc->logic, type->constructors.items[0]->logical, region->sort->arguments,
+                          (FoTerms){cell.fields, fields.count, fields.count});
   if (type->flags & ML_IS_OPAQUE) {
     if (!frame.is_trusted)
       vc_require(vc, vc_invariant(vc, frame, type->definition, region->sort, value), vc->position,
                  arena_format(vc->arena, "the invariant of the type %s may not hold", type->name));
     cell.whole = fo_variable(vc->logic, type->name, region->sort);
+    if (!(type->flags & ML_IS_PRIVATE))
+      vc_assume(vc, fo_binary(vc->logic, FO_EQUAL, cell.whole, built));
     for (int i = 0; i < fields.count; i++)
       vc_assume(vc, fo_binary(vc->logic, FO_EQUAL,
                               fo_project(vc->logic, fields.items[i]->logical, cell.whole),
                               cell.fields[i]));
   } else {
-    cell.whole = fo_call(vc->logic, type->constructors.items[0]->logical, region->sort->arguments,
-                         (FoTerms){cell.fields, fields.count, fields.count});
+    cell.whole = built;
   }
   if (!frame.store) put_cell(vc, cell);
   return cell.whole;
