@@ -83,8 +83,8 @@ static bool read_records(Expansion *expansion, const Heap *choice) {
   return expansion->variables.count > count;
 }
 
-static void add_draft(Expansion *expansion, Draft draft, const Formula *formula, Term condition,
-                      const Assertion *assertion) {
+static void add_draft(Expansion *expansion, Draft draft, const WrittenFormula *formula,
+                      Term condition, const Assertion *assertion) {
   Arena *arena = expansion->arena;
   if (terms_contain(&draft.heap.facts, term_not(condition))) return;
   draft.heap = heap_copy(arena, &draft.heap);

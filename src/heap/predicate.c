@@ -26,20 +26,9 @@ static void find_family(Arena *arena, Predicate *predicate) {
   }
 }
 
-typedef struct {
-  Term variable;
-  int count;
-} Uses;
-
-static void count_use(void *context, Term *term) {
-  Uses *uses = context;
-  uses->count += term_mentions(*term, uses->variable);
-}
-
 static bool has_own_size(const Heap *rule, const Instance *instance) {
-  Uses uses = {instance->size, 0};
-  heap_visit((Heap *)rule, count_use, &uses);
-  return term_is_variable(instance->size) && !term_root(instance->size) && uses.count == 1;
+  return term_is_variable(instance->size) && !term_root(instance->size) &&
+         heap_count_uses(rule, instance->size) == 1;
 }
 
 static bool rule_is_well_formed(Arena *arena, const Predicate *predicate, const Heap *rule) {

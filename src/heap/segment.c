@@ -4,21 +4,8 @@
 
 enum { LONGEST_RUN_OF_EMPTY_SEGMENTS = 8 };
 
-typedef struct {
-  Term variable;
-  int count;
-} Uses;
-
-// NOLINTNEXTLINE(readability-non-const-parameter): it is a TermVisitor
-static void count_use(void *context, Term *term) {
-  Uses *uses = context;
-  uses->count += term_mentions(*term, uses->variable);
-}
-
 static bool is_used(const Heap *rule, Term variable, int times) {
-  Uses uses = {variable, 0};
-  if (term_is_variable(variable)) heap_visit((Heap *)rule, count_use, &uses);
-  return uses.count == times;
+  return term_is_variable(variable) && heap_count_uses(rule, variable) == times;
 }
 
 // The only rule, if it has one node and one call of the same predicate.

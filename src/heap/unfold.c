@@ -6,25 +6,13 @@
 
 #include <assert.h>
 
-typedef struct {
-  Arena *arena;
-  TermMap map;
-} Renamer;
-
-static Term rename_variable(void *context, Term variable) {
-  Renamer *renamer = context;
-  if (term_is_rigid(variable)) return TERM_NONE;
-  Term renamed = term_map_get(&renamer->map, variable);
-  if (!renamed) {
-    renamed = term_fresh(term_node(variable)->sort);
-    term_map_set(renamer->arena, &renamer->map, variable, renamed);
-  }
-  return renamed;
+static Term rename_unless_rigid(void *renaming, Term variable) {
+  return term_is_rigid(variable) ? TERM_NONE : rename_variable(renaming, variable);
 }
 
-static bool can_stand_for(const Renamer *renamer, Term pattern, Term actual) {
+static bool can_stand_for(const Renaming *renaming, Term pattern, Term actual) {
   return term_is_variable(pattern) && !term_is_rigid(pattern) &&
-         !term_map_get(&renamer->map, pattern) && (term_root(pattern) || !term_root(actual));
+         !term_map_get(&renaming->map, pattern) && (term_root(pattern) || !term_root(actual));
 }
 
 static bool add_chunk(Arena *arena, Heap *heap, const Chunk *chunk) {
@@ -76,14 +64,14 @@ static bool add_renamed(Arena *arena, Heap *heap, Heap *added, const Terms *equa
 
 bool heap_conjoin(Arena *arena, Heap *heap, const Heap *pattern, const Term *actuals, int count) {
   assert(count <= pattern->slots.count);
-  Renamer renamer = {.arena = arena};
+  Renaming renaming = {.arena = arena};
   for (int i = 0; i < count; i++) {
     Term slot = pattern->slots.items[i].term;
-    if (slot && actuals[i] && can_stand_for(&renamer, slot, actuals[i]))
-      term_map_set(arena, &renamer.map, slot, actuals[i]);
+    if (slot && actuals[i] && can_stand_for(&renaming, slot, actuals[i]))
+      term_map_set(arena, &renaming.map, slot, actuals[i]);
   }
   Heap added = heap_copy(arena, pattern);
-  heap_rewrite(&added, rename_variable, &renamer);
+  heap_rewrite(&added, rename_unless_rigid, &renaming);
   Terms equations = {0};
   for (int i = 0; i < count; i++) {
     Term slot = added.slots.items[i].term;

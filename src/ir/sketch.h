@@ -8,7 +8,7 @@ typedef struct {
   const char *name;
   Strings fields; // that it is used at, if they need to be said
   Terms parameters;
-  const Formula *formula;
+  const WrittenFormula *formula;
 } Shape;
 
 typedef struct {

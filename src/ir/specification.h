@@ -7,16 +7,16 @@
 #include "ir/property.h"
 #include "logic/heap.h"
 
-typedef struct Formula Formula;
+typedef struct WrittenFormula WrittenFormula;
 typedef struct Vocabulary Vocabulary;
 
 typedef struct {
-  Term condition;          // an equation or a disequation
-  const Formula *sides[2]; // where it fails, and where it holds
+  Term condition;                 // an equation or a disequation
+  const WrittenFormula *sides[2]; // where it fails, and where it holds
 } Conditional;
 
 // The separating conjunction of a heap, which has no slots, and of one side of each conditional.
-struct Formula {
+struct WrittenFormula {
   Heap heap;
   VEC(Conditional) conditionals;
 };
@@ -31,7 +31,7 @@ typedef struct {
 
 // A formula at one place in a function. Its variables that have no link are existential.
 struct Assertion {
-  const Formula *formula; // NULL, in a loop, for an invariant that is to be inferred
+  const WrittenFormula *formula; // NULL, in a loop, for an invariant that is to be inferred
   VEC(Link) links;
   Position position;
   Property property; // that is violated if the formula cannot be taken

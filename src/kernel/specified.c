@@ -37,7 +37,7 @@ static void start(Executor *executor, const Function *function, const Assertion 
 // That there is a block at the pointer of an access, which the execution could not find.
 static const Assertion *access_assertion(Arena *arena, const State *state) {
   const Instruction *access = frame_instruction(state_frame(state));
-  Formula *block = arena_one(arena, Formula);
+  WrittenFormula *block = arena_one(arena, WrittenFormula);
   Assertion *assertion = arena_one(arena, Assertion);
   *assertion = (Assertion){block, .position = access->position, .property = PROPERTY_MEMORY,
                            .role = arena_format(arena, "the precondition of this %s",

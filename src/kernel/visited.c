@@ -32,7 +32,6 @@ static Term number_variable(void *context, Term variable) {
 
 static void add_word(Key *key, Term word) { vec_push(key->visited->arena, &key->words, word); }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): it is a TermVisitor
 static void add_term(void *key, Term *term) {
   add_word(key, term_rewrite(*term, number_variable, key));
 }

@@ -57,6 +57,22 @@ void heap_visit(Heap *heap, TermVisitor *visit, void *context) {
 }
 
 typedef struct {
+  Term variable;
+  int count;
+} Uses;
+
+static void count_use(void *context, Term *term) {
+  Uses *uses = context;
+  uses->count += term_mentions(*term, uses->variable);
+}
+
+int heap_count_uses(const Heap *heap, Term variable) {
+  Uses uses = {variable, 0};
+  heap_visit((Heap *)heap, count_use, &uses);
+  return uses.count;
+}
+
+typedef struct {
   TermLookup *lookup;
   void *context;
 } Rewriter;
@@ -91,6 +107,22 @@ static void collect_variables(void *context, Term *term) {
     term_map_set(collector->arena, &collector->seen, variable, variable);
     vec_push(collector->arena, &collector->variables, variable);
   }
+}
+
+static void tally_uses(void *context, Term *term) {
+  Collector *collector = context;
+  const TermNode *node = term_node(*term);
+  for (int i = 0; i < node->count; i++) {
+    Term variable = node->monomials[i].variable;
+    term_map_set(collector->arena, &collector->seen, variable,
+                 term_map_get(&collector->seen, variable) + 1);
+  }
+}
+
+TermMap heap_tally_uses(Arena *arena, const Heap *heap) {
+  Collector collector = {.arena = arena};
+  heap_visit((Heap *)heap, tally_uses, &collector);
+  return collector.seen;
 }
 
 Terms heap_variables(Arena *arena, const Heap *heap) {

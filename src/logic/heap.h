@@ -123,6 +123,10 @@ void heap_visit(Heap *heap, TermVisitor *visit, void *context);
 void heap_rewrite(Heap *heap, TermLookup *lookup, void *context);
 void heap_substitute(Heap *heap, const TermMap *map);
 
+// How many of the heap's terms mention a variable; and a map from each variable to that number.
+int heap_count_uses(const Heap *heap, Term variable);
+TermMap heap_tally_uses(Arena *arena, const Heap *heap);
+
 // The variables that are not rigid, in order of appearance.
 Terms heap_variables(Arena *arena, const Heap *heap);
 

@@ -73,14 +73,6 @@ typedef struct {
   GString *text;
 } Printer;
 
-static void count_uses(void *context, Term *term) {
-  Printer *printer = context;
-  const TermNode *node = term_node(*term);
-  for (int i = 0; i < node->count; i++)
-    term_map_set(printer->naming->arena, &printer->uses, node->monomials[i].variable,
-                 term_map_get(&printer->uses, node->monomials[i].variable) + 1);
-}
-
 static bool is_anonymous(const Printer *printer, Term term) {
   return !term || (term_is_variable(term) && !term_is_rigid(term) &&
                    term_map_get(&printer->uses, term) == 1);
@@ -244,7 +236,7 @@ const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_
         !naming_find(naming, slot))
       set_name(naming, slot, slot_names[i]);
   }
-  heap_visit(&shown, count_uses, &printer);
+  printer.uses = heap_tally_uses(naming->arena, &shown);
   bool has_other_memory = heap->instances.count;
   vec_each (chunk, &heap->chunks) has_other_memory |= !term_is_rigid(term_root(chunk->address));
   vec_each (chunk, &heap->chunks) {

@@ -31,3 +31,10 @@ static Term lookup(void *map, Term variable) { return term_map_get(map, variable
 Term term_substitute(Term term, const TermMap *map) {
   return term_rewrite(term, lookup, (void *)map);
 }
+
+Term rename_variable(void *context, Term variable) {
+  Renaming *renaming = context;
+  if (!term_map_get(&renaming->map, variable))
+    term_map_set(renaming->arena, &renaming->map, variable, term_fresh(term_node(variable)->sort));
+  return term_map_get(&renaming->map, variable);
+}

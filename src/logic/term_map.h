@@ -19,3 +19,11 @@ void term_map_set(Arena *arena, TermMap *map, Term key, Term value);
 
 // Replaces, all at once, the variables that the map has.
 Term term_substitute(Term term, const TermMap *map);
+
+typedef struct {
+  Arena *arena;
+  TermMap map;
+} Renaming;
+
+// A TermLookup whose context is a Renaming. A variable that the map lacks gets a fresh one there.
+Term rename_variable(void *context, Term variable);

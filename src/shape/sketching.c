@@ -132,18 +132,6 @@ static bool cover_all(Sketching *s) {
   return true;
 }
 
-typedef struct {
-  Arena *arena;
-  TermMap map;
-} Renaming;
-
-static Term rename_variable(void *context, Term variable) {
-  Renaming *renaming = context;
-  if (!term_map_get(&renaming->map, variable))
-    term_map_set(renaming->arena, &renaming->map, variable, term_fresh(term_node(variable)->sort));
-  return term_map_get(&renaming->map, variable);
-}
-
 static void add_disequations(Sketching *s, Terms values) {
   vec_each (use, &s->sketch.uses)
     for (int i = 0; i < use->shape->parameters.count; i++)
@@ -185,14 +173,15 @@ Sketch *sketch_state(const Sketcher *sketcher, const Taker *taker, const State *
   return arena_copy(sketcher->arena, &s.sketch, sizeof s.sketch);
 }
 
-static void conjoin(Arena *arena, Formula *whole, const Formula *part, Renaming *renaming) {
+static void conjoin(Arena *arena, WrittenFormula *whole, const WrittenFormula *part,
+                    Renaming *renaming) {
   Heap heap = heap_copy(arena, &part->heap);
   heap_rewrite(&heap, rename_variable, renaming);
   vec_each (fact, &heap.facts) vec_push(arena, &whole->heap.facts, *fact);
   vec_each (chunk, &heap.chunks) vec_push(arena, &whole->heap.chunks, *chunk);
   vec_each (instance, &heap.instances) vec_push(arena, &whole->heap.instances, *instance);
   vec_each (conditional, &part->conditionals) {
-    Formula *sides = arena_array(arena, Formula, 2);
+    WrittenFormula *sides = arena_array(arena, WrittenFormula, 2);
     for (int side = 0; side < 2; side++)
       conjoin(arena, &sides[side], conditional->sides[side], renaming);
     vec_push(arena, &whole->conditionals,
@@ -201,8 +190,8 @@ static void conjoin(Arena *arena, Formula *whole, const Formula *part, Renaming 
   }
 }
 
-static const Formula *formula_of_sketch(Arena *arena, const Sketch *sketch) {
-  Formula *formula = arena_one(arena, Formula);
+static const WrittenFormula *formula_of_sketch(Arena *arena, const Sketch *sketch) {
+  WrittenFormula *formula = arena_one(arena, WrittenFormula);
   formula->heap = heap_copy(arena, &sketch->heap);
   vec_each (use, &sketch->uses) {
     Renaming renaming = {.arena = arena};

@@ -82,32 +82,19 @@ static bool extend(Terminator *t, int parent, int edge_index) {
   return true;
 }
 
-typedef struct {
-  Arena *arena;
-  TermMap values;
-} Renaming;
-
-static Term value_or_fresh(void *context, Term variable) {
-  Renaming *renaming = context;
-  if (!term_map_get(&renaming->values, variable))
-    term_map_set(renaming->arena, &renaming->values, variable,
-                 term_fresh(term_node(variable)->sort));
-  return term_map_get(&renaming->values, variable);
-}
-
 static Path path_of(const Terminator *t, int node) {
   if (node == 0) return (Path){t->cut, {0}, t->saved};
   Path before = path_of(t, t->nodes.items[node].parent);
   const Edge *edge = &t->graph->edges.items[t->nodes.items[node].edge];
   Renaming renaming = {t->arena, {0}};
   for (int i = 0; i < before.values.count; i++)
-    term_map_set(t->arena, &renaming.values, case_variables(t->graph, edge->source)->items[i],
+    term_map_set(t->arena, &renaming.map, case_variables(t->graph, edge->source)->items[i],
                  before.values.items[i]);
   Path path = {edge->target, before.facts, {0}};
   vec_each (fact, &edge->facts)
-    terms_add(t->arena, &path.facts, term_rewrite(*fact, value_or_fresh, &renaming));
+    terms_add(t->arena, &path.facts, term_rewrite(*fact, rename_variable, &renaming));
   vec_each (update, edge->updates)
-    vec_push(t->arena, &path.values, term_rewrite(*update, value_or_fresh, &renaming));
+    vec_push(t->arena, &path.values, term_rewrite(*update, rename_variable, &renaming));
   return path;
 }
 

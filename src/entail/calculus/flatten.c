@@ -313,28 +313,12 @@ static void expand_abbreviations(Flattener *flattener, Symbol *symbol) {
   }
 }
 
-typedef struct {
-  Arena *arena;
-  TermMap counts;
-} Uses;
-
-// NOLINTNEXTLINE(readability-non-const-parameter): it is a TermVisitor.
-static void count_uses(void *context, Term *term) {
-  Uses *uses = context;
-  const TermNode *node = term_node(*term);
-  for (int i = 0; i < node->count; i++) {
-    Term variable = node->monomials[i].variable;
-    term_map_set(uses->arena, &uses->counts, variable, term_map_get(&uses->counts, variable) + 1);
-  }
-}
-
 static bool speaks_of_sizes(Arena *arena, const Heap *heap) {
-  Uses uses = {.arena = arena};
+  TermMap uses = {0};
   vec_each (instance, &heap->instances) {
     if (!instance->size) continue;
-    if (uses.counts.count == 0) heap_visit((Heap *)heap, count_uses, &uses);
-    if (!term_is_variable(instance->size) || term_map_get(&uses.counts, instance->size) > 1)
-      return true;
+    if (uses.count == 0) uses = heap_tally_uses(arena, heap);
+    if (!term_is_variable(instance->size) || term_map_get(&uses, instance->size) > 1) return true;
   }
   return false;
 }

@@ -24,32 +24,21 @@ void heap_add_atom(Arena *arena, const Theory *theory, Heap *heap, const Symbol 
   vec_push(arena, &heap->instances, instance);
 }
 
-typedef struct {
-  Arena *arena;
-  TermMap *names;
-} Namer;
-
-static Term name_variable(void *context, Term variable) {
-  const Namer *namer = context;
-  if (!term_map_get(namer->names, variable))
-    term_map_set(namer->arena, namer->names, variable, term_fresh(term_node(variable)->sort));
-  return term_map_get(namer->names, variable);
-}
-
 Heap formula_raise(Arena *arena, const Theory *theory, const Formula *formula, const Terms *slots,
                    TermMap *names) {
-  Namer namer = {arena, names};
+  Renaming renaming = {arena, *names};
   Heap heap = {0};
   vec_each (slot, slots)
-    vec_push(arena, &heap.slots, (Value){term_rewrite(*slot, name_variable, &namer), false});
+    vec_push(arena, &heap.slots, (Value){term_rewrite(*slot, rename_variable, &renaming), false});
   vec_each (atom, &formula->atoms) {
     if (atom->is_framed) continue;
     Term *arguments = arena_array(arena, Term, atom->symbol->arity);
     for (int i = 0; i < atom->symbol->arity; i++)
-      arguments[i] = term_rewrite(atom->arguments[i], name_variable, &namer);
+      arguments[i] = term_rewrite(atom->arguments[i], rename_variable, &renaming);
     heap_add_atom(arena, theory, &heap, atom->symbol, arguments);
   }
   vec_each (fact, &formula->facts)
-    terms_add(arena, &heap.facts, term_rewrite(*fact, name_variable, &namer));
+    terms_add(arena, &heap.facts, term_rewrite(*fact, rename_variable, &renaming));
+  *names = renaming.map;
   return heap;
 }

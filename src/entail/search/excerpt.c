@@ -12,7 +12,7 @@ typedef struct {
   TermMap *names;
 } Renamer;
 
-static Term rename_variable(void *context, Term variable) {
+static Term name_in_conjecture(void *context, Term variable) {
   const Renamer *renamer = context;
   Term name = term_map_get(renamer->names, variable);
   if (name) return name;
@@ -27,7 +27,7 @@ static Term rename_variable(void *context, Term variable) {
 }
 
 void conjecture_name_variables(Seeker *seeker, Conjecture *conjecture, Term term, TermMap *names) {
-  term_rewrite(term, rename_variable, &(Renamer){seeker, conjecture, names});
+  term_rewrite(term, name_in_conjecture, &(Renamer){seeker, conjecture, names});
 }
 
 static void rename_atoms(Renamer *renamer, const Formula *from, const Ints *indexes, Formula *to) {
@@ -35,7 +35,7 @@ static void rename_atoms(Renamer *renamer, const Formula *from, const Ints *inde
     const Atom *atom = &from->atoms.items[*index];
     Term *arguments = arena_array(renamer->seeker->scratch, Term, atom->symbol->arity);
     for (int i = 0; i < atom->symbol->arity; i++)
-      arguments[i] = term_rewrite(atom->arguments[i], rename_variable, renamer);
+      arguments[i] = term_rewrite(atom->arguments[i], name_in_conjecture, renamer);
     vec_push(renamer->seeker->scratch, &to->atoms,
              (Atom){.symbol = atom->symbol, .arguments = arguments});
   }

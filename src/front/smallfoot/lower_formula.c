@@ -19,7 +19,7 @@ typedef struct {
 
 Assertion *assertion_new(Builder *builder, Position position) {
   Assertion *assertion = arena_one(builder->arena, Assertion);
-  *assertion = (Assertion){arena_one(builder->arena, Formula), .position = position,
+  *assertion = (Assertion){arena_one(builder->arena, WrittenFormula), .position = position,
                            .property = PROPERTY_CONTRACTS};
   return assertion;
 }
@@ -32,7 +32,9 @@ Term assertion_link(Builder *builder, Assertion *assertion, int index, bool is_w
   return variable;
 }
 
-static Formula *formula_of(Assertion *assertion) { return (Formula *)assertion->formula; }
+static WrittenFormula *formula_of(Assertion *assertion) {
+  return (WrittenFormula *)assertion->formula;
+}
 
 void assertion_add_fact(Builder *builder, Assertion *assertion, Term fact) {
   vec_push(builder->arena, &formula_of(assertion)->heap.facts, fact);
@@ -114,7 +116,7 @@ static void lower_points_to(Context *context, const Phrase *phrase, Heap *heap) 
   vec_push(context->arena, &heap->chunks, record);
 }
 
-static void lower_formula(Context *context, const Phrase *phrase, Formula *formula);
+static void lower_formula(Context *context, const Phrase *phrase, WrittenFormula *formula);
 
 static bool calls_predicate(const Phrase *phrase, int name) {
   vec_each (part, &phrase->parts)
@@ -152,7 +154,7 @@ static void add_rule(Context *context, Predicate *predicate, const Phrase *head,
 
 // The body of a recursive definition is a conjunction, or one conditional of two.
 static void define_predicate(Context *context, const Definition *definition, Predicate *predicate) {
-  Formula body = {.conditionals = {0}};
+  WrittenFormula body = {.conditionals = {0}};
   lower_formula(context, definition->body, &body);
   const Conditional *cases = body.conditionals.items;
   if (cases) {
@@ -196,7 +198,7 @@ static Call lower_call(Context *context, const Phrase *phrase, Heap *heap) {
   return call;
 }
 
-static void lower_predicate(Context *context, const Phrase *phrase, Formula *formula) {
+static void lower_predicate(Context *context, const Phrase *phrase, WrittenFormula *formula) {
   const Definition *definition = find_definition(context, phrase->name);
   Heap *heap = &formula->heap;
   if (calls_predicate(definition->body, phrase->name)) {
@@ -212,18 +214,18 @@ static void lower_predicate(Context *context, const Phrase *phrase, Formula *for
   lower_formula(&inner, definition->body, formula);
 }
 
-static void lower_conditional(Context *context, const Phrase *phrase, Formula *formula) {
+static void lower_conditional(Context *context, const Phrase *phrase, WrittenFormula *formula) {
   Conditional conditional = {.condition =
                                  lower_fact(context, phrase->parts.items[0], &formula->heap)};
   for (int holds = 1; holds >= 0; holds--) {
-    Formula *side = arena_one(context->arena, Formula);
+    WrittenFormula *side = arena_one(context->arena, WrittenFormula);
     lower_formula(context, phrase->parts.items[2 - holds], side);
     conditional.sides[holds] = side;
   }
   vec_push(context->arena, &formula->conditionals, conditional);
 }
 
-static void lower_formula(Context *context, const Phrase *phrase, Formula *formula) {
+static void lower_formula(Context *context, const Phrase *phrase, WrittenFormula *formula) {
   switch (phrase->kind) {
   case PHRASE_AND:
     vec_each (part, &phrase->parts) lower_formula(context, *part, formula);
@@ -248,7 +250,7 @@ void lower_shape(Lowering *lowering, int name, const Ints *fields, Shape *shape)
   vec_each (field, fields) name_map_set(context.arena, &context.fields, *field, *field);
   vec_each (part, &call.parts)
     vec_push(context.arena, &shape->parameters, name_term(&context, (*part)->name));
-  Formula *formula = arena_one(context.arena, Formula);
+  WrittenFormula *formula = arena_one(context.arena, WrittenFormula);
   lower_predicate(&context, &call, formula);
   shape->formula = formula;
 }

@@ -34,7 +34,6 @@ static void write_fact(Writer *writer, const char *before, Term fact) {
              node->count == 2 ? node->monomials[1].variable : TERM_ZERO);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): it is a TermVisitor
 static void count_use(void *context, Term *term) {
   Writer *writer = context;
   const TermNode *node = term_node(*term);
