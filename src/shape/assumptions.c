@@ -208,13 +208,28 @@ static bool note_access(Gatherer *g, Walk *walk, const Operand *operand, int64_t
   return true;
 }
 
+static const Trail *read_of(const State *state, Term number) {
+  const Trail *read = term_root(number) ? NULL : state->trail;
+  while (read && read->value != number) read = read->earlier;
+  return read;
+}
+
+// What is compared with a string, element by element, is taken to be one.
+static void note_text_comparison(const Gatherer *g, const Trail *read, const Trail *other_read) {
+  Unknown *holder = read ? unknown_of(g, read->address) : NULL;
+  const Unknown *other = other_read ? unknown_of(g, other_read->address) : NULL;
+  if (holder && other && other->memory.terminator.bits == 8 && read->site->type.bits == 8)
+    holder->memory.terminator = read->site->type;
+}
+
 static void note_null_test(Gatherer *g, const State *state, Term tested) {
   const Frame *frame = state_frame(state);
   const Instruction *instruction = frame_instruction(frame);
-  for (const Trail *read = state->trail; read && !term_root(tested); read = read->earlier) {
-    Unknown *holder = read->value == tested ? unknown_of(g, read->address) : NULL;
+  const Trail *read = read_of(state, tested);
+  if (read) {
+    Unknown *holder = unknown_of(g, read->address);
     if (holder) holder->memory.terminator = read->site->type;
-    if (read->value == tested) return;
+    return;
   }
   Unknown *unknown = unknown_of(g, tested);
   if (!unknown || heap_chunk_at(&state->heap, term_root(tested))) return;
@@ -231,6 +246,8 @@ static void note_null_test(Gatherer *g, const State *state, Term tested) {
 static void note_comparison(Gatherer *g, const State *state, Term a, Term b) {
   if (!a || !b) return;
   if (b == TERM_ZERO && !term_is_constant(a)) note_null_test(g, state, a);
+  if (!term_is_constant(a) && !term_is_constant(b))
+    note_text_comparison(g, read_of(state, a), read_of(state, b));
   Unknown *unknown = unknown_of(g, a), *other = unknown_of(g, b);
   Term offset = term_subtract(offset_of(b), offset_of(a));
   if (!unknown || !other || unknown == other || !term_is_constant(offset)) return;

@@ -50,11 +50,20 @@ static bool is_nullable(Deriver *d, const Reference *reference, const Class *hol
   return !(d->reading & READING_CALLEES_TESTS_IGNORED);
 }
 
-static bool is_string(Deriver *d, const MemoryUse *use) {
-  bool may_be = use->is_array && use->terminator.bits % 8 == 0 && use->terminator.bits &&
-                use->terminator.kind != SCALAR_FLOAT;
-  if (may_be) d->result->choices |= READING_NO_STRINGS;
-  return may_be && !(d->reading & READING_NO_STRINGS);
+// The type of the 0 that ends the array, or one of no bits.
+static Scalar find_terminator(Deriver *d, const MemoryUse *use) {
+  const Layout *element = use->layout;
+  if (!use->is_array || (element && element->kind == LAYOUT_STRUCT)) return (Scalar){0};
+  if (use->terminator.bits && use->terminator.bits % 8 == 0 &&
+      use->terminator.kind != SCALAR_FLOAT) {
+    d->result->choices |= READING_NO_STRINGS;
+    return d->reading & READING_NO_STRINGS ? (Scalar){0} : use->terminator;
+  }
+  if (!element || element->kind != LAYOUT_SCALAR || element->scalar.bits != 8 ||
+      !(use->is_read_in_bulk || use->reads.count))
+    return (Scalar){0};
+  d->result->choices |= READING_ALL_STRINGS;
+  return d->reading & READING_ALL_STRINGS ? element->scalar : (Scalar){0};
 }
 
 static Term field_value(const Site *site, int64_t offset) {
@@ -98,11 +107,12 @@ static Chunk new_chunk(Deriver *d, const Site *site, const Class *class, Term po
                  .storage = is_heap ? STORAGE_HEAP : STORAGE_BORROWED,
                  .layout = use->layout_offset == use->low ? use->layout : NULL};
   bool is_struct = use->layout && use->layout->kind == LAYOUT_STRUCT;
-  bool has_terminator = !is_struct && is_string(d, use);
+  Scalar terminator = find_terminator(d, use);
+  bool has_terminator = terminator.bits > 0;
   if (use->is_array || (is_heap && !is_struct && !class->is_recursive)) {
     bool has_tail =
         is_struct && use->layout->fields.count && !vec_last(&use->layout->fields)->layout->size;
-    int64_t element = has_terminator                              ? use->terminator.bits / 8
+    int64_t element = has_terminator                              ? terminator.bits / 8
                       : use->is_array && use->layout && !has_tail ? use->layout->size
                                                                   : 1;
     int64_t least = has_terminator                ? element
@@ -120,7 +130,7 @@ static Chunk new_chunk(Deriver *d, const Site *site, const Class *class, Term po
     if (has_terminator && element == 1) chunk.nonzero = term_plus(chunk.size, -1);
     if (has_terminator)
       vec_push(d->arena, &chunk.cells,
-               (Cell){term_plus(chunk.size, -element), {TERM_ZERO, false}, use->terminator, 0});
+               (Cell){term_plus(chunk.size, -element), {TERM_ZERO, false}, terminator, 0});
   } else {
     add_cells(d, site, class, &chunk, use->low);
   }

@@ -15,6 +15,7 @@ typedef enum {
   READING_NO_STRINGS = 8, // an array whose elements are compared with 0 need not end in one
   READING_SINGLE_NODES = 16, // see classes_form
   READING_WHOLE_ROOTS = 32,  // an argument also owns the links that only the nodes below it follow
+  READING_ALL_STRINGS = 64,  // characters that are read end in a 0, though nothing tests for it
 } Reading;
 
 typedef struct {

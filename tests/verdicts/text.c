@@ -153,3 +153,20 @@ void order_has_a_sign(void) { assert(strcmp("a", "c") < 0 && memcmp("b", "a", 1)
 
 // unknown
 void order_has_no_size(void) { assert(strcmp("a", "c") == -2); }
+
+// proved
+// requires string(a) * string(b)
+int same_text(const char *a, const char *b) { return strcmp(a, b) == 0; }
+
+// proved
+// requires string(text)
+const char *skip_blanks(const char *text) {
+  while (*text == ' ') text++;
+  return text;
+}
+
+// unknown
+const char *end_of_line(const char *text) {
+  while (*text != '\n') text++;
+  return text;
+}
