@@ -131,6 +131,12 @@ static void join(Merger *merger, Disjunct *disjunct, const Generalisation *commo
   Terms old = hull_image(scratch, &known.heap.facts, &common->variables, &common->values[0]);
   Terms added = hull_image(scratch, &state->heap.facts, &common->variables, &common->values[1]);
   Terms hints = find_hints(scratch, &common->shape, state);
+  // No block is larger than this, so the sum of two lengths does not wrap.
+  Term largest =
+      term_number(scalar_max((Scalar){SCALAR_SIGNED, merger->machine->program->pointer_bits}));
+  vec_each (chunk, &common->shape.chunks)
+    if (chunk->nonzero && !term_is_constant(chunk->size))
+      terms_add(scratch, &hints, term_le(chunk->size, largest));
   Terms joined = hull_join(scratch, &old, &added, &common->variables, &hints, disjunct->joins++);
   disjunct->heap = heap_copy(merger->arena, &common->shape);
   vec_each (fact, &joined) vec_push(merger->arena, &disjunct->heap.facts, *fact);

@@ -170,3 +170,14 @@ const char *end_of_line(const char *text) {
   while (*text != '\n') text++;
   return text;
 }
+
+// proved
+// requires string(a) * string(b)
+char *joined(const char *a, const char *b) {
+  size_t first = strlen(a), second = strlen(b);
+  char *both = malloc(first + second + 1);
+  if (!both) return NULL;
+  memcpy(both, a, first);
+  memcpy(both + first, b, second + 1);
+  return both;
+}
