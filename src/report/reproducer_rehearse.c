@@ -120,6 +120,10 @@ Rehearsal reproducer_rehearse(const Writer *writer) {
   Sites sites = find_sites(writer);
   Run run = replay(writer, writer->program, writer->input, 1U << writer->property);
   Rehearsal rehearsal = {0};
+  // A copy fixes uninitialised bytes at 0, so no choice can vary them.
+  rehearsal.needs_others =
+      replay(writer, writer->program, writer->input, 1U << PROPERTY_INITIALIZATION).end ==
+      RUN_VIOLATED;
   for (size_t i = 0; i < G_N_ELEMENTS(OTHER_VALUES) && !rehearsal.needs_others; i++)
     rehearsal.needs_others = !survives(writer, &sites, &run, num(OTHER_VALUES[i]));
   Properties fatal = 1U << PROPERTY_MEMORY | 1U << PROPERTY_ARITHMETIC | 1U << PROPERTY_ASSERTIONS;

@@ -165,6 +165,7 @@ class Properties(ReproducerTest):
     def test_limits_are_stated(self) -> None:
         cases = [
             ("int main(void) { int x; if (x == 77) reach_error(); }", "uninitialised"),
+            ("int main(void) { int x, y; memcpy(&y, &x, 4); assert(y); }", "uninitialised"),
             ("volatile int v; int main(void) { if (v == 77) reach_error(); }", "volatile"),
             ('void *fopen(); int main(void) { if (fopen("a", "r")) reach_error(); }', "input"),
             ("int getchar(void); int main(void) { if (getchar() >= 0) reach_error(); }", "input"),
