@@ -136,8 +136,8 @@ static MlValue analyse_raise(MlAnalysis *analysis, MlNode *node) {
 static void analyse_loop(MlAnalysis *analysis, MlNode *node) {
   bool is_ghost = false;
   if (node->kind == ML_FOR) {
-    is_ghost = ml_analyse_expression(analysis, node->a).mask;
-    is_ghost |= ml_analyse_expression(analysis, node->c).mask != 0;
+    is_ghost = ml_analyse_expression(analysis, node->c).mask;
+    is_ghost |= ml_analyse_expression(analysis, node->a).mask != 0;
     vec_each (index, &node->items) ml_bind_variable(analysis, (*index)->symbol, NULL, is_ghost);
   }
   MlEffect *outer = ml_effect_begin(analysis);

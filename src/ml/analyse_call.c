@@ -236,14 +236,14 @@ MlValue ml_analyse_assignment(MlAnalysis *analysis, MlNode *node) {
     if (left->symbol->owner->owner->flags & ML_IS_PRIVATE)
       ml_refuse(analysis, left, "the type '%s' is private", left->symbol->owner->owner->name);
     vec_push(analysis->arena, &operands, left->items.items[0]);
-    vec_push(analysis->arena, &operands, node->clauses.items[i]);
   }
+  vec_each (value, &node->clauses) vec_push(analysis->arena, &operands, *value);
   const MlValue *values = analyse_operands(analysis, operands);
   MlMove move = {.position = node->position};
   MlRegions sources = {0}, targets = {0}, records = {0};
   bool was_ghost = analysis->in_ghost;
   for (int i = 0; i < node->items.count; i++) {
-    MlValue record = values[2 * i], value = values[2 * i + 1];
+    MlValue record = values[i], value = values[node->items.count + i];
     const MlSymbol *field = node->items.items[i]->symbol;
     if (!record.region)
       ml_refuse(analysis, node, "this changes a value that is a snapshot, or has unknown aliases");

@@ -104,7 +104,8 @@ static MlValue analyse_contents(MlAnalysis *analysis, MlNode *function) {
   analyse_clauses(analysis, function, false);
   if (function->b) value = ml_analyse_expression(analysis, function->b);
   else assume_effect(analysis, function);
-  if (function->flags & ML_IS_RECURSIVE)
+  if (function->flags & ML_IS_RECURSIVE ||
+      (function->flags & ML_IS_REFINEMENT && !ml_clause(function, ML_ALIAS)))
     value = ml_join(analysis, (MlValues){&value, 1, 1}, function->position, true);
   analyse_clauses(analysis, function, true);
   return value;
@@ -171,6 +172,16 @@ static void check_declared(MlAnalysis *analysis, const MlNode *function) {
     if (!is_allowed)
       ml_refuse(analysis, write, "this changes something that the 'writes' clause does not list");
   }
+  vec_each (move, &function->effect->moves)
+    vec_each (region, &move->regions) {
+      bool is_allowed = !is_refinement;
+      MlWrite whole = {*region, .field = (*region)->parts.count};
+      vec_each (allowed, &declared) is_allowed |= allows(*allowed, whole, true);
+      if (!is_allowed)
+        ml_refuse(analysis, function,
+                  "what replaces '%s' keeps or returns mutable data that it is given",
+                  function->name);
+    }
   vec_each (exception, &function->effect->raises) {
     bool is_listed = !is_refinement;
     vec_each (clause, &function->clauses)

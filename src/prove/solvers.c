@@ -9,12 +9,15 @@
 
 // Steps bound each attempt. Time is a backstop, for the places where a prover does not count.
 enum { BACKSTOP_SECONDS = 10, STEPS_PER_BACKSTOP_MILLISECOND = 100 };
+enum { OLD_ARITHMETIC = 2, NEW_ARITHMETIC = 6 }; // Z3's numbers for its solvers
 
 // Pairs of a path under library/drivers and its text, and then NULL.
 extern const char *const library_drivers[];
 
 struct ProveSolvers {
-  void *context;
+  void *contexts[2]; // one for each configuration, made when first needed
+  void *(*create)(void *configuration);
+  void (*set_handler)(void *context, void *handler);
   const char *(*evaluate)(void *context, const char *commands);
   void (*destroy)(void *context);
   int serial;
@@ -27,27 +30,38 @@ ProveSolvers *prove_solvers_new(Arena *arena, const char **reason) {
     return NULL;
   }
   void (*set_parameter)(const char *, const char *) = dlsym(z3, "Z3_global_param_set");
-  void *(*create)(void *) = dlsym(z3, "Z3_mk_context");
-  void (*set_handler)(void *, void *) = dlsym(z3, "Z3_set_error_handler");
   set_parameter("warning", "false");
-  ProveSolvers solvers = {create(NULL), dlsym(z3, "Z3_eval_smtlib2_string"),
-                          dlsym(z3, "Z3_del_context"), 0};
-  set_handler(solvers.context, NULL);
-  solvers.evaluate(solvers.context, "(set-option :auto_config false)");
+  set_parameter("auto_config", "false");
+  ProveSolvers solvers = {.create = dlsym(z3, "Z3_mk_context"),
+                          .set_handler = dlsym(z3, "Z3_set_error_handler"),
+                          .evaluate = dlsym(z3, "Z3_eval_smtlib2_string"),
+                          .destroy = dlsym(z3, "Z3_del_context")};
   return arena_copy(arena, &solvers, sizeof solvers);
 }
 
-void prove_solvers_free(ProveSolvers *solvers) { solvers->destroy(solvers->context); }
+void prove_solvers_free(ProveSolvers *solvers) {
+  for (size_t i = 0; i < G_N_ELEMENTS(solvers->contexts); i++)
+    if (solvers->contexts[i]) solvers->destroy(solvers->contexts[i]);
+}
 
 int smt_next_serial(ProveSolvers *solvers) { return ++solvers->serial; }
 
 bool smt_ask_z3(ProveSolvers *solvers, const char *problem, int steps, bool uses_models) {
+  void **context = &solvers->contexts[uses_models];
+  if (!*context) solvers->set_handler(*context = solvers->create(NULL), NULL);
   g_autofree char *commands = g_strdup_printf(
-      "(set-option :smt.mbqi %s)(set-option :smt.arith.solver 2)(push)\n%s"
+      "(set-option :smt.mbqi %s)(set-option :smt.arith.solver %d)(push)\n%s"
       "(set-option :rlimit %d)(set-option :timeout %d)(check-sat)(set-option :rlimit 0)(pop)",
-      uses_models ? "true" : "false", problem, steps, steps / STEPS_PER_BACKSTOP_MILLISECOND);
-  const char *answer = solvers->evaluate(solvers->context, commands);
-  return strcmp(answer, "unsat\n") == 0;
+      uses_models ? "true" : "false", uses_models ? NEW_ARITHMETIC : OLD_ARITHMETIC, problem, steps,
+      steps / STEPS_PER_BACKSTOP_MILLISECOND);
+  const char *answer = solvers->evaluate(*context, commands);
+  bool is_proved = strcmp(answer, "unsat\n") == 0;
+  // After an error, this problem's assertions might still be there for the next.
+  if (strstr(answer, "(error")) {
+    solvers->destroy(*context);
+    *context = NULL;
+  }
+  return is_proved;
 }
 
 static void limit_child(void *unused) {

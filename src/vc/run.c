@@ -58,17 +58,16 @@ static VcValue run_call(Vc *vc, VcFrame frame, const MlNode *node) {
 
 static void run_assignment(Vc *vc, VcFrame frame, const MlNode *node) {
   MlNodes operands = {0};
-  for (int i = 0; i < node->items.count; i++) {
-    vec_push(vc->arena, &operands, node->items.items[i]->items.items[0]);
-    vec_push(vc->arena, &operands, node->clauses.items[i]);
-  }
+  vec_each (field, &node->items) vec_push(vc->arena, &operands, (*field)->items.items[0]);
+  vec_each (value, &node->clauses) vec_push(vc->arena, &operands, *value);
   const VcValue *values = run_operands(vc, frame, operands);
   VcStore before = vc_fork(vc).store;
   frame.store = &before;
   for (int i = 0; values && i < node->items.count; i++) {
-    const MlRegion *record = values[2 * i].region;
+    const MlRegion *record = values[i].region;
     const MlSymbol *field = node->items.items[i]->symbol;
-    VcValue value = vc_pour(vc, frame, values[2 * i + 1], record->parts.items[field->index]);
+    VcValue value =
+        vc_pour(vc, frame, values[node->items.count + i], record->parts.items[field->index]);
     vc_set_field(vc, record, field->index, name_value(vc, value, field->name).term);
   }
 }
@@ -214,7 +213,7 @@ static VcFrame at_index(Vc *vc, VcFrame frame, const MlNode *loop, FoTerm *index
 // If the bounds are more than one step apart the wrong way, nothing happens and nothing is checked.
 static void run_for(Vc *vc, VcFrame frame, const MlNode *node) {
   FoLogic *logic = vc->logic;
-  FoTerm *first = vc_run(vc, frame, node->a).term, *last = vc_run(vc, frame, node->c).term,
+  FoTerm *last = vc_run(vc, frame, node->c).term, *first = vc_run(vc, frame, node->a).term,
          *one = fo_integer(logic, "1");
   if (vc->state.is_dead) return;
   first = as_integer(vc, first), last = as_integer(vc, last);

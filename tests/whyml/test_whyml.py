@@ -30,6 +30,7 @@ REFUSED = {
     "type t = C (t -> bool)": "left of an arrow",
     "type t = C t": "no finite value",
     "type t = < range 0 9 > constant c : t = (10: t)": "outside the type",
+    "type t = < range 1 0 >": "is empty",
     "goal g: 1 = true": "is expected",
     "use no.Such": "no library 'no'",
     "goal g: " + "(" * 5000: "nested more than",
@@ -65,6 +66,13 @@ class WhyML(unittest.TestCase):
                 (error,) = check_text(USES + text, "--parse-only")["errors"]
                 self.assertIn(words, error["message"])
                 self.assertEqual(error["line"], 2)
+
+    def test_replacement_keeps_results_apart(self) -> None:
+        (error,) = check_text(
+            "module A val copy (r: ref int) : ref int end\n"
+            "module B let same (r: ref int) = r clone A with val copy = same end"
+        )["errors"]
+        self.assertIn("keeps or returns mutable data", error["message"])
 
     def test_library_and_examples_are_proved(self) -> None:
         for path in [*ROOT.glob("library/whyml/**/*.mlw"), *ROOT.glob("examples/*.mlw")]:

@@ -181,16 +181,18 @@ void why_type_function(WhyChecker *checker, MlNode *function);
 void why_type_definitions(WhyChecker *checker, MlNode *group);
 // Makes a function generic in all the variables and unknowns of its signature.
 void why_generalise(WhyChecker *checker, MlSymbol *function);
+// Compares two decimal numbers.
+bool why_is_at_most(const char *low, const char *high);
 // Ends the inference of a declaration.
 void why_finish(WhyChecker *checker, MlNode *declaration);
 
 // Declarations (declare_type.c, declare.c, module.c).
 void why_declare_types(WhyChecker *checker, MlNode *group);
-void why_declare(WhyChecker *checker, MlNode *declaration);
+void why_declare(WhyChecker *checker, MlNode *node);
 // Numbers a declared symbol, unless a clone replaces it.
 const WhyReplacement *why_number(WhyChecker *checker, MlSymbol *symbol);
 // Numbers a proposition, and makes an axiom a lemma if a clone does not keep it.
-void why_number_proposition(WhyChecker *checker, MlNode *proposition);
+void why_number_proposition(WhyChecker *checker, MlNode *node);
 // Adds a finished declaration to the module.
 void why_emit(WhyChecker *checker, MlNode *declaration, const WhyReplacement *replacement);
 void why_check_module(WhyChecker *checker, MlSymbol *module, Position use);

@@ -49,6 +49,8 @@ static void define_numbers(WhyChecker *checker, const MlNode *node) {
   MlSymbol *type = node->symbol;
   FoLogic *logic = checker->logic;
   bool is_range = node->a->kind == ML_RANGE;
+  if (is_range && !why_is_at_most(node->a->a->name, node->a->b->name))
+    why_fail(checker, node, "this range is empty");
   if (node->items.count) why_fail(checker, node, "a type of numbers has no parameters");
   type->logical = add_suffixed(checker, type, is_range ? "int" : "real",
                                is_range ? logic->integer : logic->real, NULL);

@@ -154,7 +154,7 @@ static void type_clause(WhyChecker *checker, MlNode *clause) {
   }
 }
 
-static bool is_at_most(const char *low, const char *high) {
+bool why_is_at_most(const char *low, const char *high) {
   mpz_t a, b;
   mpz_init_set_str(a, low, 10);
   mpz_init_set_str(b, high, 10);
@@ -181,7 +181,8 @@ static void settle(WhyChecker *checker, MlNode *node) {
   if (node->kind == ML_FOR) require_integer(checker, node->a);
   const MlNode *range =
       node->kind == ML_INTEGER && node->sort ? require_integer(checker, node) : NULL;
-  if (range && !(is_at_most(range->a->name, node->name) && is_at_most(node->name, range->b->name)))
+  if (range &&
+      !(why_is_at_most(range->a->name, node->name) && why_is_at_most(node->name, range->b->name)))
     why_fail(checker, node, "%s is outside the type %s", node->name,
              fo_sort_text(checker->logic, node->sort));
 }
