@@ -38,9 +38,12 @@ REFUSED = {
 }
 
 
-def check(path: Path, *flags: str) -> Any:
+def check(path: Path, *flags: str, provers: str = "/nonexistent") -> Any:
+    """Finds other provers than Z3 only in the folder `provers`."""
     command = [os.environ["SUREFOOT"], "check", "--format", "json", str(path), *flags]
-    return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    environment = {**os.environ, "PATH": provers}
+    run = subprocess.run(command, capture_output=True, check=False, env=environment)
+    return json.loads(run.stdout)
 
 
 def check_text(text: str, *flags: str) -> Any:
@@ -91,6 +94,16 @@ class WhyML(unittest.TestCase):
     def test_contradictory_precondition_is_noted(self) -> None:
         (unit,) = check_text(USES + "let f (n: int) requires { n < n } = absurd; ()")["functions"]
         self.assertIn("contradicts", unit["notes"][0])
+
+    def test_other_provers_are_believed_only_if_they_answer_cleanly(self) -> None:
+        scripts = {"echo unsat": "proved", "echo unsat oops": "unknown", "echo unsat; exit 1": "unknown"}
+        for script, verdict in scripts.items():
+            with self.subTest(script), tempfile.TemporaryDirectory() as folder:
+                prover, path = Path(folder, "cvc5"), Path(folder, "goal.mlw")
+                prover.write_text(f"#!/bin/sh\n{script}\n")
+                prover.chmod(0o755)
+                path.write_text("predicate p goal g: p")
+                self.assertEqual(check(path, provers=folder)["verdict"], verdict)
 
     def test_library_folder(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
