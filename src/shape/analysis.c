@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-enum { DEEPEST_CALL_SPLIT = 3, MOST_FAILURES_PER_NODE = 8 };
+enum { DEEPEST_CALL_SPLIT = 3, MOST_FAILURES_PER_NODE = 24 };
 
 typedef struct Context Context;
 

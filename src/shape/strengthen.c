@@ -105,6 +105,31 @@ static Term choose_fact(const Strengthener *s, const State *failure) {
   return best ? term_not(best) : TERM_NONE;
 }
 
+static void assume(Strengthener *s, Heap *pre, Term fact) {
+  vec_push(s->arena, &pre->facts, fact);
+  vec_push(s->arena, &s->known, fact);
+}
+
+// Code that compares `count` with `capacity` before it uses element `count` relies on the array
+// having `capacity` elements.
+static void assume_capacity(Strengthener *s, const State *failure, Heap *pre) {
+  Term fact = choose_fact(s, failure);
+  if (!fact || term_kind(fact) != TERM_NONNEGATIVE || term_node(fact)->count != 2) return;
+  Terms region = input_region(s, failure, failure->heap.facts.count);
+  vec_each (test, &region)
+    for (int side = 0; side < 2 && term_node(*test)->count == 2; side++) {
+      Term count = term_node(*test)->monomials[side].variable,
+           capacity = term_node(*test)->monomials[!side].variable;
+      bool is_unordered = *test == term_ne(count, capacity);
+      if ((!is_unordered && *test != term_lt(count, capacity)) ||
+          !num_is(term_coefficient(fact, count), -1) || term_mentions(fact, capacity))
+        continue;
+      if (is_unordered) assume(s, pre, term_le(count, capacity));
+      assume(s, pre, term_le(capacity, term_plus(term_add(term_operand(fact), count), 1)));
+      return;
+    }
+}
+
 static void simplify_facts(Arena *arena, Heap *pre, const Terms *known) {
   vec_each (fact, &pre->facts) {
     if (term_kind(*fact) != TERM_DISEQUATION || term_root(*fact)) continue;
@@ -125,16 +150,15 @@ bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const St
   if (failures->count == 0) return false;
   Strengthener s = {arena, task, pre,
                     start_function(arena, task->machine, task->function, pre)->heap.facts};
-  bool grew = false;
+  int count = pre->facts.count;
   vec_unshare(arena, &pre->facts);
-  // Later failures come from more general states.
-  for (int i = failures->count - 1; i >= 0; i--) {
+  vec_each (failure, failures) assume_capacity(&s, *failure, pre);
+  // A capacity may explain all the failures. Otherwise, later ones come from more general states.
+  for (int i = pre->facts.count > count ? -1 : failures->count - 1; i >= 0; i--) {
     Term fact = choose_fact(&s, failures->items[i]);
-    if (!fact) continue;
-    vec_push(arena, &pre->facts, fact);
-    vec_push(arena, &s.known, fact);
-    grew = true;
+    if (fact) assume(&s, pre, fact);
   }
+  bool grew = pre->facts.count > count;
   simplify_facts(arena, pre, &s.known);
   return grew;
 }
