@@ -204,19 +204,30 @@ static bool feeds_itself(const FoTerm *term, const FoTerm *trigger) {
   return false;
 }
 
+// Substitution may have left of a trigger something that solvers refuse.
+static bool is_usable(const FoTerm *trigger, FoTerms bound) {
+  bool is_good = true;
+  vec_each (item, &trigger->arguments)
+    is_good &= (*item)->kind == FO_CALL || (*item)->kind == FO_SELECT;
+  vec_each (variable, &bound) is_good &= fo_mentions(trigger, *variable);
+  return is_good;
+}
+
 static void write_quantifier(SmtWriter *writer, GString *out, const FoTerm *term) {
-  bool has_triggers = term->arguments.count > 1;
+  FoTerms triggers = {0};
+  for (int i = 1; i < term->arguments.count; i++)
+    if (is_usable(term->arguments.items[i], term->bound))
+      vec_push(writer->logic->arena, &triggers, term->arguments.items[i]);
   g_string_append(out, term->kind == FO_FORALL ? "(forall " : "(exists ");
   write_binders(writer, out, term->bound);
-  if (has_triggers) g_string_append(out, "(! ");
+  if (triggers.count) g_string_append(out, "(! ");
   write_term(writer, out, term->arguments.items[0]);
-  for (int i = 1; i < term->arguments.count; i++)
-    write_application(writer, g_string_append(out, " :pattern "), "",
-                      term->arguments.items[i]->arguments);
-  if (has_triggers &&
-      feeds_itself(term->arguments.items[0], term->arguments.items[1]->arguments.items[0]))
+  vec_each (trigger, &triggers)
+    write_application(writer, g_string_append(out, " :pattern "), "", (*trigger)->arguments);
+  if (triggers.count &&
+      feeds_itself(term->arguments.items[0], triggers.items[0]->arguments.items[0]))
     g_string_append(out, SMT_SELDOM);
-  g_string_append(out, has_triggers ? "))" : ")");
+  g_string_append(out, triggers.count ? "))" : ")");
   writer->bound.count -= term->bound.count;
 }
 

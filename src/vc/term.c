@@ -100,7 +100,8 @@ bool vc_is_term(const MlNode *node) {
     if (node->symbol->kind == ML_SYMBOL_CONSTRUCTOR && node->symbol->owner->flags & ML_IS_OPAQUE)
       return false;
     if (node->symbol->kind == ML_SYMBOL_ROUTINE && !node->symbol->logical &&
-        !vc_result_term(node->symbol->definition))
+        (!ml_clause(node->symbol->definition, ML_ENSURES) ||
+         !vc_result_term(node->symbol->definition)))
       return false;
     break;
   case ML_SEQUENCE:

@@ -34,6 +34,8 @@ REFUSED = {
     "goal g: 1 = true": "is expected",
     "use no.Such": "no library 'no'",
     "goal g: " + "(" * 5000: "nested more than",
+    "goal g: (" + "1, " * 64 + "1) = ()": "at most 64",
+    "let f a = " + "let a = a, a in " * 40 + "a": "more than 1000 parts",
     "(* open": "not closed",
 }
 

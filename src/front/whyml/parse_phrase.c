@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-enum { DEEPEST_NESTING = 1000 };
+enum { DEEPEST_NESTING = 1000, LARGEST_TUPLE = 64 };
 
 bool why_sees_at(const WhyParser *parser, int ahead, const char *text) {
   const char *next = parser->next[ahead].text;
@@ -112,6 +112,8 @@ MlNode *why_parse_tuple(WhyParser *parser, MlNode *(*parse_item)(WhyParser *)) {
   MlNode *tuple = ml_node(parser->arena, ML_TUPLE, first->position, NULL, NULL);
   vec_push(parser->arena, &tuple->items, first);
   while (why_accept(parser, ",")) vec_push(parser->arena, &tuple->items, parse_item(parser));
+  if (tuple->items.count > LARGEST_TUPLE)
+    ml_fail(parser->failure, first->position, "a tuple may have at most %d parts", LARGEST_TUPLE);
   return tuple;
 }
 

@@ -1,8 +1,6 @@
 // Types, binders and patterns.
 #include "front/whyml/checker.h"
 
-enum { LARGEST_TUPLE = 64 };
-
 FoSort *why_unknown(WhyChecker *checker) { return fo_sort_variable(checker->logic, NULL); }
 
 static MlSymbol *new_tuple(WhyChecker *checker, int size) {
@@ -57,8 +55,6 @@ FoSort *why_sort(WhyChecker *checker, const MlNode *type) {
     checker->locals = locals;
     return sort;
   }
-  if (type->items.count > LARGEST_TUPLE)
-    why_fail(checker, type, "a type may have at most %d parts", LARGEST_TUPLE);
   const MlSymbol *symbol = type->kind == ML_TUPLE
                                ? why_tuple(checker, type->items.count)
                                : why_find(checker, NULL, type, WHY_TYPES, "type");
