@@ -13,6 +13,7 @@ void qsort(void *array, size_t count, size_t size, int (*compare)(const void *, 
   for (size_t i = 1; i < count; i++)
     for (size_t j = i; j > 0; j--) {
       char *later = bytes + j * size, *earlier = later - size;
+      (void)earlier[0], (void)later[size - 1]; // glibc moves them whatever the order
       if (compare(earlier, later) <= 0) break;
       __builtin_memmove(held, later, size);
       __builtin_memmove(later, earlier, size);

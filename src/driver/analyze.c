@@ -56,6 +56,13 @@ static const Ranking *seek_ranking(Job *job, const System *system) {
   return ranking;
 }
 
+static bool reads_input(const Task *task) {
+  const Program *program = task->machine->program;
+  vec_each (index, &flow_reach(program, task->function)->functions)
+    if (strcmp(program->functions.items[*index]->name, "__model_consume_input") == 0) return true;
+  return false;
+}
+
 static void take_proof(Job *job, const Checked *safety) {
   if (!safety) return;
   if (!job->task.is_whole_program && !job->sought_dead_edges &&
@@ -70,6 +77,10 @@ static void take_proof(Job *job, const Checked *safety) {
   if (judgement.verdict == VERDICT_UNKNOWN && job->has_safety) return;
   if (judgement.verdict == VERDICT_PROVED) describe_contract(job->arena, safety, &judgement);
   if (ranking) reasons_describe(job->arena, safety, ranking, &judgement);
+  if (judgement.verdict == VERDICT_PROVED && ranking &&
+      checked_system(safety)->locations.count > 1 && reads_input(&job->task))
+    vec_push(job->arena, &judgement.notes,
+             "input is taken to end, and not to grow with what the program writes");
   job->best = judgement;
   job->has_safety = true;
 }

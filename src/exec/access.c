@@ -98,10 +98,19 @@ static void tell_cells_apart(const Transfer *t, const Chunk *chunk, const Cell *
       transfer_decide(t, term_le(accessed->offset, *offset));
 }
 
+static bool check_index(const Transfer *t) {
+  Term index = state_operand(t->machine, t->state, &t->instruction->c).term;
+  const char *reason = "the index into %s may be out of bounds";
+  return transfer_require(t, term_le(TERM_ZERO, index), PROPERTY_MEMORY, reason, true) &&
+         transfer_require(t, term_lt(index, term_int(t->instruction->elements)), PROPERTY_MEMORY,
+                          reason, true);
+}
+
 static bool locate_cell(const Transfer *t, Value pointer, bool writes, Place *place, Cell *cell) {
   const Instruction *instruction = t->instruction;
   Term length = term_int(scalar_bytes(instruction->type, instruction->shift));
-  if (!locate(t, &instruction->a, pointer, instruction->offset, length, writes, place))
+  if (!locate(t, &instruction->a, pointer, instruction->offset, length, writes, place) ||
+      (instruction->elements && !t->executor->ignores_memory && !check_index(t)))
     return false;
   *cell = (Cell){place->offset, .type = instruction->type, .shift = instruction->shift};
   if (place->chunk) tell_cells_apart(t, place->chunk, cell);

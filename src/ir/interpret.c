@@ -87,6 +87,9 @@ static void execute_frame(Machine *machine) {
     Value result;
     const Value *a = operate_operand(machine, registers, &instruction->a, &first);
     const Value *b = operate_operand(machine, registers, &instruction->b, &second);
+    if (instruction->elements)
+      access_check_index(machine, instruction,
+                         operate_operand(machine, registers, &instruction->c, &third)->number);
     switch (instruction->opcode) {
     case IR_MOVE: value_assign(&result, a); break;
     case IR_UNDEFINED: result = undefined_value(machine, frame); break;

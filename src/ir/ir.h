@@ -45,6 +45,7 @@ typedef enum {
   IR_OFFSET,     // result = pointer a, moved by b * `offset` bytes; b has any integer type
   IR_DIFFERENCE, // result = the bytes from pointer b to pointer a
 
+  // If `elements` is not 0, both select element c of an array that has so many, or else fault.
   IR_LOAD,    // result = the `type` at a + `offset` bytes + `shift` bits
   IR_STORE,   // the `type` at a + `offset` bytes + `shift` bits = b, which is in its range
   IR_COPY,    // copy c bytes from b to a, as memmove does
@@ -84,7 +85,7 @@ typedef struct {
   bool is_volatile;     // a load whose value is a choice, or a fill that may set any bytes
   bool is_forever;      // a jump that heads a loop which is meant to run for ever
   Operand a, b, c;
-  int64_t offset;
+  int64_t offset, elements;
   int targets[2];
   VEC(Operand) arguments;
   const Layout *layout; // of the object that IR_LOCAL makes

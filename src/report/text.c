@@ -84,6 +84,11 @@ static void print_violation(TextOutput out, const json_t *finding) {
   put_member(out, ", when ", finding, "input", "");
   put_member(out, "; ", finding, "detail", "");
   end_line(out);
+  const json_t *reproducer = json_object_get(finding, "reproducer");
+  if (!json_is_object(reproducer)) return;
+  put_member(out, "    reproducer: ", reproducer, "file", "");
+  put_member(out, "; ", reproducer, "limit", "");
+  end_line(out);
 }
 
 static void print_heading(TextOutput out, const json_t *function) {

@@ -99,3 +99,31 @@ int greatest(const int *a, int n) {
 // proved
 // requires string(s) && size(string(s)) >= 2
 int last_character(const char *s) { return s[strlen(s) - 1]; }
+
+struct account {
+  char name[8];
+  int is_admin;
+};
+
+// refuted memory: out of bounds
+int clear_name_and_more(void) {
+  struct account account = {"guest", 0};
+  for (int i = 0; i <= 8; i++) account.name[i] = 1;
+  return account.is_admin;
+}
+
+// proved
+char last_of_name(struct account *account) { return *(&account->name[8] - 1); }
+
+// proved
+// requires account |-> {} && i >= 0 && i <= 7
+void set_in_name(struct account *account, int i) { account->name[i] = 'x'; }
+
+// proved
+static int no_order(const void *a, const void *b) { return 0; }
+
+// refuted memory: out of bounds
+void sort_too_many(void) {
+  int pair[2] = {1, 2};
+  qsort(pair, 3, sizeof *pair, no_order);
+}

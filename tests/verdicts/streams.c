@@ -112,3 +112,12 @@ int main(void) {
   while (getchar() != '\n') {
   }
 }
+
+// proved
+// note input is taken to end, and not to grow with what the program writes
+void drain(void) {
+  while (getchar() != EOF) continue;
+}
+
+// unknown
+void print_shifted(void) { printf("%d %s", 1.0, "a"); }

@@ -17,6 +17,8 @@ typedef struct {
   int64_t offset;
   int shift;
   const Node *pointer; // what messages name
+  Operand index;       // into an array of `elements` that other members follow, if that is not 0
+  int64_t elements;
 } Place;
 
 Place lower_place(Emitter *emitter, const Node *node);

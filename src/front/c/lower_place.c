@@ -41,6 +41,20 @@ static Place move_place(Emitter *emitter, Place place, const Type *pointer, Oper
   return place_at(emit_value(emitter, pointer, step), place.pointer);
 }
 
+// The length of the array that is stepped through, if it lies before another member. The block's
+// bounds do not protect that member. A last one may be longer than declared.
+static int64_t inner_array_length(const Node *step) {
+  const Node *member = step->parts[0]->kind == NODE_ADDRESS ? step->parts[0]->parts[0] : NULL;
+  if (!member || member->kind != NODE_MEMBER) return 0;
+  const Layout *array = &member->type->layout;
+  if (array->kind != LAYOUT_ARRAY || array->target != &type_target(step->type)->layout ||
+      step->offset != array->target->size || !step->offset)
+    return 0;
+  vec_each (field, &member->parts[0]->type->layout.fields)
+    if (field->offset > member->offset) return array->size / step->offset;
+  return 0;
+}
+
 Place lower_target(Emitter *emitter, const Node *pointer) {
   if (pointer->kind == NODE_ADDRESS) return lower_place(emitter, pointer->parts[0]);
   if (pointer->kind != NODE_OFFSET) {
@@ -51,7 +65,10 @@ Place lower_target(Emitter *emitter, const Node *pointer) {
   place.base = keep_value_before(emitter, place.base, pointer->parts[1]);
   Operand index = lower_value(emitter, pointer->parts[1]);
   emitter->position = pointer->position;
-  return move_place(emitter, place, pointer->type, index, pointer->offset);
+  place = move_place(emitter, place, pointer->type, index, pointer->offset);
+  place.elements = inner_array_length(pointer);
+  place.index = place.elements ? index : (Operand){0};
+  return place;
 }
 
 Place lower_place(Emitter *emitter, const Node *node) {
@@ -85,7 +102,9 @@ static Instruction new_access(const Emitter *emitter, Opcode opcode, Place place
   return (Instruction){.opcode = opcode,
                        .type = type->layout.scalar,
                        .a = place.base,
+                       .c = place.index,
                        .offset = place.offset,
+                       .elements = place.elements,
                        .shift = place.shift,
                        .text =
                            place.pointer ? tree_text(emitter->linker->arena, place.pointer) : NULL};

@@ -38,6 +38,23 @@ static int64_t take_count(Arena *arena, const char **format, int *argument) {
   return -1;
 }
 
+static int integer_bits(const Print *print, const Conversion *conversion) {
+  const char *modifier = conversion->modifier;
+  if (!*modifier || *modifier == 'h') return 32;
+  return !modifier[1] && strchr("lzt", *modifier) ? print->reader->types->pointer_bits : 64;
+}
+
+// A value that is passed in another kind of register, or in more words, shifts the later ones.
+static bool is_passed_as_read(const Print *print, const Conversion *conversion) {
+  const Type *type = print->values.items[conversion->argument]->type;
+  int word = print->reader->types->pointer_bits;
+  if (!type_is_scalar(type)) return false;
+  if (strchr("aAeEfFgG", conversion->letter))
+    return type_is(type, SCALAR_FLOAT) && (type->layout.size > 8) == (*conversion->modifier == 'L');
+  return !type_is(type, SCALAR_FLOAT) &&
+         MAX(8 * type->layout.size, word) == MAX(integer_bits(print, conversion), word);
+}
+
 // False if the format asks for something that has no summary.
 static bool parse_format(Print *print, const char *format, int argument) {
   Arena *arena = print->reader->arena;
@@ -58,7 +75,7 @@ static bool parse_format(Print *print, const char *format, int argument) {
     conversion.letter = *format++;
     conversion.argument = argument++;
     if (!conversion.letter || !strchr("diouxXcpsaAeEfFgG", conversion.letter) ||
-        argument > print->values.count ||
+        argument > print->values.count || !is_passed_as_read(print, &conversion) ||
         MAX(conversion.width, conversion.precision) > WIDEST_FIELD ||
         (strchr("cs", conversion.letter) && *conversion.modifier) ||
         (conversion.letter == 's' &&
@@ -74,12 +91,6 @@ static Node *precision_of(const Print *print, const Conversion *conversion) {
   return conversion->takes_precision
              ? print->values.items[conversion->argument - 1]
              : node_constant(reader, reader->types->integer, num(conversion->precision));
-}
-
-static int integer_bits(const Print *print, const Conversion *conversion) {
-  const char *modifier = conversion->modifier;
-  if (!*modifier || *modifier == 'h') return 32;
-  return !modifier[1] && strchr("lzt", *modifier) ? print->reader->types->pointer_bits : 64;
 }
 
 static int most_digits(const Print *print, const Conversion *conversion) {

@@ -140,6 +140,15 @@ Location access_bytes(Machine *machine, Access access, const Value *pointer, int
   return check_bytes(&use, access, offset, size);
 }
 
+void access_check_index(Machine *machine, const Instruction *instruction, Num index) {
+  if (num_sign(index) >= 0 && num_compare(index, num(instruction->elements)) < 0) return;
+  bool is_write = instruction->opcode == IR_STORE;
+  fault(&(Use){machine, NULL, instruction->text, is_write ? "written" : "read", is_write},
+        "out of bounds",
+        arena_format(machine->messages, "index %s of a member that has %" PRId64 " elements",
+                     num_text(machine->messages, index), instruction->elements));
+}
+
 Block *access_to_free(Machine *machine, const Value *pointer, const char *text) {
   if (!pointer->undefined && num_is(pointer->number, 0) && !block_of_pointer(machine, pointer))
     return NULL;
