@@ -210,6 +210,17 @@ MlValue ml_analyse_expression(MlAnalysis *analysis, MlNode *node) {
   return value;
 }
 
+// A function that has only the alias could break an invariant of the other global unseen.
+static void check_unshared(MlAnalysis *analysis, const MlNode *declaration, MlRegion *region) {
+  MlRegions all = {0};
+  ml_regions_gather(analysis, region, &all);
+  vec_each (other, &analysis->effect->uses)
+    vec_each (part, &all)
+      if (ml_region_is_mutable(*part) && ml_region_reaches((*other)->region, *part))
+        ml_refuse(analysis, declaration, "a global variable cannot share mutable data with '%s'",
+                  (*other)->name);
+}
+
 void ml_analyse(MlAnalysis *analysis, MlNode *declaration) {
   analysis->is_inherited = declaration->flags & ML_IS_INHERITED;
   analysis->jumps.count = 0;
@@ -223,6 +234,7 @@ void ml_analyse(MlAnalysis *analysis, MlNode *declaration) {
     if (value.mask && !(declaration->symbol->flags & ML_IS_GHOST))
       ml_refuse(analysis, declaration,
                 "this value depends on ghost data, so it must be declared ghost");
+    check_unshared(analysis, declaration, value.region);
     ml_bind_variable(analysis, declaration->symbol, value.region, value.mask);
   }
   declaration->effect = ml_effect_end(analysis, NULL, false);

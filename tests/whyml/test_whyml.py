@@ -31,6 +31,7 @@ REFUSED = {
     "type t = C t": "no finite value",
     "type t = < range 0 9 > constant c : t = (10: t)": "outside the type",
     "type t = < range 1 0 >": "is empty",
+    "val a: ref int let b = a": "cannot share mutable data with 'a'",
     "goal g: 1 = true": "is expected",
     "use no.Such": "no library 'no'",
     "goal g: " + "(" * 5000: "nested more than",
