@@ -1,28 +1,18 @@
 #include "front/smallfoot/front.h"
 
+#include "base/file.h"
 #include "front/smallfoot/lower.h"
 
-#include <glib/gstdio.h>
+#include <glib.h>
 
 enum { LARGEST_FILE_MEGABYTES = 16 };
 
 extern const char library_smallfoot[];
 
 static Scanner open_file(Rejection *rejection, const char *file) {
-  Position place = {.file = file};
-  GStatBuf status;
-  if (g_stat(file, &status) != 0)
-    reject(rejection, place, "cannot read the file: %s", g_strerror(errno));
-  if (!S_ISREG(status.st_mode)) reject(rejection, place, "this is not a regular file");
-  if (status.st_size > LARGEST_FILE_MEGABYTES << 20)
-    reject(rejection, place, "the file is larger than %d MB", LARGEST_FILE_MEGABYTES);
-  char *contents;
-  gsize length;
-  if (!g_file_get_contents(file, &contents, &length, NULL))
-    reject(rejection, place, "cannot read the file: %s", g_strerror(errno));
-  const char *text = arena_copy(rejection->arena, contents, length + 1);
-  g_free(contents);
-  return scanner_start(rejection, file, text, length);
+  FileText read = file_read(rejection->arena, file, LARGEST_FILE_MEGABYTES);
+  if (read.error) reject(rejection, (Position){.file = file}, "%s", read.error);
+  return scanner_start(rejection, file, read.text, read.length);
 }
 
 static void lay_out_record(Lowering *lowering) {

@@ -1,8 +1,9 @@
 #include "front/whyml/front.h"
 
+#include "base/file.h"
 #include "front/whyml/checker.h"
 
-#include <glib/gstdio.h>
+#include <glib.h>
 
 enum { LARGEST_FILE_MEGABYTES = 16 };
 
@@ -10,20 +11,9 @@ enum { LARGEST_FILE_MEGABYTES = 16 };
 extern const char *const library_whyml[];
 
 static const WhyToken *scan_file(MlFailure *failure, const char *file) {
-  Position place = {.file = file};
-  GStatBuf status;
-  if (g_stat(file, &status) != 0)
-    ml_fail(failure, place, "cannot read the file: %s", g_strerror(errno));
-  if (!S_ISREG(status.st_mode)) ml_fail(failure, place, "this is not a regular file");
-  if (status.st_size > LARGEST_FILE_MEGABYTES << 20)
-    ml_fail(failure, place, "the file is larger than %d MB", LARGEST_FILE_MEGABYTES);
-  char *contents;
-  gsize length;
-  if (!g_file_get_contents(file, &contents, &length, NULL))
-    ml_fail(failure, place, "cannot read the file: %s", g_strerror(errno));
-  const char *text = arena_copy(failure->arena, contents, length + 1);
-  g_free(contents);
-  return why_scan(failure, file, text, length);
+  FileText read = file_read(failure->arena, file, LARGEST_FILE_MEGABYTES);
+  if (read.error) ml_fail(failure, (Position){.file = file}, "%s", read.error);
+  return why_scan(failure, file, read.text, read.length);
 }
 
 static WhyFile *add_file(WhyChecker *checker, const char *library, bool is_builtin,
