@@ -164,6 +164,15 @@ static bool hands_over_memory(const Hunter *hunter, const State *state) {
   return false;
 }
 
+// The sum points to no known block, which would later look like one that has ended.
+static bool adds_addresses(const Hunter *hunter, const State *state) {
+  const Instruction *instruction = frame_instruction(state_frame(state));
+  Term index = instruction->opcode == IR_OFFSET
+                   ? state_operand(hunter->task->machine, state, &instruction->b).term
+                   : TERM_NONE;
+  return index && term_root(index);
+}
+
 static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
   (void)explorer;
   Hunter *hunter = context;
@@ -173,6 +182,7 @@ static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
   if (hunter->has_inputs && branches_on_undefined(hunter, state))
     edit_notes(hunter, walk)->is_doomed = true;
   state->has_moved = false;
+  if (hunter->has_inputs && adds_addresses(hunter, state)) return false;
   if (!calls_callback(hunter, state)) return true;
   add_decision(hunter, walk, (Decision){.edge = CALLBACK_DECISION});
   return !hands_over_memory(hunter, state);

@@ -127,3 +127,6 @@ void sort_too_many(void) {
   int pair[2] = {1, 2};
   qsort(pair, 3, sizeof *pair, no_order);
 }
+
+// unknown
+char at_cast_offset(const char *base, void *offset) { return base[(size_t)offset]; }

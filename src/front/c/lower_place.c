@@ -67,6 +67,9 @@ Place lower_target(Emitter *emitter, const Node *pointer) {
   emitter->position = pointer->position;
   place = move_place(emitter, place, pointer->type, index, pointer->offset);
   place.elements = inner_array_length(pointer);
+  if (index.kind == OPERAND_CONSTANT && num_sign(index.value) >= 0 &&
+      num_compare(index.value, num(place.elements)) < 0)
+    place.elements = 0;
   place.index = place.elements ? index : (Operand){0};
   return place;
 }
