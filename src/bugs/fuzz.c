@@ -6,6 +6,7 @@
 #include "ir/interpret.h"
 
 enum { SHORT_RUN_STEPS = 4000, MOST_LONG_RUNS = 60, MOST_CONSTANTS = 64, COST_OF_A_RUN = 300 };
+enum { SHRINKING_STEPS = 300000 };
 
 typedef struct {
   const Task *task;
@@ -81,6 +82,46 @@ static Input random_input(Arena *arena, Fuzzer *fuzzer) {
   return input;
 }
 
+static bool still_violates(const Task *task, const Input *input, int64_t steps, Budget *total) {
+  if (budget_exhausted(total)) return false;
+  Arena *scratch = arena_new();
+  Budget budget = {steps};
+  bool violates =
+      ir_interpret(scratch, task->machine->program, input, task->properties, &budget).end ==
+      RUN_VIOLATED;
+  budget_spend(total, steps - budget.steps + COST_OF_A_RUN + 4 * (int64_t)input->choices.count);
+  arena_free(scratch);
+  return violates;
+}
+
+// The report lists an input's choices, so those that make no difference go: half of them at a time,
+// then a quarter, and so on.
+static void drop_idle_choices(Arena *arena, const Task *task, Input *input, int64_t steps) {
+  Budget total = {SHRINKING_STEPS};
+  for (int span = input->choices.count; span > 0; span /= 2)
+    for (int end = input->choices.count; end > 0 && !budget_exhausted(&total); end -= span) {
+      Input smaller = *input;
+      vec_unshare(arena, &smaller.choices);
+      for (int i = end - 1; i >= MAX(end - span, 0); i--) vec_remove(&smaller.choices, i);
+      if (still_violates(task, &smaller, steps, &total)) *input = smaller;
+    }
+  vec_each (choices, &input->choices)
+    for (int count = choices->values.count, kept = 1; kept < count; kept *= 2) {
+      choices->values.count = kept;
+      if (still_violates(task, input, steps, &total)) break;
+      choices->values.count = count;
+    }
+}
+
+static bool try_input(Arena *arena, const Task *task, Input *input, int64_t steps,
+                      BugSearch *result) {
+  if (!bugs_try_input(arena, task, input, steps, result)) return false;
+  vec_unshare(arena, &input->choices);
+  drop_idle_choices(arena, task, input, steps);
+  bugs_try_input(arena, task, input, steps, result);
+  return true;
+}
+
 // Every choice is just past one constant of the code, which drives loops up to a capacity.
 static void try_long_runs(Arena *arena, Fuzzer *fuzzer, int64_t steps, BugSearch *result) {
   enum { SMALLEST_CAPACITY = 40, STEPS_PER_ROUND = 40 };
@@ -96,7 +137,7 @@ static void try_long_runs(Arena *arena, Fuzzer *fuzzer, int64_t steps, BugSearch
       choices->values.items[0] = is_malloc ? num(0) : num_add(*constant, num(1));
     }
     int64_t allowed = SHORT_RUN_STEPS + STEPS_PER_ROUND * num_int64(*constant);
-    if (bugs_try_input(arena, fuzzer->task, &input, allowed, result)) return;
+    if (try_input(arena, fuzzer->task, &input, allowed, result)) return;
     steps -= allowed;
   }
 }
@@ -126,7 +167,7 @@ void bugs_fuzz(Arena *arena, const Task *task, int64_t steps, BugSearch *result)
     if (run.end != RUN_VIOLATED && !is_long) continue;
     g_rand_set_seed(random, seed);
     input = random_input(arena, &fuzzer);
-    if (run.end == RUN_VIOLATED) bugs_try_input(arena, task, &input, allowed, result);
+    if (run.end == RUN_VIOLATED) try_input(arena, task, &input, allowed, result);
     else vec_push(arena, &result->long_runs, input);
     kept++;
   }

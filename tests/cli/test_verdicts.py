@@ -2,7 +2,7 @@
 
 A first line `// flags: ...` gives options. Above each function, a comment gives its verdict and,
 for one that is not proved, the property and a part of the message. Further comments give the
-exact `requires`, `ensures`, `note` or reason why it `ends`.
+exact `requires`, `ensures`, `input`, `note` or reason why it `ends`.
 """
 
 import json
@@ -30,6 +30,8 @@ class Verdicts(unittest.TestCase):
             self.assertIn(words, problems[0]["message"])
         for clause in ("requires", "ensures"):
             self.assertEqual(function[clause], expected.get(clause, function[clause]))
+        if "input" in expected:
+            self.assertEqual(problems[0]["input"], expected["input"])
         if "note" in expected:
             self.assertIn(expected["note"], function["notes"])
         if "ends" in expected:
