@@ -18,7 +18,7 @@ typedef struct {
 struct MlAnalysis {
   Arena *arena;
   FoLogic *logic;
-  MlFailure *failure;
+  Rejection *failure;
   MlEffect *effect; // that is being gathered
   VEC(MlMove) moves;
   VEC(MlJump) jumps;
@@ -26,7 +26,7 @@ struct MlAnalysis {
   bool in_ghost, is_inherited;
 };
 
-#define ml_refuse(analysis, node, ...) ml_fail((analysis)->failure, (node)->position, __VA_ARGS__)
+#define ml_refuse(analysis, node, ...) reject((analysis)->failure, (node)->position, __VA_ARGS__)
 
 // Regions (region.c).
 // New regions for a value of the sort; NULL if it needs none. Type variables get one if

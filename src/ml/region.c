@@ -2,7 +2,7 @@
 
 enum { MOST_REGIONS = 4096 };
 
-MlAnalysis *ml_analysis_new(FoLogic *logic, MlFailure *failure) {
+MlAnalysis *ml_analysis_new(FoLogic *logic, Rejection *failure) {
   MlAnalysis *analysis = arena_one(logic->arena, MlAnalysis);
   *analysis = (MlAnalysis){logic->arena, logic, .failure = failure};
   return analysis;
@@ -102,9 +102,9 @@ void ml_check_fresh(MlAnalysis *analysis, const MlRegion *region, int since, con
   for (int i = analysis->moves.count - 1; i >= 0 && analysis->moves.items[i].time > since; i--) {
     const MlMove *move = &analysis->moves.items[i];
     if (!move->is_hidden && is_moved(region, move))
-      ml_fail(analysis->failure, use,
-              "'%s' cannot be used here: at line %d its contents were moved or replaced",
-              name ? name : "this value", move->position.line);
+      reject(analysis->failure, use,
+             "'%s' cannot be used here: at line %d its contents were moved or replaced",
+             name ? name : "this value", move->position.line);
   }
 }
 

@@ -45,7 +45,7 @@ struct MlEffect {
 
 typedef struct MlAnalysis MlAnalysis;
 
-MlAnalysis *ml_analysis_new(FoLogic *logic, MlFailure *failure);
+MlAnalysis *ml_analysis_new(FoLogic *logic, Rejection *failure);
 
 // Sets the regions and effects in a typed declaration, and checks its aliases and ghost code.
 void ml_analyse(MlAnalysis *analysis, MlNode *declaration);

@@ -1,13 +1,5 @@
 #include "ml/tree.h"
 
-void ml_fail(MlFailure *failure, Position position, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  failure->error = (Diagnostic){position, arena_vformat(failure->arena, format, arguments)};
-  va_end(arguments);
-  longjmp(failure->exit, 1);
-}
-
 MlNode *ml_node(Arena *arena, MlKind kind, Position position, MlNode *a, MlNode *b) {
   MlNode *node = arena_one(arena, MlNode);
   node->kind = kind, node->position = position, node->a = a, node->b = b;

@@ -2,9 +2,8 @@
 // regions adds what each expression aliases and writes. Terms and programs share their nodes.
 #pragma once
 
+#include "base/rejection.h"
 #include "logic/first_order.h"
-
-#include <setjmp.h>
 
 typedef struct MlNode MlNode;
 typedef struct MlSymbol MlSymbol;
@@ -182,16 +181,6 @@ typedef struct {
   FoLogic *logic;
   MlModules modules; // each after those that it uses
 } MlProgram;
-
-// Checking stops at the first error, which is stored before a jump to `exit`.
-typedef struct {
-  Arena *arena;
-  jmp_buf exit;
-  Diagnostic error;
-} MlFailure;
-
-_Noreturn void ml_fail(MlFailure *failure, Position position, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
 
 MlNode *ml_node(Arena *arena, MlKind kind, Position position, MlNode *a, MlNode *b);
 MlNode *ml_node_copy(Arena *arena, const MlNode *node);

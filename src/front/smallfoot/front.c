@@ -62,7 +62,7 @@ static Program *load(Source *source, const char *file, bool leaves_invariants_op
 }
 
 static Program *try_to_load(Source *source, const char *file, bool leaves_invariants_open) {
-  if (setjmp(source->rejection->failure)) return NULL;
+  if (setjmp(source->rejection->exit)) return NULL;
   return load(source, file, leaves_invariants_open);
 }
 

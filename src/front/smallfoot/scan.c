@@ -10,14 +10,6 @@ static const char *const keywords[] = {"dispose", "dlseg", "else",  "emp",  "fal
 static const char *const long_symbols[] = {"|->", "->", "||", "&&", "==", "!=", "<=", ">="};
 static const char short_symbols[] = "()[]{},;:=<>+-*/%^";
 
-void reject(Rejection *rejection, Position position, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  rejection->error = (Diagnostic){position, arena_vformat(rejection->arena, format, arguments)};
-  va_end(arguments);
-  longjmp(rejection->failure, 1);
-}
-
 static bool starts_with(const Scanner *scanner, const char *prefix) {
   return *scanner->at == *prefix && strncmp(scanner->at, prefix, strlen(prefix)) == 0;
 }

@@ -1,9 +1,8 @@
 // The tokens of a Smallfoot file, one at a time.
 #pragma once
 
+#include "base/rejection.h"
 #include "base/source.h"
-
-#include <setjmp.h>
 
 typedef enum { LEXEME_END, LEXEME_NAME, LEXEME_NUMBER, LEXEME_SYMBOL } LexemeKind;
 
@@ -14,16 +13,6 @@ typedef struct {
   int length;
   Position position;
 } Lexeme;
-
-// Reading stops at the first error, which is stored before a jump to `failure`.
-typedef struct {
-  Arena *arena;
-  jmp_buf failure;
-  Diagnostic error;
-} Rejection;
-
-_Noreturn void reject(Rejection *rejection, Position position, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
 
 // A copy of a scanner looks ahead without moving the original.
 typedef struct {

@@ -90,7 +90,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  MlFailure *failure;
+  Rejection *failure;
   FoLogic *logic;
   MlProgram *program;
   MlAnalysis *analysis;
@@ -114,7 +114,7 @@ typedef struct {
   MlNodes literals;
 } WhyChecker;
 
-#define why_fail(checker, node, ...) ml_fail((checker)->failure, (node)->position, __VA_ARGS__)
+#define why_fail(checker, node, ...) reject((checker)->failure, (node)->position, __VA_ARGS__)
 
 // Names (scope.c).
 MlSymbol *why_symbol(WhyChecker *checker, MlSymbolKind kind, const char *name, Position position);

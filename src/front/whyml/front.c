@@ -10,9 +10,9 @@ enum { LARGEST_FILE_MEGABYTES = 16 };
 // Pairs of a path under library/whyml and its text, and then NULL.
 extern const char *const library_whyml[];
 
-static const WhyToken *scan_file(MlFailure *failure, const char *file) {
+static const WhyToken *scan_file(Rejection *failure, const char *file) {
   FileText read = file_read(failure->arena, file, LARGEST_FILE_MEGABYTES);
-  if (read.error) ml_fail(failure, (Position){.file = file}, "%s", read.error);
+  if (read.error) reject(failure, (Position){.file = file}, "%s", read.error);
   return why_scan(failure, file, read.text, read.length);
 }
 
@@ -49,8 +49,8 @@ WhyFile *why_library(WhyChecker *checker, const char *library, Position use) {
       return add_file(checker, library, true,
                       why_scan(checker->failure, arena_format(checker->arena, "<library>/%s", name),
                                entry[1], strlen(entry[1])));
-  ml_fail(checker->failure, use, "there is no library '%s'; name the folder that has %s with -L",
-          library, name);
+  reject(checker->failure, use, "there is no library '%s'; name the folder that has %s with -L",
+         library, name);
 }
 
 static MlSymbol *add_builtin(WhyChecker *checker, MlSymbolKind kind, const char *name,
@@ -109,7 +109,7 @@ static bool load(WhyChecker *checker, const char *path) {
 }
 
 MlProgram *front_whyml_load(Arena *arena, const char *file, Strings folders, Diagnostics *errors) {
-  MlFailure failure = {.arena = arena};
+  Rejection failure = {.arena = arena};
   MlProgram *program = arena_one(arena, MlProgram);
   program->logic = fo_logic_new(arena);
   g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);

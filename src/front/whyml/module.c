@@ -73,7 +73,7 @@ static void inherit(WhyChecker *checker, const MlNode *at, const WhyMembers *mem
 // Checks a module's text in a context of its own, and stores what it exports in `members`.
 static void check_text(WhyChecker *checker, WhyContext context, WhyMembers *members, Position use) {
   if (++checker->module_depth > DEEPEST_USE)
-    ml_fail(checker->failure, use, "modules use each other more than %d deep", DEEPEST_USE);
+    reject(checker->failure, use, "modules use each other more than %d deep", DEEPEST_USE);
   WhyContext outer = checker->context;
   context.floor = checker->log.count;
   context.exports = &members->exports;
@@ -92,7 +92,7 @@ void why_check_module(WhyChecker *checker, MlSymbol *module, Position use) {
   WhyMembers *members = module->members;
   if (members->is_checked) return;
   if (module->module)
-    ml_fail(checker->failure, use, "the module '%s' depends on itself", module->name);
+    reject(checker->failure, use, "the module '%s' depends on itself", module->name);
   module->module = arena_one(checker->arena, MlModule);
   *module->module =
       (MlModule){module->name, members->file->library, .is_builtin = members->file->is_builtin};

@@ -22,7 +22,7 @@ static MlNode *parse_assignment(WhyParser *parser) {
     return node;
   }
   if (right->kind != ML_TUPLE || right->items.count != left->items.count)
-    ml_fail(parser->failure, right->position, "expected %d values to assign", left->items.count);
+    reject(parser->failure, right->position, "expected %d values to assign", left->items.count);
   node->items = left->items, node->clauses = right->items;
   return node;
 }
@@ -152,7 +152,7 @@ static MlNode *parse_for(WhyParser *parser, MlNode *node) {
   vec_push(parser->arena, &node->items, index);
   vec_push(parser->arena, &node->items, ml_node_copy(parser->arena, index));
   if (why_sees(parser, "in"))
-    ml_fail(parser->failure, node->position, "loops over iterators are not supported");
+    reject(parser->failure, node->position, "loops over iterators are not supported");
   why_expect(parser, "=");
   node->a = why_parse_body(parser);
   if (why_accept(parser, "downto")) node->flags |= ML_IS_DOWNWARD;
@@ -173,7 +173,7 @@ static MlNode *parse_raise(WhyParser *parser, MlNode *node) {
 static MlNode *parse_jump(WhyParser *parser, MlNode *node) {
   const char *keyword = parser->next[-1].text;
   if (*keyword != 'r' && parser->next->kind == WHY_UPPER)
-    ml_fail(parser->failure, node->position, "'%s' with a label is not supported", keyword);
+    reject(parser->failure, node->position, "'%s' with a label is not supported", keyword);
   node->c = why_name(parser->arena, node->position, keyword, NULL, NULL);
   node->a = *keyword == 'r' && sees_expression(parser)
                 ? parse_statement(parser)

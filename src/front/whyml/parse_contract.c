@@ -190,7 +190,7 @@ MlNode *why_parse_definition(WhyParser *parser) {
       function->flags |= ML_IS_RECURSIVE;
       parse_function(parser, function);
       if (!function->items.count)
-        ml_fail(parser->failure, function->position, "a recursive function needs a parameter");
+        reject(parser->failure, function->position, "a recursive function needs a parameter");
       vec_push(arena, &group->items, function);
     } while (why_accept(parser, "with"));
     return group;

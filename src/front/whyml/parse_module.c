@@ -223,8 +223,8 @@ static MlNode *parse_declaration(WhyParser *parser) {
 static void parse_declarations(WhyParser *parser, MlNodes *declarations) {
   enum { DEEPEST_SCOPE = 100 };
   if (++parser->scopes > DEEPEST_SCOPE)
-    ml_fail(parser->failure, parser->next->position, "scopes are nested more than %d deep",
-            DEEPEST_SCOPE);
+    reject(parser->failure, parser->next->position, "scopes are nested more than %d deep",
+           DEEPEST_SCOPE);
   while (parser->next->kind != WHY_END && !why_sees(parser, "end")) {
     if (why_accept(parser, "use")) {
       parse_use(parser, ML_USE, declarations);
@@ -238,7 +238,7 @@ static void parse_declarations(WhyParser *parser, MlNodes *declarations) {
   parser->scopes--;
 }
 
-MlNodes why_parse_file(MlFailure *failure, const WhyToken *tokens) {
+MlNodes why_parse_file(Rejection *failure, const WhyToken *tokens) {
   WhyParser parser = {failure->arena, failure, .next = tokens};
   MlNodes modules = {0};
   while (why_accept(&parser, "module") || why_accept(&parser, "theory"))

@@ -21,8 +21,8 @@ bool why_accept(WhyParser *parser, const char *text) {
 void why_unexpected(const WhyParser *parser, const char *wanted) {
   const WhyToken *next = parser->next;
   if (next->kind == WHY_END)
-    ml_fail(parser->failure, next->position, "expected %s, but the file ends", wanted);
-  ml_fail(parser->failure, next->position, "expected %s, not '%.40s'", wanted, next->text);
+    reject(parser->failure, next->position, "expected %s, but the file ends", wanted);
+  reject(parser->failure, next->position, "expected %s, not '%.40s'", wanted, next->text);
 }
 
 void why_expect(WhyParser *parser, const char *text) {
@@ -31,8 +31,8 @@ void why_expect(WhyParser *parser, const char *text) {
 
 void why_descend(WhyParser *parser) {
   if (++parser->depth > DEEPEST_NESTING)
-    ml_fail(parser->failure, parser->next->position, "this is nested more than %d deep",
-            DEEPEST_NESTING);
+    reject(parser->failure, parser->next->position, "this is nested more than %d deep",
+           DEEPEST_NESTING);
 }
 
 MlNode *why_node(WhyParser *parser, MlKind kind) {
@@ -113,7 +113,7 @@ MlNode *why_parse_tuple(WhyParser *parser, MlNode *(*parse_item)(WhyParser *)) {
   vec_push(parser->arena, &tuple->items, first);
   while (why_accept(parser, ",")) vec_push(parser->arena, &tuple->items, parse_item(parser));
   if (tuple->items.count > LARGEST_TUPLE)
-    ml_fail(parser->failure, first->position, "a tuple may have at most %d parts", LARGEST_TUPLE);
+    reject(parser->failure, first->position, "a tuple may have at most %d parts", LARGEST_TUPLE);
   return tuple;
 }
 
@@ -177,7 +177,7 @@ void why_parse_result(WhyParser *parser, MlNode *function) {
   if (type->kind != ML_TUPLE || !type->items.count || !type->items.items[0]->c) return;
   function->c = ml_node(parser->arena, ML_TUPLE, type->position, NULL, NULL);
   vec_each (item, &type->items) {
-    if (!(*item)->c) ml_fail(parser->failure, (*item)->position, "this component needs a name");
+    if (!(*item)->c) reject(parser->failure, (*item)->position, "this component needs a name");
     vec_push(parser->arena, &function->c->items, (*item)->c);
   }
 }

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  MlFailure *failure;
+  Rejection *failure;
   const WhyToken *next;
   bool in_logic;
   int depth;  // of phrases; 0 between declarations
@@ -36,10 +36,10 @@ typedef struct {
 
 // The tokens, without comments and attributes, and then several of kind WHY_END. The text must
 // have a NUL after its `length` bytes.
-const WhyToken *why_scan(MlFailure *failure, const char *file, const char *text, size_t length);
+const WhyToken *why_scan(Rejection *failure, const char *file, const char *text, size_t length);
 
 // The modules of a file. Declarations outside any module make up one, named Top.
-MlNodes why_parse_file(MlFailure *failure, const WhyToken *tokens);
+MlNodes why_parse_file(Rejection *failure, const WhyToken *tokens);
 
 // Whether the token that is `ahead` places after the next one is this keyword or operator.
 bool why_sees_at(const WhyParser *parser, int ahead, const char *text);

@@ -7,7 +7,7 @@
 enum { LOOKAHEAD = 8, LARGEST_EXPONENT = 20000 };
 
 typedef struct {
-  MlFailure *failure;
+  Rejection *failure;
   const char *at, *end, *line_start;
   Position line;
 } Cursor;
@@ -30,7 +30,7 @@ static bool starts(const Cursor *cursor, const char *text) {
 }
 
 static void advance(Cursor *cursor, Position opening, const char *what) {
-  if (cursor->at == cursor->end) ml_fail(cursor->failure, opening, "this %s is not closed", what);
+  if (cursor->at == cursor->end) reject(cursor->failure, opening, "this %s is not closed", what);
   if (*cursor->at++ != '\n') return;
   cursor->line.line++;
   cursor->line_start = cursor->at;
@@ -105,14 +105,14 @@ static void scan_number(Cursor *cursor, WhyToken *token) {
   token->text = g_intern_string(text);
   mpz_clears(top, bottom, part, NULL);
   if (labs(exponent) == LARGEST_EXPONENT)
-    ml_fail(cursor->failure, token->position, "an exponent must be below %d", LARGEST_EXPONENT);
+    reject(cursor->failure, token->position, "an exponent must be below %d", LARGEST_EXPONENT);
 }
 
 static WhyTokenKind scan_operator(Cursor *cursor) {
   const char *start = cursor->at;
   size_t length = strspn(start, "=<>~+-*/\\%!$&?@^.:|#");
   if (!length)
-    ml_fail(cursor->failure, here(cursor), "the byte 0x%02x cannot start a token", (guchar)*start);
+    reject(cursor->failure, here(cursor), "the byte 0x%02x cannot start a token", (guchar)*start);
   WhyTokenKind kind = WHY_INFIX_4;
   for (size_t i = 0; i < length; i++) {
     if (strchr("=<>~", start[i])) kind = WHY_INFIX_1;
@@ -162,7 +162,7 @@ static WhyToken scan_token(Cursor *cursor) {
   return token;
 }
 
-const WhyToken *why_scan(MlFailure *failure, const char *file, const char *text, size_t length) {
+const WhyToken *why_scan(Rejection *failure, const char *file, const char *text, size_t length) {
   Cursor cursor = {failure, text, text + length, text, {file, 1, 1}};
   if (starts(&cursor, "\xef\xbb\xbf")) cursor.line_start = cursor.at += 3;
   VEC(WhyToken) tokens = {0};
