@@ -20,7 +20,7 @@ if(SUREFOOT_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET glib-2.0 gmp jansson)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET glib-2.0 gmp jansson yaml-0.1)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 list(FILTER engine_sources EXCLUDE REGEX "/src/cli/")
@@ -36,8 +36,12 @@ embed_library_folder(whyml library_whyml)
 embed_library_folder(drivers library_drivers)
 include(cmake/Clang.cmake)
 
-add_executable(surefoot src/cli/main.c src/cli/options.c)
-target_link_libraries(surefoot PRIVATE engine)
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(surefoot ${command_sources})
+target_link_libraries(surefoot PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,engine>")
+
+include(cmake/Coq.cmake OPTIONAL)
+include(cmake/Install.cmake OPTIONAL)
 
 option(SUREFOOT_TESTS "Build the tests" ON)
 if(SUREFOOT_TESTS)

@@ -9,8 +9,9 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 
 BUILD_PACKAGES = cmake pkg-config gcc g++ make libclang-19-dev llvm-19-dev libglib2.0-dev \
-                 libgmp-dev libjansson-dev libz3-4
-TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev csmith libcsmith-dev gcc-multilib python3
+                 libgmp-dev libjansson-dev libyaml-dev libz3-4
+TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev csmith libcsmith-dev gcc-multilib python3 \
+                $(shell cat tests/*/packages.txt 2>/dev/null)
 LINT_PACKAGES = $(TEST_PACKAGES) clang-format clang-tidy
 
 # Requiring the standard puts -std in the compile commands, where clang-tidy needs it.

@@ -1,40 +1,31 @@
-#include "cli/options.h"
-#include "report/record.h"
+#include "cli/command.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
-static Status run(Arena *arena, char *const *words) {
-  Options options = options_parse(arena, words);
-  if (options.reply) {
-    fputs(options.reply, stdout);
-    return STATUS_PROVED;
-  }
-  if (options.is_solve && !options.error)
-    return solve_run(&options.solve, text_output(stdout), text_output(stderr));
-  Report *report =
-      report_new(options.format, options.check.question, text_output(stdout), text_output(stderr));
-  if (options.error) {
-    const char *message = arena_format(arena, "%s (see 'surefoot --help')", options.error);
-    json_t *record = record_of_error((Diagnostic){.message = message});
-    report_add(report, record);
-    json_decref(record);
-  } else {
-    check_run(&options.check, report);
-  }
-  return report_finish(report);
+// `check` also answers --help and --version, and words that name no command.
+static Command *command_named(const char *name) {
+  const struct {
+    const char *name;
+    Command *run;
+  } commands[] = {{"solve", command_solve},
+                  {"infer", command_infer},
+                  {"extract", command_extract},
+                  {"recheck", command_recheck}};
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    if (commands[i].run && g_strcmp0(name, commands[i].name) == 0) return commands[i].run;
+  return command_check;
 }
 
 int main(int count, char **words) {
-  (void)count;
   // A worker's socket would take the place of a closed stream. Writes to these stand-ins fail.
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   // If the parent left it ignored, workers could not be waited for.
   signal(SIGCHLD, SIG_DFL);
   Arena *arena = arena_new();
-  Status status = run(arena, words);
+  Status status = command_named(count > 1 ? words[1] : NULL)(arena, words);
   arena_free(arena);
   if (fflush(stdout) != 0 || ferror(stdout)) {
     fputs("surefoot: error: cannot write to standard output\n", stderr);

@@ -1,16 +1,17 @@
 #include "cli/options.h"
 
-#include <glib.h>
-#include <math.h>
+#include "cli/command.h"
 
-enum { DEFAULT_TIMEOUT = 60, MOST_JOBS = 512 };
+#include <glib.h>
+
+enum { MOST_JOBS = 512 };
 
 // The options as typed. Values are checked afterwards, so that --format holds for their errors.
 typedef struct {
-  char **properties, **entries, **functions, **libraries, **pairs;
-  char *format, *timeout, *jobs, *reproducer;
+  char **properties, **entries, **functions, **libraries, **pairs, **drivers;
+  char *format, *timeout, *jobs, *reproducer, *certificate, *session;
   gboolean each, math_integers, malloc_never_fails, infer_invariants, explain, parse_only, help,
-      version;
+      no_infer, classical_vc, version;
 } Typed;
 
 static void typed_clear(Typed *typed) {
@@ -23,6 +24,9 @@ static void typed_clear(Typed *typed) {
   g_free(typed->timeout);
   g_free(typed->jobs);
   g_free(typed->reproducer);
+  g_free(typed->certificate);
+  g_free(typed->session);
+  g_strfreev(typed->drivers);
 }
 
 static const char *property_names(Arena *arena) {
@@ -57,6 +61,15 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
        "Assume that allocation succeeds", NULL},
       {"infer-invariants", 0, 0, flag, &typed->infer_invariants,
        "Fill in the loop invariants that a .sf file omits", NULL},
+      {"no-infer", 0, 0, flag, &typed->no_infer, "Use only the annotations that are written", NULL},
+      {"classical-vc", 0, 0, flag, &typed->classical_vc,
+       "Make a goal for each path, with no merging", NULL},
+      {"driver", 0, 0, many, &typed->drivers, "Use the prover that this driver describes",
+       "DRIVER"},
+      {"session", 0, 0, one, &typed->session, "Replay and update the proofs recorded in FILE",
+       "FILE"},
+      {"certificate", 0, 0, one, &typed->certificate,
+       "Save the proofs in FILE, for 'surefoot recheck'", "FILE"},
       {"explain", 0, 0, flag, &typed->explain, "Show how each contract was inferred", NULL},
       {"library", 'L', 0, many, &typed->libraries, "Look for WhyML modules in DIR first", "DIR"},
       {"parse-only", 0, 0, flag, &typed->parse_only, "Stop after type checking", NULL},
@@ -157,15 +170,6 @@ static const char *read_pairs(Arena *arena, char *const *texts, CheckOptions *ch
   return NULL;
 }
 
-static const char *read_timeout(Arena *arena, const char *text, double *seconds) {
-  *seconds = DEFAULT_TIMEOUT;
-  if (!text) return NULL;
-  char *end;
-  *seconds = g_ascii_strtod(text, &end);
-  if (!*end && *seconds > 0 && isfinite(*seconds)) return NULL;
-  return arena_format(arena, "--timeout needs a number of seconds above 0, not '%s'", text);
-}
-
 static const char *read_jobs(Arena *arena, const char *text, int *jobs) {
   gint64 count = MIN(g_get_num_processors(), MOST_JOBS);
   if (text && !g_ascii_string_to_signed(text, 10, 1, MOST_JOBS, &count, NULL))
@@ -194,6 +198,11 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   check->explains = typed->explain;
   if (typed->reproducer) check->reproducer_folder = arena_string(arena, typed->reproducer);
   copy_strings(arena, &check->library_folders, typed->libraries);
+  copy_strings(arena, &check->drivers, typed->drivers);
+  if (typed->session) check->session_file = arena_string(arena, typed->session);
+  if (typed->certificate) check->certificate_file = arena_string(arena, typed->certificate);
+  check->infers_nothing = typed->no_infer;
+  check->uses_classical_vc = typed->classical_vc;
   check->each = typed->each;
   check->infers_invariants = typed->infer_invariants;
   check->question = (Question){.math_integers = typed->math_integers,
@@ -201,58 +210,12 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
                                .parse_only = typed->parse_only};
   const char *error = read_properties(arena, typed->properties, &check->question.properties);
   if (!error) error = read_pairs(arena, typed->pairs, check);
-  if (!error) error = read_timeout(arena, typed->timeout, &check->timeout);
+  if (!error) error = command_read_timeout(arena, typed->timeout, &check->timeout);
   if (!error) error = read_jobs(arena, typed->jobs, &check->jobs);
   return error ? error : read_operands(arena, operands, &check->files);
 }
 
-static const char *read_solve_operands(Arena *arena, char *const *operands, const char **file) {
-  for (char *const *word = operands; *word; word++)
-    if (**word == '-' && (*word)[1]) return arena_format(arena, "unknown option '%s'", *word);
-  if (operands[0] && operands[1]) return "'solve' takes one file";
-  if (operands[0] && strcmp(operands[0], "-") != 0) *file = arena_string(arena, operands[0]);
-  return NULL;
-}
-
-// `words` starts with the command.
-static Options parse_solve(Arena *arena, char *const *words) {
-  Options options = {.is_solve = true};
-  gboolean proof = FALSE, model = FALSE, help = FALSE;
-  g_autofree char *timeout = NULL;
-  const GOptionEntry table[] = {
-      {"proof", 0, 0, G_OPTION_ARG_NONE, &proof, "Print the derivation after unsat", NULL},
-      {"model", 0, 0, G_OPTION_ARG_NONE, &model, "Print the stack and heap after sat", NULL},
-      {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
-       arena_format(arena, "Give up after this long (default: %d)", DEFAULT_TIMEOUT), "SECONDS"},
-      {"help", 'h', 0, G_OPTION_ARG_NONE, &help, "Show this help", NULL},
-      G_OPTION_ENTRY_NULL};
-  g_set_prgname("surefoot solve");
-  g_autoptr(GOptionContext) context = g_option_context_new("[FILE]");
-  g_option_context_add_main_entries(context, table, NULL);
-  g_option_context_set_help_enabled(context, FALSE);
-  g_option_context_set_ignore_unknown_options(context, TRUE);
-  g_option_context_set_summary(
-      context, "Answers sat, unsat or unknown for each check-sat of a separation-logic problem in\n"
-               "SL-COMP's format. Reads standard input if there is no file, or it is '-'.");
-  g_option_context_set_description(
-      context, "Exit status:\n  0 all answered, 2 bad usage or input, 3 something unknown");
-  g_auto(GStrv) rest = g_strdupv((char **)words);
-  g_autoptr(GError) error = NULL;
-  if (!g_option_context_parse_strv(context, &rest, &error)) {
-    options.error = arena_string(arena, error->message);
-  } else if (help) {
-    g_autofree char *text = g_option_context_get_help(context, TRUE, NULL);
-    options.reply = arena_string(arena, text);
-  } else {
-    options.solve = (SolveOptions){.prints_proof = proof, .prints_model = model};
-    options.error = read_timeout(arena, timeout, &options.solve.timeout);
-    if (!options.error) options.error = read_solve_operands(arena, rest + 1, &options.solve.file);
-  }
-  return options;
-}
-
 Options options_parse(Arena *arena, char *const *words) {
-  if (words[0] && g_strcmp0(words[1], "solve") == 0) return parse_solve(arena, words + 1);
   Options options = {0};
   Typed typed = {0};
   g_autoptr(GOptionContext) context = context_new(arena, &typed);

@@ -1,16 +1,15 @@
-// The command line.
+// The command line of `check`.
 #pragma once
 
 #include "driver/check.h"
-#include "driver/solve.h"
 
 typedef struct {
   const char *error; // what is wrong with the usage; then only `format` has a meaning
   const char *reply; // all there is to print, as for --help; or NULL
   Format format;
-  bool is_solve; // or else the command is check
+
   CheckOptions check;
-  SolveOptions solve;
+
 } Options;
 
 // `words` ends in NULL and starts with the program's name. The result lives in `arena`.

@@ -1,13 +1,11 @@
 #include "driver/check.h"
 
-#include "driver/analyze.h"
-#include "driver/reproduce.h"
+#include "driver/function.h"
 #include "driver/verify.h"
 #include "driver/whyml.h"
 #include "driver/workers.h"
 #include "front/c/front.h"
 #include "front/smallfoot/front.h"
-#include "report/describe.h"
 #include "report/record.h"
 
 #include <glib.h>
@@ -112,20 +110,7 @@ static void choose_targets(Arena *arena, Check *check, Diagnostics *errors) {
 
 static json_t *judge_function(void *context, int task) {
   const Check *check = context;
-  const Function *function = check->targets.items[task].function;
-  bool is_whole_program = check->options->names_are_entries || strcmp(function->name, "main") == 0;
-  Arena *arena = arena_new();
-  Properties properties = check->options->question.properties;
-  Judgement judgement =
-      function->specification
-          ? verify_function(arena, check->program, function, properties)
-          : analyze_function(arena, check->program, function, properties, is_whole_program);
-  if (check->options->explains && judgement.proof)
-    describe_inference(arena, judgement.proof, &judgement);
-  json_t *record = record_of_judgement(&judgement);
-  reproduce_save(check->options, check->program, &judgement, record);
-  arena_free(arena);
-  return record;
+  return function_judge(check->options, check->program, check->targets.items[task].function);
 }
 
 static json_t *fail_function(void *context, int task, const char *reason) {

@@ -14,6 +14,10 @@ typedef struct {
   VEC(PairNames) pairs;
   bool each;              // every file is a program of its own
   bool infers_invariants; // where a written contract leaves one out
+  bool infers_nothing;    // a function is judged by its annotations alone
+  bool uses_classical_vc;
+  Strings drivers;                             // of provers; if empty, the built-in ones
+  const char *session_file, *certificate_file; // may be NULL
   bool explains;
   const char *reproducer_folder; // may be NULL
   int jobs;

@@ -145,8 +145,9 @@ typedef struct {
   VEC(Register) registers;
   VEC(Instruction) code; // empty if there is no body; never runs past its end
   VEC(Loop) loops;
-  Flow *flow;                   // see ir/flow.h
-  Specification *specification; // NULL unless a contract is written
+  Flow *flow;                      // see ir/flow.h
+  Specification *specification;    // NULL unless a contract is written
+  struct Annotations *annotations; // see ir/annotation.h; NULL if it has none
 } Function;
 
 typedef struct {

@@ -1,0 +1,36 @@
+#include "driver/function.h"
+
+#include "driver/analyze.h"
+#include "driver/reproduce.h"
+#include "driver/verify.h"
+#include "report/describe.h"
+#include "report/record.h"
+
+// Judges the function by its ACSL annotations, if they call for that.
+__attribute__((weak)) bool contract_judge(Arena *arena, const CheckOptions *options,
+                                          const Program *program, const Function *function,
+                                          bool is_whole_program, Judgement *judgement);
+
+// Adds what Coq can recheck of the judgement to its record.
+__attribute__((weak)) void certificate_attach(Arena *arena, const CheckOptions *options,
+                                              const Program *program, const Judgement *judgement,
+                                              json_t *record);
+
+json_t *function_judge(const CheckOptions *options, const Program *program,
+                       const Function *function) {
+  bool is_whole_program = options->names_are_entries || strcmp(function->name, "main") == 0;
+  Arena *arena = arena_new();
+  Properties properties = options->question.properties;
+  Judgement judgement;
+  if (function->specification) judgement = verify_function(arena, program, function, properties);
+  else if (!contract_judge ||
+           !contract_judge(arena, options, program, function, is_whole_program, &judgement))
+    judgement = analyze_function(arena, program, function, properties, is_whole_program);
+  if (options->explains && judgement.proof) describe_inference(arena, judgement.proof, &judgement);
+  json_t *record = record_of_judgement(&judgement);
+  reproduce_save(options, program, &judgement, record);
+  if (options->certificate_file && certificate_attach)
+    certificate_attach(arena, options, program, &judgement, record);
+  arena_free(arena);
+  return record;
+}
