@@ -36,3 +36,14 @@ Position annotation_find(const Unit *unit) {
   unit->clang->getInclusions(unit->handle, scan_file, &scan);
   return scan.found;
 }
+
+Unit *annotation_read(Linker *linker, Unit *unit, const Strings *flags) {
+  (void)linker, (void)flags;
+  return unit;
+}
+
+void annotation_link(Linker *linker) {
+  vec_each (unit, &linker->units)
+    if (!linker->program->unread_annotation.file)
+      linker->program->unread_annotation = annotation_find(*unit);
+}
