@@ -57,6 +57,7 @@ static void add_file(Linker *linker, const char *path, Strings flags) {
   if (g_str_has_suffix(path, ".i")) allow_gcc_output(linker->arena, text, &flags);
   Unit *unit = unit_parse(&linker->clang, path, text, length, &flags);
   if (!unit) return;
+  unit = annotation_read(linker, unit, &flags);
   if (!linker->units.count) {
     types_init(&linker->types, linker->arena, unit, linker->options->math_integers);
     linker->program->pointer_bits = unit->pointer_bits;
@@ -65,13 +66,12 @@ static void add_file(Linker *linker, const char *path, Strings flags) {
       link_error(linker, (Position){.file = path}, "the target '%s' is not supported",
                  unit->target);
   }
-  if (!linker->program->unread_annotation.file)
-    linker->program->unread_annotation = annotation_find(unit);
   unit->marks = marks_find(unit);
   link_add_unit(linker, unit);
 }
 
 static void lower_program(Linker *linker) {
+  annotation_link(linker);
   vec_each (symbol, &linker->listed)
     if (!(*symbol)->alias) link_use(linker, *symbol);
   for (int i = 0; i < linker->pending.count && !linker->clang.errors->count; i++) {

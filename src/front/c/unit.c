@@ -58,8 +58,9 @@ Position unit_position(const Unit *unit, CXSourceLocation location) {
 
 // Clang's parser recurses without limit. Its crash handler can survive an overflow of the stack
 // only if it runs on another one.
-static enum CXErrorCode parse_guarded(const Clang *clang, struct CXUnsavedFile *file,
-                                      const Strings *flags, CXTranslationUnit *handle) {
+static enum CXErrorCode parse_guarded(const Clang *clang, struct CXUnsavedFile *file, int count,
+                                      unsigned options, const Strings *flags,
+                                      CXTranslationUnit *handle) {
   g_autofree void *memory = g_malloc(SIGNAL_STACK_SIZE);
   stack_t previous;
   sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = SIGNAL_STACK_SIZE}, &previous);
@@ -68,9 +69,9 @@ static enum CXErrorCode parse_guarded(const Clang *clang, struct CXUnsavedFile *
   sigaction(SIGSEGV, NULL, &action);
   action.sa_flags |= SA_ONSTACK;
   sigaction(SIGSEGV, &action, NULL);
-  enum CXErrorCode status =
-      clang->parseTranslationUnit2(clang->index, file->Filename, flags->items, flags->count, file,
-                                   1, CXTranslationUnit_VisitImplicitAttributes, handle);
+  enum CXErrorCode status = clang->parseTranslationUnit2(
+      clang->index, file->Filename, flags->items, flags->count, file, count,
+      options | CXTranslationUnit_VisitImplicitAttributes, handle);
   clang->toggleCrashRecovery(false);
   sigaltstack(&previous, NULL);
   return status;
@@ -90,6 +91,12 @@ static void report_errors(const Unit *unit) {
 
 Unit *unit_parse(Clang *clang, const char *path, const char *text, size_t length,
                  const Strings *flags) {
+  return unit_parse_files(clang, &(struct CXUnsavedFile){path, text, length}, 1, flags, 0);
+}
+
+Unit *unit_parse_files(Clang *clang, struct CXUnsavedFile *files, int count, const Strings *flags,
+                       unsigned options) {
+  const char *path = files->Filename;
   Strings all_flags = *flags;
   vec_unshare(clang->arena, &all_flags);
   vec_push(clang->arena, &all_flags, "-resource-dir=" CLANG_RESOURCES);
@@ -100,8 +107,7 @@ Unit *unit_parse(Clang *clang, const char *path, const char *text, size_t length
   vec_push(clang->arena, &all_flags, "-xc");
 
   Unit *unit = arena_one(clang->arena, Unit);
-  struct CXUnsavedFile file = {path, text, length};
-  enum CXErrorCode status = parse_guarded(clang, &file, &all_flags, &unit->handle);
+  enum CXErrorCode status = parse_guarded(clang, files, count, options, &all_flags, &unit->handle);
   if (status != CXError_Success) {
     g_autoptr(GString) message = g_string_new("the parser rejects one of these flags:");
     for (int i = 0; i < flags->count; i++) g_string_append_printf(message, " %s", flags->items[i]);

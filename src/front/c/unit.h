@@ -24,7 +24,10 @@
   X(EvalResult_getAsLongLong) X(EvalResult_getAsDouble) X(EvalResult_dispose) X(getCanonicalType)  \
   X(getUnqualifiedType) X(getTypeSpelling) X(getTypeDeclaration) X(Type_getSizeOf)                 \
   X(Type_visitFields) X(getPointeeType) X(getArrayElementType) X(getArraySize) X(getResultType)    \
-  X(getEnumDeclIntegerType) X(getInclusions) X(Type_getValueType) X(Cursor_isVariadic)
+  X(getEnumDeclIntegerType) X(getInclusions) X(Type_getValueType) X(Cursor_isVariadic)             \
+  X(getSkippedRanges) X(disposeSourceRangeList) X(getRangeStart) X(getRangeEnd) X(getCursorExtent) \
+  X(tokenize) X(disposeTokens) X(getTokenSpelling) X(getTokenExtent) X(equalLocations)             \
+  X(getCursorSpelling) X(getCursorType) X(getEnumConstantDeclValue)
 // clang-format on
 
 typedef struct {
@@ -47,8 +50,9 @@ typedef struct {
   GHashTable *files; // what positions need to know of each CXFile
   const char *target;
   int pointer_bits;
-  bool is_library; // holds models
-  Marks *marks;    // see marks.h; NULL in the models
+  bool is_library;           // holds models
+  Marks *marks;              // see marks.h; NULL in the models
+  struct Comments *comments; // see comments.h; NULL if it has no annotation
 } Unit;
 
 // False, with an error added, if the library cannot be loaded.
@@ -61,6 +65,9 @@ char *clang_take_string(const Clang *clang, Arena *arena, CXString string);
 // Parses `text` as the file `path`. NULL, with errors added, if that fails.
 Unit *unit_parse(Clang *clang, const char *path, const char *text, size_t length,
                  const Strings *flags);
+// Likewise for the first of `files`; the others stand in for headers. `options` are libclang's.
+Unit *unit_parse_files(Clang *clang, struct CXUnsavedFile *files, int count, const Strings *flags,
+                       unsigned options);
 void unit_dispose(Unit *unit);
 
 // libclang's wrappers for Clang's own handles.
