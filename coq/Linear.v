@@ -1,7 +1,7 @@
 (* A checker of refutations in linear integer arithmetic. The operations on sums keep variables in
    increasing order and drop those that cancel. Only completeness depends on that order. *)
 From Coq Require Import BinInt BinNat List Bool Lia.
-From Surefoot Require Export Sums.
+From Surefoot Require Export Definitions.
 Import ListNotations.
 Local Open Scope Z_scope.
 
