@@ -1,10 +1,7 @@
-// Finding ACSL annotations. They are not read, and so no verdict may ignore them.
+// Attaches ACSL annotations to the program and its functions.
 #pragma once
 
 #include "front/c/link.h"
-
-// The place of the first annotation outside system headers; its `file` is NULL if there is none.
-Position annotation_find(const Unit *unit);
 
 // Finds the unit's annotations. Returns the unit to go on with, which may replace the given one.
 Unit *annotation_read(Linker *linker, Unit *unit, const Strings *flags);

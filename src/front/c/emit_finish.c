@@ -7,7 +7,7 @@ static int target_count(const Instruction *instruction) {
 }
 
 static bool is_plain_jump(const Instruction *instruction) {
-  return instruction->opcode == IR_JUMP && !instruction->is_forever;
+  return instruction->opcode == IR_JUMP && !instruction->is_forever && !instruction->offset;
 }
 
 static bool *find_reachable(const Emitter *emitter) {

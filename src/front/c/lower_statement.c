@@ -163,6 +163,15 @@ static void lower_return(Emitter *emitter, const Node *node) {
   emit_effect(emitter, (Instruction){.opcode = IR_RETURN, .type = value.type, .a = value});
 }
 
+// A jump to the next instruction that is never dropped.
+static void emit_marker(Emitter *emitter, int64_t point, bool is_forever) {
+  int next = emitter_new_target(emitter);
+  emit_effect(emitter,
+              (Instruction){
+                  .opcode = IR_JUMP, .is_forever = is_forever, .offset = point, .targets = {next}});
+  emitter_place(emitter, next, false);
+}
+
 // A marked loop shares its head with no other: jumps are threaded neither through the head, nor
 // through the idle branch before it.
 static void lower_label(Emitter *emitter, Label *label) {
@@ -177,10 +186,7 @@ static void lower_label(Emitter *emitter, Label *label) {
             .opcode = IR_BRANCH, .type = zero.type, .a = zero, .b = zero, .targets = {head, head}});
   emitter_place(emitter, head, label->is_revisitable);
   label->is_placed = true;
-  if (!is_marked) return;
-  int body = emitter_new_target(emitter);
-  emit_effect(emitter, (Instruction){.opcode = IR_JUMP, .is_forever = true, .targets = {body}});
-  emitter_place(emitter, body, false);
+  if (is_marked || label->point) emit_marker(emitter, label->point, is_marked);
 }
 
 void lower_statement(Emitter *emitter, const Node *node) {
@@ -190,6 +196,7 @@ void lower_statement(Emitter *emitter, const Node *node) {
   case NODE_GOTO: lower_goto(emitter, node->scope, node->label); break;
   case NODE_SWITCH: lower_switch(emitter, node); break;
   case NODE_RETURN: lower_return(emitter, node); break;
+  case NODE_POINT: emit_marker(emitter, node->offset, false); break;
   default: lower_label(emitter, node->label);
   }
 }
@@ -204,6 +211,30 @@ static void spill_parameter(Emitter *emitter, Variable *parameter) {
   place_write(emitter, place_of_variable(emitter, parameter), parameter->type,
               emitter_register(emitter, given));
   forget(emitter, given);
+}
+
+// Finishing keeps the named registers, in their order, and puts them first.
+static void resolve_mentions(const Emitter *emitter, const Mentions *mentions) {
+  const Function *function = emitter->function;
+  int *numbers = arena_array(emitter->arena, int, function->registers.count);
+  for (int i = 1; i < function->registers.count; i++)
+    numbers[i] = numbers[i - 1] + (function->registers.items[i - 1].name != NULL);
+  vec_each (mention, mentions) {
+    const Variable *variable = mention->variable;
+    mention->name->is_in_memory = variable->is_in_memory;
+    mention->name->operand = (Operand){
+        .kind = OPERAND_REGISTER,
+        .index = numbers[variable->index],
+        .type = (variable->is_in_memory ? emitter->types->address : variable->type)->layout.scalar};
+  }
+}
+
+static void locate_points(const Function *function) {
+  for (int pc = 0; pc < function->code.count; pc++) {
+    const Instruction *instruction = &function->code.items[pc];
+    if (annotation_point(function, instruction))
+      function->annotations->points.items[instruction->offset - 1].pc = pc;
+  }
 }
 
 void lower_function(Linker *linker, const Symbol *symbol) {
@@ -224,9 +255,11 @@ void lower_function(Linker *linker, const Symbol *symbol) {
     if ((*parameter)->is_in_memory && type_is_scalar((*parameter)->type))
       spill_parameter(&emitter, *parameter);
   lower_effect(&emitter, tree.body);
+  resolve_mentions(&emitter, &tree.mentions);
   if (emitter.code.count < CODE_LIMIT) emitter_finish(&emitter);
   else
     link_error(linker, function->position, "'%s' is too long: it needs %d instructions or more",
                function->name, CODE_LIMIT);
+  locate_points(function);
   emitter_dispose(&emitter);
 }

@@ -80,6 +80,7 @@ static void read_declaration(Reader *reader, Node *block, Declaration declaratio
   if (declared.cursor_kind != CXCursor_VarDecl && declared.cursor_kind != CXCursor_TypedefDecl)
     return;
   reader->position = unit_declaration_position(reader->unit, declaration);
+  vec_push(reader->arena, &reader->scope->block->declarations, declaration);
   Type *type = read_declared_type(reader, block, declared.type);
   if (declared.cursor_kind == CXCursor_VarDecl &&
       !reader->unit->clang->Cursor_hasVarDeclGlobalStorage(unit_cursor(reader->unit, declaration)))
@@ -88,6 +89,7 @@ static void read_declaration(Reader *reader, Node *block, Declaration declaratio
 
 // A statement that another governs is a block, with or without braces.
 static Node *read_body(Reader *reader, Statement statement) {
+  read_check_governed(reader, statement);
   Node *block = reader_open_block(reader);
   read_statement(reader, block, statement);
   return reader_close_block(reader, block);
@@ -104,6 +106,7 @@ static Node *read_if(Reader *reader, const Syntax *syntax) {
 
 static Node *read_loop(Reader *reader, const Syntax *syntax) {
   Position position = reader->position;
+  const struct CommentGroup *comments = reader->loop_comments;
   Node *block = reader_open_block(reader);
   if (syntax->parts[0]) read_statement(reader, block, syntax->parts[0]);
   Label *head = new_label(reader), *next = new_label(reader), *end = new_label(reader);
@@ -111,6 +114,8 @@ static Node *read_loop(Reader *reader, const Syntax *syntax) {
   reader->position = position;
   node_append(reader, block, place_label(reader, head));
   head->is_revisitable = true;
+  int outer_point = reader->loop_point;
+  reader->loop_point = head->point = read_loop_point(reader, comments);
   Node *repeat = new_goto(reader, head);
   reader->break_label = reader->continue_label = NULL;
   Node *test = syntax->parts[1] ? read_full_expression(reader, syntax->parts[1]) : NULL;
@@ -122,6 +127,7 @@ static Node *read_loop(Reader *reader, const Syntax *syntax) {
   node_append(reader, round, read_body(reader, syntax->parts[3]));
   reader->break_label = outer_break;
   reader->continue_label = outer_continue;
+  reader->loop_point = outer_point;
   node_append(reader, round, place_label(reader, next));
   if (step) node_append(reader, round, step);
   if (syntax->kind == SYNTAX_DO) {
@@ -191,9 +197,11 @@ static Node *read_unlabelled(Reader *reader, const Syntax *syntax) {
   }
 }
 
-// Adds the statement's labels to the block, and moves on to what they label.
-static Syntax read_labels(Reader *reader, Node *block, Statement *statement) {
+// Adds the statement's labels to the block, and moves on to what they label. `*contract` is
+// the point where that begins, if it has a contract.
+static Syntax read_labels(Reader *reader, Node *block, Statement *statement, int *contract) {
   for (;;) {
+    *contract = read_annotations(reader, block, *statement);
     Syntax syntax = read_unwrapped(statement);
     if (syntax.kind != SYNTAX_LABEL && syntax.kind != SYNTAX_CASE) return syntax;
     reader_locate(reader, *statement, &syntax);
@@ -201,13 +209,15 @@ static Syntax read_labels(Reader *reader, Node *block, Statement *statement) {
     Label *label = syntax.kind == SYNTAX_CASE ? read_case(reader, &syntax)
                                               : named_label(reader, syntax.declaration);
     label->is_revisitable = syntax.kind == SYNTAX_LABEL;
+    if (label->is_revisitable) label->point = read_label_point(reader, syntax.declaration);
     node_append(reader, block, place_label(reader, label));
     *statement = syntax.parts[0];
   }
 }
 
 static void read_statement(Reader *reader, Node *block, Statement statement) {
-  Syntax syntax = read_labels(reader, block, &statement);
+  int contract;
+  Syntax syntax = read_labels(reader, block, &statement, &contract);
   if (syntax.type) {
     reader->discarded = syntax.kind == SYNTAX_CONVERT ? syntax.parts[0] : statement;
     read_unwrapped(&reader->discarded);
@@ -220,23 +230,28 @@ static void read_statement(Reader *reader, Node *block, Statement statement) {
     if (reader_descend(reader)) node_append(reader, block, read_unlabelled(reader, &syntax));
     reader->depth--;
   }
+  read_contract_end(reader, block, contract);
 }
 
 // The statements of a compound statement, of which the last may give the block its value.
 static void read_items(Reader *reader, Node *block, const Syntax *syntax) {
   const Statement *items = syntax->items;
   int count = syntax->count;
-  while (count && syntax_read(items[count - 1]).kind == SYNTAX_EMPTY) count--;
   bool has_value = block->type != reader->types->none;
+  while (has_value && syntax_read(items[count - 1]).kind == SYNTAX_EMPTY) count--;
   for (int i = 0; i < count - has_value; i++) read_statement(reader, block, items[i]);
   if (has_value) {
     Statement last = items[count - 1];
-    read_labels(reader, block, &last);
+    int contract;
+    read_labels(reader, block, &last, &contract);
     Node *value = read_expression(reader, last);
     if (!type_is_scalar(block->type)) value = read_temporary(reader, block->type, value);
+    else if (contract) value = reader_save(reader, block, value);
+    read_contract_end(reader, block, contract);
     node_append(reader, block, value);
   }
   reader_locate(reader, NULL, syntax);
+  if (!has_value) read_annotations(reader, block, NULL);
 }
 
 Node *read_block(Reader *reader, const Syntax *syntax, Type *type) {
@@ -263,7 +278,9 @@ Tree tree_of_function(Linker *linker, const Symbol *symbol) {
     variable->type = reader_type(&reader, declared.type);
     variable->is_in_memory = declared.is_volatile || !type_is_scalar(variable->type);
     g_hash_table_insert(reader.known, (void *)declaration, variable);
+    variable->position = function->position;
     vec_push(reader.arena, &tree.parameters, variable);
+    vec_push(reader.arena, &reader.scope->declarations, declaration);
   }
   if (symbol->takes_pack) {
     reader.pack = arena_one(reader.arena, Variable);
@@ -277,6 +294,8 @@ Tree tree_of_function(Linker *linker, const Symbol *symbol) {
   Node *zero = is_main ? node_constant(&reader, (Type *)function->result, num(0)) : NULL;
   node_append(&reader, tree.body, new_statement(&reader, NODE_RETURN, zero));
   reader_close_block(&reader, tree.body);
+  if (!reader.is_too_deep) read_annotations_finish(&reader, symbol, tree.body);
+  tree.mentions = reader.mentions;
   reader_dispose(&reader);
   return tree;
 }

@@ -186,6 +186,7 @@ Variable *reader_add_variable(Reader *reader, Scope *scope, const char *name, Ty
   Variable *variable = arena_one(reader->arena, Variable);
   variable->name = name ? arena_string(reader->linker->arena, name) : NULL;
   variable->type = type;
+  variable->position = reader->position;
   variable->is_in_memory = !type_is_scalar(type);
   variable->index = reader->function->registers.count;
   vec_push(reader->linker->arena, &reader->function->registers,

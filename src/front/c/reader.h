@@ -23,6 +23,9 @@ typedef struct {
   CXCursor cursor;   // of the function
   Variable *pack;    // the parameter for variable arguments, if there is one
   int gotos, labels; // how many have been read
+  Mentions mentions;
+  const struct CommentGroup *loop_comments; // of the loop that is about to be read
+  int loop_point;                           // the index plus 1 of that of the current loop, or 0
   int depth;
   bool is_static; // reading a global's initializer
   bool is_too_deep;
@@ -156,3 +159,19 @@ Node *read_atomic_call(Reader *reader, const LibraryCall *call);
 
 // A NODE_BLOCK for a compound statement.
 Node *read_block(Reader *reader, const Syntax *syntax, Type *type);
+
+// read_annotation.c. These do nothing in a function with no annotations. Points are given by their
+// index plus 1, or 0 for none.
+
+// Adds the assertions before the statement, or if that is NULL before the current position. Returns
+// the point where the statement's contract begins.
+int read_annotations(Reader *reader, Node *block, Statement statement);
+void read_contract_end(Reader *reader, Node *block, int begin);
+int read_loop_point(Reader *reader, const struct CommentGroup *group);
+int read_label_point(Reader *reader, Declaration label);
+
+// Refuses a statement that is ghost code if the one that governs it is not.
+void read_check_governed(Reader *reader, Statement statement);
+
+// Refuses annotations that were not met, and ghost code that changes what real code does.
+void read_annotations_finish(Reader *reader, const Symbol *symbol, const Node *body);

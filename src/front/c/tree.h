@@ -3,6 +3,7 @@
 #pragma once
 
 #include "front/c/link.h"
+#include "ir/annotation.h"
 
 typedef struct Node Node;
 typedef struct Scope Scope;
@@ -11,6 +12,7 @@ typedef VEC(Node *) Nodes;
 typedef struct {
   const char *name; // NULL for an object that has none
   Type *type;
+  Position position;
   int index; // of the register that holds it, or its address
   bool is_in_memory;
   bool is_being_initialized, is_read_early; // by its own initializer
@@ -25,7 +27,8 @@ struct Scope {
   Scope *block; // itself, or the one that it lies in
   int depth;
   VEC(Variable *) variables;
-  Variable *array; // of variable length
+  VEC(Declaration) declarations; // of a block, for annotations to find
+  Variable *array;               // of variable length
   Node *cleanup;
   int earlier_gotos, earlier_labels;
 };
@@ -34,6 +37,7 @@ typedef struct {
   Scope *scope;
   Position position;
   int target;          // see emit.h; 0 until lowering needs it
+  int point;           // the index plus 1 of the annotation's point that it is, or 0
   bool is_revisitable; // a later jump may lead to it
   bool is_placed;
 } Label;
@@ -74,6 +78,7 @@ typedef enum {
   NODE_SWITCH,  // value; `list` of NODE_CASE, else `label`; from `scope`
   NODE_CASE,    // low, optional high; `label`
   NODE_RETURN,  // optional value; from `scope`
+  NODE_POINT,   // `offset` is the index plus 1 of an annotation's point
 } NodeKind;
 
 typedef enum {
@@ -108,8 +113,16 @@ struct Node {
   Scope *scope, *inner;
 };
 
+// A variable in an annotation, whose register is known only after lowering.
+typedef struct {
+  Acsl *name;
+  const Variable *variable;
+} Mention;
+typedef VEC(Mention) Mentions;
+
 typedef struct {
   Node *body;
+  Mentions mentions;
   VEC(Variable *) parameters; // without a hidden one
 } Tree;
 

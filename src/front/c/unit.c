@@ -1,5 +1,7 @@
 #include "front/c/unit.h"
 
+#include "front/c/comments.h"
+
 #include <dlfcn.h>
 #include <signal.h>
 
@@ -135,6 +137,7 @@ Unit *unit_parse_files(Clang *clang, struct CXUnsavedFile *files, int count, con
 }
 
 void unit_dispose(Unit *unit) {
+  if (unit->comments) comments_dispose(unit->comments);
   g_hash_table_unref(unit->files);
   unit->clang->disposeTranslationUnit(unit->handle);
 }
