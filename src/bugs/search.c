@@ -151,7 +151,8 @@ static bool calls_callback(const Hunter *hunter, const State *state) {
   const Instruction *instruction = frame_instruction(state_frame(state));
   if (instruction->opcode != IR_CALL || instruction->a.kind != OPERAND_REGISTER) return false;
   Term target = state_operand(hunter->task->machine, state, &instruction->a).term;
-  return target && term_root(target) && !term_is_rigid(term_root(target));
+  return target && term_root(target) && !term_is_rigid(term_root(target)) &&
+         instruction->b.kind == OPERAND_NONE;
 }
 
 // A callback that is handed memory may well be meant to fill, keep or free it.

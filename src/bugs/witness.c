@@ -58,6 +58,9 @@ static InputValue input_value(Builder *builder, Term term, Scalar type) {
     return (InputValue){offset, INPUT_GLOBAL,
                         (int)(global - builder->machine->program->globals.items)};
   if (function) return (InputValue){offset, INPUT_FUNCTION, function->index};
+  vec_each (fact, &builder->walk->state->heap.facts)
+    if (root && term_callback_model(*fact) && term_mentions(*fact, root))
+      return input_value(builder, term_callback_model(*fact), type);
   if (root && has_fact_about(builder, root, TERM_CALLBACK))
     return (InputValue){offset, INPUT_CALLBACK, (int)root};
   int block = root ? (int)term_map_get(&builder->blocks, root) - 1 : -1;

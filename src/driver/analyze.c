@@ -45,6 +45,8 @@ static bool is_decided(const Job *job) { return job->best.verdict != VERDICT_UNK
 // Only the second search, after a hunt for bugs, is a long one. Several proofs of safety often give
 // the same system, which after that search needs no other.
 static const Ranking *seek_ranking(Job *job, const System *system) {
+  if (system->transitions.count == 0)
+    return termination_search(job->arena, system, &(Budget){QUICK_RANKING_STEPS});
   uint64_t hash = system_hash(system);
   vec_each (known, &job->unranked)
     if (*known == hash) return NULL;
@@ -63,19 +65,31 @@ static bool reads_input(const Task *task) {
   return false;
 }
 
+// The proof, with those of the further cases that an honest precondition needs.
+static Proofs with_further_cases(Job *job, const Checked *safety) {
+  Proofs cases = {0};
+  vec_push(job->arena, &cases, safety);
+  if (job->task.is_whole_program || !honesty_excluded_branch(&cases, NULL)) return cases;
+  if (!job->sought_dead_edges) job->dead_edges = shape_search_dead_edges(job->shapes);
+  job->sought_dead_edges = true;
+  if (honesty_excluded_branch(&cases, job->dead_edges))
+    shape_search_cases(job->shapes, &cases, job->dead_edges);
+  return cases;
+}
+
 static void take_proof(Job *job, const Checked *safety) {
   if (!safety) return;
-  if (!job->task.is_whole_program && !job->sought_dead_edges &&
-      honesty_excluded_branch(safety, NULL)) {
-    job->sought_dead_edges = true;
-    job->dead_edges = shape_search_dead_edges(job->shapes);
-  }
-  const Ranking *ranking =
-      progress_is_asked(&job->task) ? seek_ranking(job, checked_system(safety)) : NULL;
-  Judgement judgement = judge_proof(job->arena, safety, ranking, job->dead_edges);
+  Proofs cases = with_further_cases(job, safety);
+  const Ranking **rankings = arena_array(job->arena, const Ranking *, cases.count);
+  for (int i = 0; i < cases.count && progress_is_asked(&job->task); i++)
+    rankings[i] = seek_ranking(job, checked_system(cases.items[i]));
+  const Ranking *ranking = rankings[0];
+  Judgement judgement = judge_cases(job->arena, &cases, rankings, job->dead_edges);
   effort_take();
-  if (judgement.verdict == VERDICT_UNKNOWN && job->has_safety) return;
-  if (judgement.verdict == VERDICT_PROVED) describe_contract(job->arena, safety, &judgement);
+  if (judgement.verdict == VERDICT_UNKNOWN && job->has_safety &&
+      (job->best.proved || !judgement.proved))
+    return;
+  if (judgement.verdict == VERDICT_PROVED) describe_contract(job->arena, &cases, &judgement);
   if (ranking) reasons_describe(job->arena, safety, ranking, &judgement);
   if (judgement.verdict == VERDICT_PROVED && ranking &&
       checked_system(safety)->locations.count > 1 && reads_input(&job->task))

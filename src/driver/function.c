@@ -16,6 +16,15 @@ __attribute__((weak)) void certificate_attach(Arena *arena, const CheckOptions *
                                               const Program *program, const Judgement *judgement,
                                               json_t *record);
 
+static void list_proved_properties(json_t *record, Properties proved) {
+  if (!proved) return;
+  json_t *names = json_array();
+  for (Property property = 0; property < PROPERTY_COUNT; property++)
+    if (properties_have(proved, property))
+      json_array_append_new(names, json_string(property_name(property)));
+  json_object_set_new(json_object_get(record, "function"), "proved", names);
+}
+
 json_t *function_judge(const CheckOptions *options, const Program *program,
                        const Function *function) {
   bool is_whole_program = options->names_are_entries || strcmp(function->name, "main") == 0;
@@ -28,6 +37,7 @@ json_t *function_judge(const CheckOptions *options, const Program *program,
     judgement = analyze_function(arena, program, function, properties, is_whole_program);
   if (options->explains && judgement.proof) describe_inference(arena, judgement.proof, &judgement);
   json_t *record = record_of_judgement(&judgement);
+  list_proved_properties(record, judgement.proved);
   reproduce_save(options, program, &judgement, record);
   if (options->certificate_file && certificate_attach)
     certificate_attach(arena, options, program, &judgement, record);

@@ -123,7 +123,7 @@ static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
 
 static void call_unknown(const Transfer *t, Value target, const Function *callee) {
   if (t->executor->is_permissive || (callee && pair_of(t->machine->program, callee)) ||
-      (heap_implies(t->heap, term_fact(TERM_CALLBACK, target.term)) &&
+      (heap_implies(t->heap, term_callback(target.term, TERM_NONE)) &&
        heap_implies(t->heap, term_ne(target.term, TERM_ZERO))))
     finish_with_choice(t);
   else if (callee)
@@ -142,7 +142,7 @@ void transfer_call(const Transfer *t, Value target) {
     transfer_fault(t, PROPERTY_MEMORY, "this call may go through a null or uninitialised pointer");
     return;
   }
-  const Function *callee = machine_function_at(t->machine, target.term);
+  const Function *callee = state_callee(t->machine, t->state, target.term);
   if (callee && !holding_note_call(t, callee)) return;
   if (callee && callee->intrinsic) {
     call_intrinsic(t, callee->intrinsic);

@@ -70,6 +70,7 @@ static void settle(Paths *paths, State *state) {
 static void advance(Paths *paths, State *state) {
   const Frame frame = *state_frame(state);
   const Instruction *instruction = frame_instruction(&frame);
+  if (paths->observe) paths->observe(paths->context, state);
   exec_step(&paths->executor, state);
   take_successors(paths);
   if (!paths->edges || frame.function != paths->traced || instruction->opcode != IR_BRANCH) return;

@@ -15,6 +15,8 @@ typedef struct {
   States pending, stopped;
   const Function *traced;
   bool *edges; // if given: by twice the place of a branch of `traced` plus its side, those taken
+  void (*observe)(void *context, const State *state); // if given, before each instruction
+  void *context;
 } Paths;
 
 // Starts afresh from a state, in the executor's arena.

@@ -81,7 +81,7 @@ static Term script_value(const Script *script, InputValue value, Scalar type) {
   case INPUT_CALLBACK: break;
   }
   Term callback = term_fresh(SORT_POINTER);
-  heap_assume(script->arena, script->heap, term_fact(TERM_CALLBACK, callback));
+  heap_assume(script->arena, script->heap, term_callback(callback, TERM_NONE));
   heap_assume(script->arena, script->heap, term_ne(callback, TERM_ZERO));
   return callback;
 }

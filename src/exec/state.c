@@ -1,5 +1,6 @@
 #include "exec/state.h"
 
+#include "heap/facts.h"
 #include "ir/evaluate.h"
 #include "ir/flow.h"
 
@@ -35,6 +36,16 @@ Value state_operand(const Machine *machine, const State *state, const Operand *o
     if (!num_equal(wrapped, term_constant(value.term))) value.term = term_number(wrapped);
   }
   return value;
+}
+
+const Function *state_callee(const Machine *machine, const State *state, Term target) {
+  const Function *callee = machine_function_at(machine, target);
+  if (callee || !heap_implies(&state->heap, term_ne(target, TERM_ZERO))) return callee;
+  vec_each (fact, &state->heap.facts) {
+    Term model = term_callback_model(*fact);
+    if (model && *fact == term_callback(target, model)) return machine_function_at(machine, model);
+  }
+  return NULL;
 }
 
 void state_push_frame(Arena *arena, Machine *machine, State *state, const Function *function) {

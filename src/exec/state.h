@@ -87,6 +87,9 @@ static inline Value *state_register(const State *state, int index) {
 // The value of an operand of the current instruction.
 Value state_operand(const Machine *machine, const State *state, const Operand *operand);
 
+// The function that a call of the pointer runs, or that it is known to behave as; or NULL.
+const Function *state_callee(const Machine *machine, const State *state, Term target);
+
 // Takes the function's arguments from the last slots.
 void state_push_frame(Arena *arena, Machine *machine, State *state, const Function *function);
 

@@ -19,6 +19,8 @@ typedef struct {
   // Memory that the state lacks holds anything and nothing faults. This proves nothing about
   // safety: it shows which branches no input can take.
   bool is_permissive;
+  // Bit operations, quotients and wrapped sums keep only their bounds, which is much quicker.
+  bool is_coarse;
   const Input *script; // if given, it makes the choices
   States successors;
 } Executor;

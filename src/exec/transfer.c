@@ -5,7 +5,7 @@
 #include "ir/evaluate.h"
 #include "ir/flow.h"
 
-enum { MOST_OPTIONAL_SPLITS = 5 };
+enum { MOST_OPTIONAL_SPLITS = 5, MOST_COARSE_SPLITS = 2 };
 
 void transfer_emit(const Transfer *t) { vec_push(t->arena, &t->executor->successors, t->state); }
 
@@ -97,7 +97,9 @@ bool transfer_decide(const Transfer *t, Term fact) {
   return true;
 }
 
-bool transfer_can_split(const Transfer *t) { return t->state->splits < MOST_OPTIONAL_SPLITS; }
+bool transfer_can_split(const Transfer *t) {
+  return t->state->splits < (t->executor->is_coarse ? MOST_COARSE_SPLITS : MOST_OPTIONAL_SPLITS);
+}
 
 bool transfer_expose(const Transfer *t, Term pointer) {
   Split split;

@@ -89,7 +89,10 @@ static void meet_need(const Explorer *explorer, Walk *walk) {
   if (!explorer_origin(explorer, walk, root) || term_is_rigid(root) || walk_supply(walk, root))
     return;
   if (obstacle->need == NEED_CALLBACK) {
-    heap_assume(arena, &state->heap, term_fact(TERM_CALLBACK, obstacle->pointer));
+    Term presumed =
+        state_operand(explorer->task->machine, state, &frame_instruction(state_frame(state))->b)
+            .term;
+    heap_assume(arena, &state->heap, term_callback(obstacle->pointer, presumed));
     heap_assume(arena, &state->heap, term_ne(obstacle->pointer, TERM_ZERO));
   } else {
     supply_block(arena, walk, root, obstacle->layout);

@@ -53,7 +53,7 @@ typedef enum {
   IR_LOCAL,   // result = a new undefined block of a bytes, which ends at IR_RELEASE or on return
   IR_RELEASE, // end the block at a, which IR_LOCAL made
 
-  IR_CALL,   // result (if any) = a(arguments)
+  IR_CALL,   // result (if any) = a(arguments); b is a hint, see ir/allocators.h
   IR_JUMP,   // to targets[0]
   IR_BRANCH, // to targets[0] if a `relation` b, else to targets[1]
   IR_RETURN, // a (if any)

@@ -3,6 +3,7 @@
 #include "arith/arith.h"
 #include "heap/elements.h"
 #include "heap/predicate.h"
+#include "ir/graph.h"
 #include "kernel/derivation.h"
 
 #include <glib.h>
@@ -305,6 +306,7 @@ const Checked *check_proof(Arena *arena, const Task *task, const Claim *claim, c
   checker.paths.executor.arena = checker.scratch;
   checker.paths.executor.ignores_memory =
       proof->ignores_memory && proof_may_ignore_memory(task, claim);
+  checker.paths.executor.is_coarse = proof->is_coarse;
   checker.paths.traced = task->function;
   checker.paths.edges = checked->edges;
   check_all(&checker);
@@ -317,6 +319,13 @@ const Task *checked_task(const Checked *checked) { return &checked->task; }
 const Claim *checked_claim(const Checked *checked) { return &checked->claim; }
 const Proof *checked_proof(const Checked *checked) { return checked->proof; }
 const System *checked_system(const Checked *checked) { return &checked->system; }
+
+const int *checked_components(Arena *arena, const Checked *checked) {
+  Graph graph = graph_new(arena, checked->system.locations.count);
+  vec_each (transition, &checked->system.transitions)
+    vec_push(arena, &graph.successors[transition->source], transition->target);
+  return graph_cycles(arena, &graph).component;
+}
 
 const State *checked_state(const Checked *checked, int location) {
   return checked->sources.items[location].state;

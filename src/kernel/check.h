@@ -22,6 +22,9 @@ const Proof *checked_proof(const Checked *checked);
 // Has an infinite run if the function has one.
 const System *checked_system(const Checked *checked);
 
+// By location of that system: its strongly connected component.
+const int *checked_components(Arena *arena, const Checked *checked);
+
 // A transition of that system is excused if it has none.
 Debts checked_debts(const Checked *checked, int transition);
 

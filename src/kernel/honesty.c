@@ -120,6 +120,16 @@ static bool takes_new_variable(Arena *arena, Term term, Terms *taken) {
   return true;
 }
 
+// Each chunk has one holder at most, so following holders upwards finds any cycle.
+static bool leads_to(const Heap *heap, const Chunk *from, const Chunk *to, int steps) {
+  if (from == to || steps == 0) return true;
+  vec_each (holder, &heap->chunks)
+    vec_each (cell, &holder->cells)
+      if (cell->value.term == term_root(to->address))
+        return leads_to(heap, from, holder, steps - 1);
+  return false;
+}
+
 // Whether the cells fix nothing: each holds a variable that is neither a slot nor held by another.
 static bool cells_are_open(Arena *arena, const Heap *heap) {
   Terms taken = {0};
@@ -133,9 +143,10 @@ static bool cells_are_open(Arena *arena, const Heap *heap) {
   vec_each (chunk, &heap->chunks) {
     if (chunk->zeroed && chunk->filled != TERM_ZERO) return false;
     vec_each (cell, &chunk->cells) {
-      const Chunk *target =
-          cell->value.term ? heap_chunk_at(heap, term_root(cell->value.term)) : NULL;
-      if (target && target <= chunk) return false;
+      const Chunk *target = cell->value.term && term_is_variable(cell->value.term)
+                                ? heap_chunk_at(heap, cell->value.term)
+                                : NULL;
+      if (target && leads_to(heap, target, chunk, heap->chunks.count)) return false;
     }
   }
   return true;
@@ -236,11 +247,13 @@ static bool fixes_a_number(Arena *arena, const Task *task, const Heap *pre) {
   return false;
 }
 
-const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *pre) {
+static const char *find_flaw(Arena *arena, const Task *task, const Heap *pre,
+                             bool may_fix_pointers) {
   vec_each (chunk, &pre->chunks)
     if (!chunk_is_possible(task, chunk)) return "no input meets it";
   if (!heap_conjoin(arena, &(Heap){0}, pre, NULL, 0)) return "no input meets it";
-  if (!arguments_are_open(arena, task, pre) || !cells_are_open(arena, pre) ||
+  if ((!may_fix_pointers &&
+       (!arguments_are_open(arena, task, pre) || !cells_are_open(arena, pre))) ||
       fixes_a_number(arena, task, pre))
     return "it fixes a part of the input";
   vec_each (instance, &pre->instances) {
@@ -263,14 +276,60 @@ const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *
   return sizes_are_open(arena, task, pre) ? NULL : "it bounds the size of a structure";
 }
 
-const Instruction *honesty_excluded_branch(const Checked *checked, const Checked *dead_edges) {
-  const Task *task = checked_task(checked);
+const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *pre) {
+  return find_flaw(arena, task, pre, false);
+}
+
+static bool keeps_bounds(Arena *arena, const Heap *first, const Heap *further) {
+  Terms variables = heap_variables(arena, further);
+  vec_each (fact, &first->facts) {
+    const TermNode *node = term_node(*fact);
+    bool applies = arith_is_numeric(*fact);
+    for (int i = 0; i < node->count; i++)
+      applies &= terms_contain(&variables, node->monomials[i].variable);
+    if (applies && !arith_entails(&further->facts, *fact)) return false;
+  }
+  return true;
+}
+
+static bool loops_go_round(Arena *arena, const Checked *checked) {
+  const System *system = checked_system(checked);
+  const int *component = checked_components(arena, checked);
+  for (int location = 1; location < system->locations.count; location++) {
+    const Frame *head = state_frame(checked_state(checked, location));
+    bool goes_round =
+        head->function != checked_task(checked)->function ||
+        !flow_is_loop_head(checked_task(checked)->machine->program, head->function, head->pc);
+    vec_each (step, &system->transitions)
+      goes_round |= component[step->source] == component[step->target] &&
+                    frame_instruction(state_frame(checked_state(checked, step->source))) ==
+                        frame_instruction(head);
+    if (!goes_round) return false;
+  }
+  return true;
+}
+
+const char *honesty_of_further_case(Arena *arena, const Checked *first, const Checked *further) {
+  const Heap *pre = &checked_proof(further)->contracts.items[0].pre;
+  if (!keeps_bounds(arena, &checked_proof(first)->contracts.items[0].pre, pre))
+    return "one of its cases lifts the bounds of another";
+  if (!loops_go_round(arena, further)) return "one of its cases bounds the rounds of a loop";
+  return find_flaw(arena, checked_task(further), pre, true);
+}
+
+static bool is_taken(const Proofs *cases, int pc, int side) {
+  vec_each (checked, cases)
+    if (checked_takes_edge(*checked, pc, side)) return true;
+  return false;
+}
+
+const Instruction *honesty_excluded_branch(const Proofs *cases, const Checked *dead_edges) {
+  const Task *task = checked_task(cases->items[0]);
   const Function *function = task->function;
   for (int pc = 0; pc < function->code.count; pc++) {
     const Instruction *instruction = &function->code.items[pc];
     for (int side = 0; side < 2 && instruction->opcode == IR_BRANCH; side++)
-      if (!checked_takes_edge(checked, pc, side) &&
-          (!dead_edges || checked_takes_edge(dead_edges, pc, side)) &&
+      if (!is_taken(cases, pc, side) && (!dead_edges || checked_takes_edge(dead_edges, pc, side)) &&
           !code_only_fails(task->machine->program, function, instruction->targets[side]))
         return instruction;
   }

@@ -10,9 +10,13 @@ const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *
 // Whether the fact bounds nothing, except by a capacity or a range.
 bool honesty_allows_fact(const Task *task, Term fact);
 
-// A branch that the proof's precondition rules out, other than to a failed assertion, or NULL. The
-// second proof, if given, is of CLAIM_DEAD_EDGES and excuses the branches that no input takes.
-const Instruction *honesty_excluded_branch(const Checked *checked, const Checked *dead_edges);
+// Likewise for another case of the first proof's precondition. It may make pointers null or equal,
+// but keeps the first case's bounds on numbers, and lets each loop that it enters go round.
+const char *honesty_of_further_case(Arena *arena, const Checked *first, const Checked *further);
+
+// A branch that all the cases rule out, other than to a failed assertion, or NULL. `dead_edges`, if
+// given, is a proof of CLAIM_DEAD_EDGES and excuses the branches that no input takes.
+const Instruction *honesty_excluded_branch(const Proofs *cases, const Checked *dead_edges);
 
 // Whether the code from `pc` does nothing but fail an assertion.
 bool code_only_fails(const Program *program, const Function *function, int pc);

@@ -1,7 +1,7 @@
 #include "kernel/judge.h"
 
 #include "ir/flow.h"
-#include "ir/graph.h"
+
 #include "ir/interpret.h"
 #include "kernel/honesty.h"
 
@@ -27,13 +27,16 @@ static bool asks_for_something(const Heap *pre) {
   return pre->instances.count || pre->facts.count;
 }
 
-static bool find_dishonesty(Arena *arena, const Checked *safety, const Checked *dead_edges,
+static bool find_dishonesty(Arena *arena, const Proofs *cases, const Checked *dead_edges,
                             Finding *reason) {
+  const Checked *safety = cases->items[0];
   const Task *task = checked_task(safety);
   const Heap *pre = &checked_proof(safety)->contracts.items[0].pre;
   *reason = (Finding){(Property)g_bit_nth_lsf(task->properties, -1), task->function->position, NULL,
                       NULL, NULL};
   const char *flaw = honesty_of_precondition(arena, task, pre);
+  for (int i = 1; i < cases->count && !flaw; i++)
+    flaw = honesty_of_further_case(arena, safety, cases->items[i]);
   if (flaw) {
     reason->message = arena_format(arena, "the only precondition found is not honest: %s", flaw);
     return true;
@@ -43,7 +46,7 @@ static bool find_dishonesty(Arena *arena, const Checked *safety, const Checked *
       is_for(dead_edges, task, CLAIM_DEAD_EDGES) &&
       !asks_for_something(&checked_proof(dead_edges)->contracts.items[0].pre) &&
       !honesty_of_precondition(arena, task, &checked_proof(dead_edges)->contracts.items[0].pre);
-  const Instruction *branch = honesty_excluded_branch(safety, excuses ? dead_edges : NULL);
+  const Instruction *branch = honesty_excluded_branch(cases, excuses ? dead_edges : NULL);
   if (!branch) return false;
   reason->position = branch->position;
   reason->message = "the only precondition found rules out one side of this branch";
@@ -61,13 +64,6 @@ static Position location_position(const Checked *checked, int location) {
 static bool is_loop_head(const Checked *checked, int location, const Loop *loop) {
   const Frame *frame = state_frame(checked_state(checked, location));
   return frame->function == checked_task(checked)->function && frame->pc == loop->head;
-}
-
-static const int *find_components(Arena *arena, const System *system) {
-  Graph graph = graph_new(arena, system->locations.count);
-  vec_each (transition, &system->transitions)
-    vec_push(arena, &graph.successors[transition->source], transition->target);
-  return graph_cycles(arena, &graph).component;
 }
 
 // A location where a run may stay for ever, by preference the head of a loop; -1 if there is none.
@@ -115,19 +111,19 @@ static bool has_excuses(const Checked *checked) {
 static void judge_loops(Arena *arena, const Checked *safety, const bool *bounded,
                         Judgement *judgement) {
   const System *system = checked_system(safety);
-  const int *component = find_components(arena, system);
+  const int *component = checked_components(arena, safety);
   bool *may_stay = arena_array(arena, bool, system->locations.count);
   for (int location = 0; location < system->locations.count; location++)
     may_stay[component[location]] |= !bounded[location];
   bool may_go_on = progress_is_asked(checked_task(safety)) && has_excuses(safety);
   for (int i = 0; i < judgement->loops.count; i++) {
     const Loop *loop = &judgement->function->loops.items[i];
-    judgement->loops.items[i].may_go_on = may_go_on && has_excused_step(safety, loop);
+    judgement->loops.items[i].may_go_on |= may_go_on && has_excused_step(safety, loop);
     bool ends = true;
     for (int location = 0; location < system->locations.count; location++)
       ends &= !(may_stay[component[location]] && is_loop_head(safety, location, loop)) &&
               (bounded[location] || !is_in_loop(safety, location, loop));
-    if (ends) judgement->loops.items[i].verdict = VERDICT_PROVED;
+    if (!ends) judgement->loops.items[i].verdict = VERDICT_UNKNOWN;
   }
 }
 
@@ -143,29 +139,49 @@ static Finding lack_of_measure(const Checked *safety, int location) {
                    debts & DEBT_TERMINATION ? NULL : "something may be held meanwhile", NULL};
 }
 
-Judgement judge_proof(Arena *arena, const Checked *safety, const Ranking *ranking,
-                      const Checked *dead_edges) {
-  const Task *task = checked_task(safety);
-  if (!is_for(safety, task, CLAIM_SAFETY) || checked_claim(safety)->script)
-    return judge_unknown(arena, task, checked_obstacle(safety));
-  Finding reason;
-  if (!task->is_whole_program && find_dishonesty(arena, safety, dead_edges, &reason))
-    return judge_unknown(arena, task, &reason);
-
+static void judge_progress(Arena *arena, const Checked *safety, const Ranking *ranking,
+                           Judgement *judgement) {
   const System *system = checked_system(safety);
   bool *bounded = arena_array(arena, bool, system->locations.count);
-  if (!progress_is_asked(task)) memset(bounded, true, (size_t)system->locations.count);
+  if (!progress_is_asked(checked_task(safety)))
+    memset(bounded, true, (size_t)system->locations.count);
   else if (ranking) ranking_check(system, ranking, bounded);
+  judge_loops(arena, safety, bounded, judgement);
+  int unbounded = find_unbounded(safety, bounded);
+  if (unbounded >= 0 && judgement->findings.count == 0)
+    vec_push(arena, &judgement->findings, lack_of_measure(safety, unbounded));
+}
+
+Judgement judge_cases(Arena *arena, const Proofs *cases, const Ranking *const *rankings,
+                      const Checked *dead_edges) {
+  const Task *task = checked_task(cases->items[0]);
+  vec_each (safety, cases)
+    if (!is_for(*safety, task, CLAIM_SAFETY) || checked_claim(*safety)->script ||
+        checked_task(*safety)->properties != task->properties ||
+        checked_task(*safety)->is_whole_program != task->is_whole_program)
+      return judge_unknown(arena, task, checked_obstacle(*safety));
+  Finding reason;
+  if (!task->is_whole_program && find_dishonesty(arena, cases, dead_edges, &reason))
+    return judge_unknown(arena, task, &reason);
 
   Judgement judgement = judge_unknown(arena, task, NULL);
-  judge_loops(arena, safety, bounded, &judgement);
-  int unbounded = find_unbounded(safety, bounded);
-  if (unbounded >= 0) {
-    vec_push(arena, &judgement.findings, lack_of_measure(safety, unbounded));
-  } else {
-    judgement.verdict = VERDICT_PROVED;
+  vec_each (loop, &judgement.loops) loop->verdict = VERDICT_PROVED;
+  for (int i = 0; i < cases->count; i++)
+    judge_progress(arena, cases->items[i], rankings[i], &judgement);
+  if (judgement.findings.count) {
+    judgement.proved = task->properties & ~(1U << PROPERTY_TERMINATION | 1U << PROPERTY_CONTRACTS);
+    return judgement;
   }
+  judgement.verdict = VERDICT_PROVED;
+  judgement.safety = cases->items[0];
+  judgement.ranking = rankings[0];
+  judgement.further_cases = (Proofs){cases->items + 1, cases->count - 1, cases->count - 1};
   return judgement;
+}
+
+Judgement judge_proof(Arena *arena, const Checked *safety, const Ranking *ranking,
+                      const Checked *dead_edges) {
+  return judge_cases(arena, &(Proofs){&safety, 1, 1}, &ranking, dead_edges);
 }
 
 static Judgement refute(Arena *arena, const Task *task, Finding finding) {
@@ -202,7 +218,7 @@ Judgement judge_divergence(Arena *arena, const Checked *divergence, Budget *budg
   if (end == RUN_ENDED || end == RUN_DISCARDED) return judge_unknown(arena, task, NULL);
 
   const System *system = checked_system(divergence);
-  const int *component = find_components(arena, system);
+  const int *component = checked_components(arena, divergence);
   bool *is_transient = arena_array(arena, bool, system->locations.count);
   memset(is_transient, true, (size_t)system->locations.count);
   Debts debts = DEBTS_CERTAIN;

@@ -10,6 +10,10 @@
 Judgement judge_proof(Arena *arena, const Checked *safety, const Ranking *ranking,
                       const Checked *dead_edges);
 
+// Likewise for a precondition with several cases, each of which has its proof and its ranking.
+Judgement judge_cases(Arena *arena, const Proofs *cases, const Ranking *const *rankings,
+                      const Checked *dead_edges);
+
 // Refuted if the input, replayed in the interpreter, violates a property of the task.
 Judgement judge_input(Arena *arena, const Task *task, const Input *input, Budget *budget);
 

@@ -35,6 +35,7 @@ typedef struct Inference Inference;
 typedef struct {
   Cuts cuts;
   bool ignores_memory; // see Executor; only where proof_may_ignore_memory says so
+  bool is_coarse;      // see Executor
   VEC(Contract) contracts;
   VEC(Invariant) invariants;
   Heaps ensures;              // the first contract's postcondition again, as it is shown

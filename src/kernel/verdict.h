@@ -23,6 +23,9 @@ typedef struct {
   bool may_go_on;        // it has excused rounds, and so need not end
 } LoopVerdict;
 
+// Proofs of one function, each from one case of its precondition.
+typedef VEC(const struct Checked *) Proofs;
+
 typedef struct {
   const Function *function;
   Verdict verdict;
@@ -32,7 +35,11 @@ typedef struct {
   Strings notes;                            // what qualifies the verdict "proved"
   VEC(LoopVerdict) loops;
   VEC(Finding) findings;
-  const Input *counterexample; // of a refuted function
-  const struct Checked *proof; // of a proved function whose contract was inferred
-  Strings explanation;         // of how, if that was asked for
+  const Input *counterexample;   // of a refuted function
+  const struct Checked *proof;   // of a proved function whose contract was inferred
+  const struct Checked *safety;  // of the first case, for certificates
+  const struct Ranking *ranking; // likewise; NULL if progress was not asked for
+  Proofs further_cases;          // of its precondition, beside that of `proof`
+  Properties proved;             // of an unknown function: those that hold all the same
+  Strings explanation;           // of how, if that was asked for
 } Judgement;

@@ -123,6 +123,8 @@ Term term_make(TermKind kind, Num constant, Monomial *monomials, int count) {
   assert(kind != TERM_TRUTH);
   count = collect_like_terms(monomials, count);
   if (kind >= TERM_CALLBACK && count == 0) return truth(num_is(constant, 0));
+  if (kind == TERM_CALLBACK && count == 1 && num_is(monomials->coefficient, -1))
+    return truth(num_is(constant, 0));
   if (kind == TERM_SUM || kind >= TERM_CALLBACK) return intern(kind, constant, monomials, count);
   if (count == 0 && kind == TERM_NONNEGATIVE) return truth(num_sign(constant) >= 0);
   if (count == 0) return truth(num_is(constant, 0) == (kind == TERM_EQUATION));
@@ -170,6 +172,14 @@ Term term_add_constant(Term a, Num constant) {
 }
 
 Term term_fact(TermKind kind, Term sum) { return combine(kind, sum, num(0), TERM_ZERO); }
+
+Term term_callback_model(Term fact) {
+  const TermNode *node = term_node(fact);
+  for (int i = 0; i < node->count && node->kind == TERM_CALLBACK; i++)
+    if (num_is(node->monomials[i].coefficient, -1) && term_root(node->monomials[i].variable))
+      return node->monomials[i].variable;
+  return TERM_NONE;
+}
 
 Term term_not(Term fact) {
   const TermNode *node = term_node(fact);

@@ -22,7 +22,7 @@ typedef enum {
   TERM_NONNEGATIVE, // sum >= 0, over the integers, with coprime coefficients
   TERM_EQUATION,    // sum == 0, with coprime coefficients, the first of them positive
   TERM_DISEQUATION, // sum != 0, likewise
-  TERM_CALLBACK,    // the sum is null or a function that returns and touches no memory of ours
+  TERM_CALLBACK,    // see term_callback
   TERM_PARITY,      // the exclusive or of the variables with odd coefficients is 0; no constant
 } TermKind;
 
@@ -84,6 +84,15 @@ static inline Term term_eq(Term a, Term b) { return term_fact(TERM_EQUATION, ter
 static inline Term term_ne(Term a, Term b) {
   return term_fact(TERM_DISEQUATION, term_subtract(a, b));
 }
+
+// That the pointer is null or a function that does what `model` does; with TERM_NONE for that, one
+// that returns and touches no memory of ours.
+static inline Term term_callback(Term pointer, Term model) {
+  return term_fact(TERM_CALLBACK, model ? term_subtract(pointer, model) : pointer);
+}
+
+// The `model` of such a fact, or TERM_NONE.
+Term term_callback_model(Term fact);
 
 // Of any fact but TERM_CALLBACK and TERM_PARITY.
 Term term_not(Term fact);

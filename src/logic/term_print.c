@@ -59,6 +59,15 @@ static const char *relation_text(const Printer *printer, const TermNode *node) {
   return arena_format(printer->arena, "%s %s %s", left->str, relation, right->str);
 }
 
+static const char *callback_text(const Printer *printer, Term fact) {
+  Term model = term_callback_model(fact);
+  if (!model)
+    return arena_format(printer->arena, "callback(%s)", sum_text(printer, term_node(fact)));
+  return arena_format(printer->arena, "callback(%s, %s)",
+                      sum_text(printer, term_node(term_add(term_operand(fact), model))),
+                      printer->name(printer->context, model));
+}
+
 const char *term_text(Arena *arena, Term term, TermNamer *name, void *context) {
   Printer printer = {arena, name, context};
   const TermNode *node = term_node(term);
@@ -66,7 +75,7 @@ const char *term_text(Arena *arena, Term term, TermNamer *name, void *context) {
   case TERM_TRUTH: return term == TERM_TRUE ? "\\true" : "\\false";
   case TERM_SUM: return sum_text(&printer, node);
   case TERM_PARITY: return arena_format(arena, "parity(%s)", sum_text(&printer, node));
-  case TERM_CALLBACK: return arena_format(arena, "callback(%s)", sum_text(&printer, node));
+  case TERM_CALLBACK: return callback_text(&printer, term);
   default: return relation_text(&printer, node);
   }
 }

@@ -4,7 +4,7 @@
 #include "kernel/check.h"
 
 // Sets the judgement's precondition, postcondition and predicates.
-void describe_contract(Arena *arena, const Checked *checked, Judgement *judgement);
+void describe_contract(Arena *arena, const Proofs *cases, Judgement *judgement);
 
 // Sets the judgement's explanation: the assumptions behind the contract, and each step from them.
 void describe_inference(Arena *arena, const Checked *checked, Judgement *judgement);

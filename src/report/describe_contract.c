@@ -76,12 +76,17 @@ static bool is_mentioned(Arena *arena, const Heaps *posts, int slot) {
   return false;
 }
 
-void describe_contract(Arena *arena, const Checked *checked, Judgement *judgement) {
+static void add_disjunct(Arena *arena, const char **formula, const char *disjunct) {
+  g_auto(GStrv) known = g_strsplit(*formula ? *formula : "", " || ", -1);
+  if (g_strv_contains((const char *const *)known, disjunct)) return;
+  *formula = *formula ? arena_format(arena, "%s || %s", *formula, disjunct) : disjunct;
+}
+
+static void describe_case(Arena *arena, const Checked *checked, Judgement *judgement) {
   const Task *task = checked_task(checked);
   const Proof *proof = checked_proof(checked);
   const Function *function = task->function;
-  if (task->is_whole_program) return;
-  judgement->proof = checked;
+
   Heap pre = heap_copy(arena, &proof->contracts.items[0].pre);
   Terms hidden = hide_models(arena, task->machine, &pre);
   Heaps posts = {0};
@@ -91,13 +96,15 @@ void describe_contract(Arena *arena, const Checked *checked, Judgement *judgemen
   const char **names = arena_array(arena, const char *, count + 1);
   bool *is_pointer = arena_array(arena, bool, count + 1);
   for (int i = 0; i < count; i++) {
-    is_pointer[i] = term_root(pre.slots.items[i].term);
+    is_pointer[i] = term_root(pre.slots.items[i].term) ||
+                    (i < function->parameter_count &&
+                     function->registers.items[i].layout->scalar.kind == SCALAR_POINTER);
     const char *name = i < function->parameter_count ? function->registers.items[i].name : NULL;
     if (i < function->parameter_count) names[i] = name ? name : "\\result_object";
     else if (!is_mentioned(arena, &posts, i)) pre.slots.items[i].term = TERM_NONE;
   }
   Naming naming = {arena, name_rigid, task->machine, is_pointer, .names = {0}};
-  judgement->precondition = heap_text(&naming, &pre, names);
+  add_disjunct(arena, &judgement->precondition, heap_text(&naming, &pre, names));
   define_predicates(arena, task->machine, &pre, &judgement->predicates);
 
   for (int i = function->parameter_count; i < count; i++) {
@@ -108,12 +115,18 @@ void describe_contract(Arena *arena, const Checked *checked, Judgement *judgemen
   }
   names[count] = "\\result";
   is_pointer[count] = function->result && function->result->scalar.kind == SCALAR_POINTER;
-  g_autoptr(GString) text = g_string_new(NULL);
   vec_each (post, &posts) {
     Naming own = {arena, name_rigid, task->machine, is_pointer, .taken = naming.taken};
     vec_unshare(arena, &own.taken);
-    g_string_append_printf(text, "%s%s", text->len ? " || " : "", heap_text(&own, post, names));
+    add_disjunct(arena, &judgement->postcondition, heap_text(&own, post, names));
     define_predicates(arena, task->machine, post, &judgement->predicates);
   }
-  judgement->postcondition = text->len ? arena_string(arena, text->str) : "\\false";
+}
+
+void describe_contract(Arena *arena, const Proofs *cases, Judgement *judgement) {
+  if (checked_task(cases->items[0])->is_whole_program) return;
+  judgement->proof = cases->items[0];
+
+  vec_each (checked, cases) describe_case(arena, *checked, judgement);
+  if (!judgement->postcondition) judgement->postcondition = "\\false";
 }

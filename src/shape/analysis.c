@@ -281,7 +281,10 @@ static void meet_obstacle(Analyser *a, Node *node, const State *state) {
                          obstacle->property != PROPERTY_LEAKS;
   a->result.meets_unmodelled =
       obstacle->property == PROPERTY_COUNT && obstacle->need == NEED_NOTHING;
-  if (!may_be_excluded) fail(a, state, NULL);
+  a->result.fails_at_once |= node == a->contexts.items[0]->entry && a->contexts.count == 1 &&
+                             node->context->callers.count == 0;
+  if (!may_be_excluded && !(a->request->repair && a->request->repair->has_changed))
+    fail(a, state, NULL);
   else if (node->failures.count < MOST_FAILURES_PER_NODE)
     vec_push(a->arena, &node->failures, state_copy(a->arena, state));
 }
@@ -296,11 +299,14 @@ static State *start_state(Analyser *a, const Node *node) {
                         &(Invariant){context->index, node->frames, node->disjunct.heap});
 }
 
+static void observe(void *repair, const State *state) { repair_observe(repair, state); }
+
 static void explore(Analyser *a, Node *node) {
   const Request *request = a->request;
   Context *context = node->context;
   arena_reset(a->scratch);
   node->failures.count = 0;
+  a->paths.observe = request->repair && context->index == 0 ? observe : NULL;
   paths_start(&a->paths, start_state(a, node));
   for (State *state; !a->has_failed && !context->is_retired && (state = paths_next(&a->paths));) {
     if (proof_is_obstacle(a->scratch, request->task, request->claim, &context->contract, state))
@@ -312,6 +318,8 @@ static void explore(Analyser *a, Node *node) {
   }
   if (budget_exhausted(request->budget))
     fail(a, start_state(a, node), "the search for invariants ran out of steps here");
+  if (request->repair && request->repair->has_changed && node->failures.count)
+    fail(a, node->failures.items[0], NULL);
 }
 
 static void collect_failures(Analyser *a) {
@@ -339,6 +347,7 @@ static Proof *write_proof(Analyser *a) {
   Proof *proof = arena_one(a->arena, Proof);
   proof->cuts = a->request->cuts;
   proof->ignores_memory = a->request->ignores_memory;
+  proof->is_coarse = a->request->is_coarse;
   vec_each (entry, &a->contexts) {
     Context *context = *entry;
     if (context->is_retired) continue;
@@ -361,6 +370,8 @@ Analysis analysis_run(Arena *arena, const Request *request) {
                 .paths = proof_paths(task, request->claim, request->cuts, request->budget)};
   a.paths.executor.arena = a.scratch;
   a.paths.executor.ignores_memory = request->ignores_memory;
+  a.paths.executor.is_coarse = request->is_coarse;
+  a.paths.context = request->repair;
   a.merger = merger_new(
       arena, (Folder){a.scratch, request->prover, .predicates = request->predicates}, task->machine,
       request->precision, proof_leftover(task, request->claim), request->budget);

@@ -5,6 +5,7 @@
 #include "kernel/proof.h"
 #include "kernel/verdict.h"
 #include "shape/merge.h"
+#include "shape/repair.h"
 
 typedef struct {
   const Task *task;
@@ -14,7 +15,8 @@ typedef struct {
   const Predicates *predicates;
   Heap pre;           // of a task that is not a whole program
   const Heaps *posts; // if given, the task's postcondition is these and is not searched for
-  bool ignores_memory;
+  bool ignores_memory, is_coarse;
+  Repair *repair; // if given, it watches, and the search ends once it has changed something
   Prover *prover;
   Budget *budget;
 } Request;
@@ -23,6 +25,7 @@ typedef struct {
   Proof *proof;          // without `ensures`; NULL if none was found
   Finding obstacle;      // why not
   bool meets_unmodelled; // and so no other search can do better
+  bool fails_at_once;    // before any abstraction, and so at any precision
   // States of the task's own call that a stronger precondition might rule out. Their first slots
   // are those of the precondition.
   States failures;

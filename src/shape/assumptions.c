@@ -35,8 +35,11 @@ static void add_read(Arena *arena, MemoryUse *use, Read read) {
   int position = 0;
   vec_each (known, &use->reads) {
     if (known->offset == read.offset && known->shift == read.shift &&
-        known->type.bits == read.type.bits)
+        known->type.bits == read.type.bits) {
+      // Of the members of a union, only a pointer can lead on.
+      if (read.type.kind == SCALAR_POINTER) *known = read;
       return;
+    }
     position += known->offset < read.offset;
   }
   vec_push(arena, &use->reads, read);
@@ -62,6 +65,7 @@ void pointer_use_merge(PointerUse *use, PointerUse added) {
   use->is_tested_here |= added.is_tested_here;
   use->is_asserted |= added.is_asserted;
   use->is_called |= added.is_called;
+  if (added.presumed) use->presumed = added.presumed;
   use->is_walked |= added.is_walked;
   if (added.is_followed) use->guards = use->is_followed ? use->guards & added.guards : added.guards;
   use->is_followed |= added.is_followed;
@@ -266,8 +270,11 @@ static void note_order(const Gatherer *g, Term a, Term b) {
 static void note_call(Gatherer *g, const State *state, const Instruction *call) {
   const Machine *machine = g->task->machine;
   Term target = state_operand(machine, state, &call->a).term;
-  const Function *callee = target ? machine_function_at(machine, target) : NULL;
-  if (unknown_of(g, target)) unknown_of(g, target)->pointer.is_called = true;
+  const Function *callee = target ? state_callee(machine, state, target) : NULL;
+  if (unknown_of(g, target))
+    pointer_use_merge(
+        &unknown_of(g, target)->pointer,
+        (PointerUse){.is_called = true, .presumed = state_operand(machine, state, &call->b).term});
   if (!callee || call->arguments.count == 0 ||
       (callee->intrinsic != INTRINSIC_FREE && callee->intrinsic != INTRINSIC_BLOCK_SIZE))
     return;

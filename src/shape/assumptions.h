@@ -24,6 +24,7 @@ typedef struct {
   bool is_tested_here; // and not only in a callee
   bool is_asserted;    // U(x) => x != NULL
   bool is_called;
+  Term presumed; // the function that it is called in place of; see ir/allocators.h
   // Once it has been followed: a bit for each of the first 64 bytes of its holder at which a field
   // that was not 0 on every occasion starts. Such a field guards the assumption.
   bool is_followed;

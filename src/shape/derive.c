@@ -334,7 +334,7 @@ static void add_reference(Deriver *d, const Site *site, const Class *holder,
   bool nullable = is_nullable(d, reference, holder);
   Term not_null = term_ne(pointer, TERM_ZERO), end = end_pointer(d, site, reference->end);
   if (reference->pointer.is_called)
-    vec_push(d->arena, &site->heap->facts, term_fact(TERM_CALLBACK, pointer));
+    vec_push(d->arena, &site->heap->facts, term_callback(pointer, reference->pointer.presumed));
   if (!class->memory.is_accessed) {
     if (!nullable && (reference->pointer.is_called || reference->pointer.is_asserted))
       vec_push(d->arena, &site->heap->facts, not_null);

@@ -5,10 +5,12 @@
 #include "ir/flow.h"
 #include "kernel/honesty.h"
 #include "shape/analysis.h"
+#include "shape/cases.h"
 #include "shape/derive.h"
 #include "shape/ensures.h"
 #include "shape/footprint.h"
 #include "shape/inference.h"
+#include "shape/inputs.h"
 #include "shape/naming.h"
 #include "shape/post_predicate.h"
 #include "shape/strengthen.h"
@@ -17,7 +19,12 @@
 
 #include <glib.h>
 
-enum { MOST_STRENGTHENINGS = 6, TOTAL_STEPS = 2100000, DEAD_EDGE_STEPS = 200000 };
+enum {
+  MOST_STRENGTHENINGS = 6,
+  MOST_REPAIRS = 14,
+  TOTAL_STEPS = 2100000,
+  DEAD_EDGE_STEPS = 200000
+};
 
 typedef struct {
   Cuts cuts;
@@ -54,23 +61,36 @@ static const Strategy strategies[] = {
      true},
 };
 
+typedef struct {
+  Precondition pre;
+  bool is_repaired; // as the analysis goes
+  bool is_spent;    // no other precision would do better with it
+} Candidate;
+
 struct ShapeSearch {
   Arena *arena;
   const Task *task;
   Budget budget; // of the attempt under way
   int64_t steps_left;
   Prover *prover;
-  VEC(Precondition) candidates;
+  VEC(Candidate *) candidates;
   Assumptions assumptions;
   Samples samples;
-  FieldRole **roles; // NULL until samples are taken
-  int attempts;      // each strategy with each candidate
-  int last_success;
+  FieldRole **roles;             // NULL until samples are taken
+  int strategy, candidate;       // to be tried next
+  const Strategy *last_strategy; // of the last success
+  const Candidate *last_candidate;
+  Aliases aliases; // that the last analysis with repairs met
   bool was_too_large, is_hopeless;
   const Finding *obstacle;
 };
 
 static const Claim SAFETY = {CLAIM_SAFETY, NULL, 0};
+
+static void push_candidate(ShapeSearch *search, Candidate candidate) {
+  vec_push(search->arena, &search->candidates,
+           arena_copy(search->arena, &candidate, sizeof candidate));
+}
 
 // Returns the departures from the usual reading that the assumptions allow.
 static Reading add_candidate(ShapeSearch *search, Reading reading) {
@@ -79,18 +99,19 @@ static Reading add_candidate(ShapeSearch *search, Reading reading) {
     return pre.choices;
   pre.heap = footprint_with_ghosts(search->arena, &pre.heap, true);
   vec_each (known, &search->candidates)
-    if (reading == READING_SINGLE_NODES && known->heap.chunks.count == pre.heap.chunks.count &&
-        known->heap.instances.count == pre.heap.instances.count &&
-        known->predicates.count == pre.predicates.count)
+    if (reading == READING_SINGLE_NODES &&
+        (*known)->pre.heap.chunks.count == pre.heap.chunks.count &&
+        (*known)->pre.heap.instances.count == pre.heap.instances.count &&
+        (*known)->pre.predicates.count == pre.predicates.count)
       return pre.choices;
-  vec_push(search->arena, &search->candidates, pre);
+  push_candidate(search, (Candidate){.pre = pre});
   return pre.choices;
 }
 
 static void add_candidates(ShapeSearch *search) {
   const Task *task = search->task;
   if (task->is_whole_program) {
-    vec_push(search->arena, &search->candidates, (Precondition){0});
+    push_candidate(search, (Candidate){0});
     return;
   }
   search->assumptions = assumptions_gather(search->arena, task);
@@ -98,6 +119,19 @@ static void add_candidates(ShapeSearch *search) {
   Reading met = add_candidate(search, READING_USUAL);
   for (Reading departure = 1; departure <= met; departure <<= 1)
     if (met & departure) add_candidate(search, departure);
+  // Then what the first lacks is added to it; and, where no structure is walked, to nothing at all.
+  Precondition usual =
+      search->candidates.count ? search->candidates.items[0]->pre : (Precondition){0};
+  bool has_structure = false;
+  vec_each (predicate, &usual.predicates) has_structure |= (*predicate)->is_recursive;
+  Heap nothing = start_precondition(search->arena, task->machine, task->function);
+  if (!has_structure)
+    push_candidate(search, (Candidate){{.heap = input_tidy(search->arena, task, &nothing)},
+                                       .is_repaired = true});
+  if (usual.heap.chunks.count == nothing.chunks.count && usual.heap.instances.count == 0) return;
+  if (usual.heap.slots.count < task->function->parameter_count) return;
+  usual.heap = input_unfold_options(search->arena, task, &usual.heap);
+  push_candidate(search, (Candidate){usual, .is_repaired = true});
 }
 
 // A whole program is one function to judge, where a library has thousands.
@@ -193,22 +227,37 @@ static const Checked *finish_proof(ShapeSearch *search, const Request *request, 
   return check(search, search->task, &SAFETY, proof, 2 * steps);
 }
 
-static Proof *with_inference(const ShapeSearch *search, const Precondition *candidate, Proof *proof,
+static Proof *with_inference(const ShapeSearch *search, const Candidate *candidate, Proof *proof,
                              bool has_post_predicate) {
-  Inference inference = {&search->assumptions, candidate, has_post_predicate};
+  Inference inference = {&search->assumptions,
+                         arena_copy(search->arena, &candidate->pre, sizeof candidate->pre),
+                         has_post_predicate};
   if (!search->task->is_whole_program)
     proof->inference = arena_copy(search->arena, &inference, sizeof inference);
   return proof;
 }
 
-static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
-                              const Precondition *candidate) {
-  Predicates predicates = candidate->predicates;
+// Analyses until the precondition needs no more repairs.
+static Analysis analyse_and_repair(ShapeSearch *search, Request *request, int64_t steps) {
+  for (int round = 0;; round++) {
+    Repair repair = repair_new(search->arena, search->task, &request->pre);
+    request->repair = &repair;
+    Analysis analysis = analyse(search, request, MIN(search->steps_left, steps));
+    request->repair = NULL;
+    search->aliases = repair.aliases;
+    if (analysis.proof || !repair.has_changed || round == MOST_REPAIRS || search->steps_left <= 0)
+      return analysis;
+    request->pre = input_tidy(search->arena, search->task, &repair.pre);
+  }
+}
+
+static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Candidate *candidate) {
+  Predicates predicates = candidate->pre.predicates;
   if (!find_predicates(search, strategy->detail, &predicates)) return NULL;
   // Without predicates, the strategy after the first is the same as the first.
   if (strategy == &strategies[1] && predicates.count == 0) return NULL;
   Request request = {search->task,        &SAFETY,     strategy->cuts,
-                     strategy->precision, &predicates, .pre = candidate->heap};
+                     strategy->precision, &predicates, .pre = candidate->pre.heap};
   Proof *direct =
       strategy == strategies ? with_post_predicate(search, request, strategy->steps) : NULL;
   const Checked *checked =
@@ -216,15 +265,23 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
                      strategy->steps)
              : NULL;
   for (int round = 0; !checked && round <= MOST_STRENGTHENINGS; round++) {
-    Analysis analysis = analyse(search, &request, MIN(search->steps_left, strategy->steps));
-    if (analysis.proof)
+    Analysis analysis = candidate->is_repaired
+                            ? analyse_and_repair(search, &request, strategy->steps)
+                            : analyse(search, &request, MIN(search->steps_left, strategy->steps));
+    if (round == 0) candidate->pre.heap = request.pre;
+    if (analysis.proof) {
+      candidate->is_spent = !has_cycles(search->task);
       return finish_proof(search, &request,
                           with_inference(search, candidate, analysis.proof, false),
                           strategy->steps);
+    }
     search->was_too_large |= budget_exhausted(&search->budget);
     search->is_hopeless = analysis.meets_unmodelled;
-    if (search->is_hopeless) search->obstacle = NULL;
-    if (!strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures)) {
+    if (search->is_hopeless || (candidate->is_repaired && strategy == strategies))
+      search->obstacle = NULL;
+    if (round == MOST_STRENGTHENINGS ||
+        !strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures)) {
+      candidate->is_spent = analysis.fails_at_once && !budget_exhausted(&search->budget);
       note_obstacle(search, &analysis.obstacle);
       break;
     }
@@ -233,26 +290,48 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy,
 }
 
 const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
-  if (search->attempts == 0) add_candidates(search);
-  int count = search->candidates.count;
-  while (search->attempts < count * (int)G_N_ELEMENTS(strategies) && search->steps_left > 0 &&
-         !search->is_hopeless) {
-    const Strategy *strategy = &strategies[search->attempts / count];
-    const Precondition *candidate = &search->candidates.items[search->attempts++ % count];
-    if (strategy->is_for_large_code && !search->was_too_large) continue;
+  if (search->candidates.count == 0) add_candidates(search);
+  while (search->strategy < (int)G_N_ELEMENTS(strategies) && search->steps_left > 0 &&
+         !search->is_hopeless && search->candidates.count) {
+    const Strategy *strategy = &strategies[search->strategy];
+    Candidate *candidate = search->candidates.items[search->candidate++];
+    search->strategy += search->candidate / search->candidates.count;
+    search->candidate %= search->candidates.count;
+    if (candidate->is_spent || (strategy->is_for_large_code && !search->was_too_large)) continue;
     const Checked *checked = attempt(search, strategy, candidate);
-    if (checked) search->last_success = search->attempts - 1;
+    if (checked) {
+      search->last_strategy = strategy;
+      search->last_candidate = candidate;
+    }
     if (checked || only_once) return checked;
   }
   return NULL;
 }
 
 const Checked *shape_search_again(ShapeSearch *search, const Heap *pre) {
-  int count = search->candidates.count, last = search->last_success;
-  Precondition candidate = search->candidates.items[last % count];
-  candidate.heap = *pre;
-  search->steps_left = MAX(search->steps_left, strategies[last / count].steps);
-  return attempt(search, &strategies[last / count], &candidate);
+  Candidate candidate = {.pre = search->last_candidate->pre};
+  candidate.pre.heap = *pre;
+  search->steps_left = MAX(search->steps_left, search->last_strategy->steps);
+  return attempt(search, search->last_strategy, &candidate);
+}
+
+static const Checked *prove_case(void *context, const Heap *pre, Aliases *aliases) {
+  ShapeSearch *search = context;
+  Candidate candidate = {search->last_candidate->pre, .is_repaired = true};
+  candidate.pre.heap = *pre;
+  const Finding *obstacle = search->obstacle;
+  search->aliases.count = 0;
+  const Checked *checked =
+      search->steps_left > 0 ? attempt(search, search->last_strategy, &candidate) : NULL;
+  search->obstacle = obstacle;
+  *aliases = search->aliases;
+  return checked;
+}
+
+void shape_search_cases(ShapeSearch *search, Proofs *cases, const Checked *dead_edges) {
+  if (search->last_candidate &&
+      !cases_complete(search->arena, cases, dead_edges, (CaseProver){prove_case, search}))
+    cases->count = 1;
 }
 
 const Checked *shape_search_without_memory(ShapeSearch *search) {

@@ -15,6 +15,10 @@ const Checked *shape_search_next(ShapeSearch *search, bool only_once);
 // Repeats the search that gave shape_search_next its last proof, from a stronger precondition.
 const Checked *shape_search_again(ShapeSearch *search, const Heap *pre);
 
+// Adds to that last proof, which `cases` holds, others that take the branches that it rules out; or
+// none, if they cannot all be taken.
+void shape_search_cases(ShapeSearch *search, Proofs *cases, const Checked *dead_edges);
+
 // A proof that looks only at the variables that are not in memory, or NULL. It is quick on large
 // code.
 const Checked *shape_search_without_memory(ShapeSearch *search);

@@ -88,7 +88,8 @@ void shift_left(void) {
   memcpy(text, text + 1, 4);
 }
 
-// unknown
+// proved
+// requires a |-> int[length] && length >= n && n >= 1
 int greatest(const int *a, int n) {
   const int *best = NULL;
   for (int i = 0; i < n; i++)

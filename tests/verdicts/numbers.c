@@ -47,7 +47,8 @@ void swap(int *a, int *b) {
   *b = held;
 }
 
-// unknown memory: rules out one side
+// proved
+// requires a |-> v * b |-> v2 || a |-> v && b == a
 void swap_unless_same(int *a, int *b) {
   if (a != b) swap(a, b);
 }

@@ -1,0 +1,129 @@
+#include "ir/allocators.h"
+
+#include "ir/flow.h"
+
+enum { DEEPEST_WRAPPER = 3, LONGEST_WRAPPER = 40 };
+
+typedef VEC(const Function *) Functions;
+
+static bool is_untyped_pointer(const Layout *layout) {
+  return layout && layout->kind == LAYOUT_SCALAR && layout->scalar.kind == SCALAR_POINTER &&
+         layout->target && layout->target->kind == LAYOUT_OPAQUE;
+}
+
+static bool wraps(const Program *program, const Function *function, Intrinsic wanted, int depth) {
+  if (function->intrinsic == wanted) return true;
+  if (depth == DEEPEST_WRAPPER || function->code.count > LONGEST_WRAPPER) return false;
+  vec_each (call, &function->code)
+    if (call->opcode == IR_CALL && call->a.kind == OPERAND_FUNCTION &&
+        wraps(program, program->functions.items[call->a.index], wanted, depth + 1))
+      return true;
+  return false;
+}
+
+static void consider(Arena *arena, const Program *program, const Operand *operand, bool *is_seen,
+                     Functions *found) {
+  if (operand->kind != OPERAND_FUNCTION || is_seen[operand->index]) return;
+  is_seen[operand->index] = true;
+  const Function *function = program->functions.items[operand->index];
+  for (int i = 0; i < function->parameter_count && function->registers.count; i++) {
+    const Layout *layout = function->registers.items[i].layout;
+    if (layout->scalar.kind == SCALAR_POINTER && !is_untyped_pointer(layout)) return;
+  }
+  if (function->intrinsic == INTRINSIC_MALLOC || is_untyped_pointer(function->result)
+          ? wraps(program, function, INTRINSIC_MALLOC, 0)
+          : !function->result && wraps(program, function, INTRINSIC_FREE, 0))
+    vec_push(arena, found, function);
+}
+
+// The functions whose address is taken, and that do little but allocate or free.
+static Functions find_allocators(Arena *arena, const Program *program) {
+  Functions found = {0};
+  bool *is_seen = arena_array(arena, bool, program->functions.count);
+  vec_each (function, &program->functions)
+    vec_each (instruction, &(*function)->code)
+      for (int i = instruction->opcode == IR_CALL; i < flow_operand_count(instruction); i++)
+        consider(arena, program, flow_operand(instruction, i), is_seen, &found);
+  vec_each (global, &program->globals)
+    vec_each (initializer, &global->initializers)
+      consider(arena, program, &initializer->value, is_seen, &found);
+  return found;
+}
+
+static bool points_to_allocator(const Layout *pointer) {
+  return pointer->kind == LAYOUT_SCALAR && pointer->target &&
+         pointer->target->kind == LAYOUT_FUNCTION && is_untyped_pointer(pointer->target->target);
+}
+
+static bool is_beside_allocator(const Layout *holder, int64_t offset) {
+  bool has_allocator = false;
+  if (!holder || holder->kind != LAYOUT_STRUCT) return false;
+  vec_each (field, &holder->fields) {
+    has_allocator |= points_to_allocator(field->layout);
+    if (field->layout->kind == LAYOUT_STRUCT && offset >= field->offset &&
+        offset < field->offset + field->layout->size)
+      return is_beside_allocator(field->layout, offset - field->offset);
+  }
+  return has_allocator;
+}
+
+// A destructor has the type of `free`, so only its place in a table tells them apart.
+static bool is_from_table(const Program *program, const Function *function,
+                          const Instruction *call) {
+  const Instruction *load = call;
+  while (load > function->code.items && call - load < LONGEST_WRAPPER &&
+         (load == call || load->result != call->a.index))
+    load--;
+  if (load->opcode != IR_LOAD || load->result != call->a.index) return false;
+  if (load->a.kind == OPERAND_GLOBAL)
+    return is_beside_allocator(program->globals.items[load->a.index].layout,
+                               num_int64(load->a.value) + load->offset);
+  return load->a.kind == OPERAND_REGISTER &&
+         is_beside_allocator(function->registers.items[load->a.index].layout->target, load->offset);
+}
+
+static bool takes_arguments(const Function *callee, const Instruction *call) {
+  if (callee->intrinsic)
+    return call->arguments.count == 1 && (call->arguments.items[0].type.kind == SCALAR_POINTER) ==
+                                             (callee->intrinsic == INTRINSIC_FREE);
+  if (callee->parameter_count != call->arguments.count) return false;
+  for (int i = 0; i < callee->parameter_count; i++)
+    if (!scalar_equal(callee->registers.items[i].layout->scalar, call->arguments.items[i].type))
+      return false;
+  return true;
+}
+
+// Of several that fit, the library's own is the plainest.
+static const Function *choose(const Functions *allocators, const Instruction *call,
+                              bool allocates) {
+  const Function *chosen = NULL;
+  vec_each (each, allocators) {
+    const Function *candidate = *each;
+    if (allocates == (candidate->result || candidate->intrinsic == INTRINSIC_MALLOC) &&
+        takes_arguments(candidate, call) && (!chosen || candidate->code.count < chosen->code.count))
+      chosen = candidate;
+  }
+  return chosen;
+}
+
+static void presume(const Program *program, const Functions *allocators, const Function *function,
+                    Instruction *call) {
+  bool has_size = false;
+  vec_each (argument, &call->arguments) has_size |= argument->type.kind == SCALAR_UNSIGNED;
+  bool allocates = points_to_allocator(function->registers.items[call->a.index].layout);
+  if (allocates ? !has_size : !is_from_table(program, function, call)) return;
+  const Function *callee = choose(allocators, call, allocates);
+  if (callee) call->b = (Operand){.index = callee->index, .type = call->a.type, OPERAND_FUNCTION};
+}
+
+void allocators_presume(Program *program) {
+  Arena *scratch = arena_new();
+  Functions allocators = find_allocators(scratch, program);
+  vec_each (function, &program->functions)
+    for (int pc = 0; allocators.count && pc < (*function)->code.count; pc++) {
+      Instruction *call = &(*function)->code.items[pc];
+      if (call->opcode == IR_CALL && call->a.kind == OPERAND_REGISTER)
+        presume(program, &allocators, *function, call);
+    }
+  arena_free(scratch);
+}

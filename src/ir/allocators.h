@@ -1,0 +1,9 @@
+// Calls through the pointers of an allocator table, such as `hooks->allocate(size)`.
+#pragma once
+
+#include "ir/ir.h"
+
+// Gives each such call of a linked program, as its operand b, the one allocating or freeing
+// function of the program that fits it. That is only a hint: a precondition may then ask that the
+// pointer does what this function does.
+void allocators_presume(Program *program);
