@@ -207,6 +207,7 @@ MlValue ml_analyse_expression(MlAnalysis *analysis, MlNode *node) {
   const MlSymbol *type = ml_type_of(node->sort);
   if (type && !type->definition && !type->variables.count) value.mask = 0; // () tells nothing
   node->region = value.region;
+  node->mask = value.mask, node->is_ghost_code = analysis->in_ghost;
   return value;
 }
 

@@ -125,8 +125,10 @@ struct MlNode {
   FoSort *sort;
   MlSymbol *symbol;
   FoSorts instance;
-  MlRegion *region; // of its value; NULL if nothing in that can change
-  MlEffect *effect; // of a call, loop, block or function
+  MlRegion *region;   // of its value; NULL if nothing in that can change
+  MlEffect *effect;   // of a call, loop, block or function
+  uint64_t mask;      // the ghost parts of its value: an MlMask
+  bool is_ghost_code; // it runs only as a part of ghost code
 };
 
 typedef enum {
