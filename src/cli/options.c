@@ -212,7 +212,11 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   if (!error) error = read_pairs(arena, typed->pairs, check);
   if (!error) error = command_read_timeout(arena, typed->timeout, &check->timeout);
   if (!error) error = read_jobs(arena, typed->jobs, &check->jobs);
-  return error ? error : read_operands(arena, operands, &check->files);
+  if (!error) error = read_operands(arena, operands, &check->files);
+  if (!error && typed->certificate &&
+      (check->files.count != 1 || check->each || check->pairs.count))
+    return "--certificate is for one file, without --each or --pair";
+  return error;
 }
 
 Options options_parse(Arena *arena, char *const *words) {

@@ -1,5 +1,6 @@
 #include "driver/check.h"
 
+#include "driver/certificate.h"
 #include "driver/function.h"
 #include "driver/verify.h"
 #include "driver/whyml.h"
@@ -19,7 +20,7 @@ typedef struct {
   int file_rank; // its file's place on the command line
 } Target;
 
-// The check of one program. Its records go to `report`, or if that is NULL to the array `records`.
+// The check of one program. Its records go to `report` and to `records`; either may be NULL.
 typedef struct {
   const CheckOptions *options;
   const Program *program;
@@ -122,7 +123,7 @@ static json_t *fail_function(void *context, int task, const char *reason) {
 static void deliver_record(void *context, json_t *record) {
   const Check *check = context;
   if (check->report) report_add(check->report, record);
-  else json_array_append(check->records, record);
+  if (check->records) json_array_append(check->records, record);
   if (json_object_get(record, "then")) deliver_record(context, json_object_get(record, "then"));
 }
 
@@ -160,11 +161,17 @@ static void check_program(Check check) {
     json_decref(record);
   }
   if (errors.count == 0 && !options->question.parse_only) {
-    deliver_quick_proofs(&check);
+    if (!options->certificate_file) deliver_quick_proofs(&check);
     Tasks tasks = {check.targets.count, &check, judge_function, fail_function, deliver_record};
     workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, WORKER_MEGABYTES});
   }
   arena_free(arena);
+}
+
+json_t *check_records(const CheckOptions *options, Report *report) {
+  json_t *records = json_array();
+  check_program((Check){.options = options, .report = report, .records = records});
+  return records;
 }
 
 // Under --each, files are tasks too: they are parsed side by side, and a worker for a file has
@@ -180,9 +187,7 @@ static json_t *check_file(void *context, int task) {
   CheckOptions options = *batch->options;
   options.jobs = MAX(options.jobs / options.files.count, 1);
   options.files = (Strings){.items = &options.files.items[task], .count = 1};
-  json_t *records = json_array();
-  check_program((Check){.options = &options, .records = records});
-  return records;
+  return check_records(&options, NULL);
 }
 
 static json_t *fail_file(void *context, int task, const char *reason) {
@@ -205,6 +210,10 @@ void check_run(const CheckOptions *options, Report *report) {
     Batch batch = {.options = options, .report = report};
     Tasks tasks = {options->files.count, &batch, check_file, fail_file, deliver_file};
     workers_run(&tasks, (WorkerLimits){options->jobs, INFINITY, WORKER_MEGABYTES});
+  } else if (options->certificate_file) {
+    json_t *records = check_records(options, report);
+    certificate_save(options, records, report);
+    json_decref(records);
   } else {
     check_program((Check){.options = options, .report = report});
   }

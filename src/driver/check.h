@@ -26,3 +26,7 @@ typedef struct {
 
 // Adds a record to the report for each function, in source order, and for each error in the input.
 void check_run(const CheckOptions *options, Report *report);
+
+// Checks the files as one program, and returns the array of its records. They also go to the
+// report, unless that is NULL.
+json_t *check_records(const CheckOptions *options, Report *report);
