@@ -9,6 +9,7 @@
 
 typedef struct {
   FoLogic *logic;
+  ProveSolvers *solvers;
   VcTasks tasks;
   void (*deliver)(void *, json_t *);
   void *context;
@@ -23,7 +24,7 @@ static json_t *judge_unit(void *context, int task) {
   const Run *run = context;
   const VcUnit *unit = &run->tasks.units.items[task];
   Function function = {.name = unit->name, .position = unit->position};
-  Judgement judgement = goals_judge(run->logic, unit, &function);
+  Judgement judgement = goals_judge(run->logic, run->solvers, unit, &function);
   return record_of_judgement(&judgement);
 }
 
@@ -83,14 +84,17 @@ void whyml_check(const CheckOptions *options, int megabytes, void (*deliver)(voi
     run.tasks = vc_generate(program);
     choose_units(arena, options, &run.tasks, &errors);
   }
+  if (run.logic && !errors.count)
+    run.solvers = prove_solvers_open(arena, options->drivers, options->session_file, &errors);
+  if (run.solvers) {
+    Tasks tasks = {run.tasks.units.count, &run, judge_unit, fail_unit, deliver_unit};
+    workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, megabytes});
+    prove_solvers_close(run.solvers, &errors);
+  }
   vec_each (error, &errors) {
     json_t *record = record_of_error(*error);
     deliver(context, record);
     json_decref(record);
-  }
-  if (!errors.count && run.tasks.units.count) {
-    Tasks tasks = {run.tasks.units.count, &run, judge_unit, fail_unit, deliver_unit};
-    workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, megabytes});
   }
   arena_free(arena);
 }

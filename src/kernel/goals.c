@@ -2,29 +2,40 @@
 
 enum { MOST_FAILURES = 3 };
 
-static void add_reason(Arena *arena, Judgement *judgement, Position position, const char *message) {
+static void add_reason(Arena *arena, Judgement *judgement, Position position, const char *message,
+                       const char *values) {
+  const char *detail = values ? arena_format(arena, "a prover suggests %s", values) : NULL;
   vec_push(arena, &judgement->findings,
-           (Finding){PROPERTY_CONTRACTS, position, .message = message});
+           (Finding){PROPERTY_CONTRACTS, position, .message = message, .detail = detail});
 }
 
-Judgement goals_judge(FoLogic *logic, const VcUnit *unit, const Function *function) {
-  Judgement judgement = {.function = function};
-  const char *reason = NULL;
-  ProveSolvers *solvers = unit->goals.count ? prove_solvers_new(logic->arena, &reason) : NULL;
-  if (reason) add_reason(logic->arena, &judgement, unit->position, reason);
-  for (int i = 0; solvers && i < unit->goals.count; i++) {
+static void note_contradictions(FoLogic *logic, ProveSolvers *solvers, const VcUnit *unit,
+                                Judgement *judgement) {
+  if (unit->assumed && prove_is_contradictory(logic, solvers, unit->axioms, unit->assumed))
+    vec_push(logic->arena, &judgement->notes, "the axioms before it are contradictory");
+  else if (unit->start && prove_is_contradictory(logic, solvers, unit->axioms, unit->start))
+    vec_push(logic->arena, &judgement->notes, "its precondition contradicts itself or the axioms");
+}
+
+Judgement goals_judge(FoLogic *logic, ProveSolvers *solvers, const VcUnit *unit,
+                      const Function *function) {
+  Judgement judgement = {.function = function, .verdict = VERDICT_PROVED};
+  if (!unit->goals.count && !unit->assumed) return judgement;
+  const char *reason = prove_begin(solvers, unit->position.file, unit->name);
+  if (reason) add_reason(logic->arena, &judgement, unit->position, reason, NULL);
+  for (int i = 0; !reason && i < unit->goals.count; i++) {
     const ProveGoal *goal = &unit->goals.items[i];
     if (judgement.findings.count == MOST_FAILURES) {
       add_reason(logic->arena, &judgement, goal->position,
-                 "this goal and those after it were not tried");
+                 "this goal and those after it were not tried", NULL);
       break;
     }
-    if (!prove_goal(logic, solvers, unit->axioms, goal))
-      add_reason(logic->arena, &judgement, goal->position, goal->failure);
+    const char *values = NULL;
+    if (!prove_goal(logic, solvers, unit->axioms, goal, &values))
+      add_reason(logic->arena, &judgement, goal->position, goal->failure, values);
   }
-  if (!judgement.findings.count) judgement.verdict = VERDICT_PROVED;
-  if (solvers && unit->start && prove_is_contradictory(logic, solvers, unit->axioms, unit->start))
-    vec_push(logic->arena, &judgement.notes, "its precondition contradicts itself or the axioms");
-  if (solvers) prove_solvers_free(solvers);
+  if (judgement.findings.count) judgement.verdict = VERDICT_UNKNOWN;
+  if (!reason) note_contradictions(logic, solvers, unit, &judgement);
+  prove_end(solvers);
   return judgement;
 }

@@ -5,4 +5,5 @@
 #include "vc/vc.h"
 
 // Proved if every goal is. A goal that fails is no counterexample, so it leaves the unit unknown.
-Judgement goals_judge(FoLogic *logic, const VcUnit *unit, const Function *function);
+Judgement goals_judge(FoLogic *logic, ProveSolvers *solvers, const VcUnit *unit,
+                      const Function *function);

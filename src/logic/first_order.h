@@ -16,7 +16,10 @@ typedef struct {
   int id;
   FoSorts parameters;
   FoSymbols constructors; // none if the type is abstract
+  int bits;               // of a type of bit vectors
+  FoSymbol *likeness;     // a predicate that may help to show two values equal; may be NULL
   void *origin;           // for the front end
+  const char *path;       // by which drivers know it; may be NULL
 } FoType;
 
 // An applied type, a type variable (only `name`), or an unknown that unification may `link`.
@@ -45,6 +48,9 @@ struct FoSymbol {
   bool is_recursive;   // or for another reason not to be expanded like a macro
   FoTerms rules;       // of an inductive or coinductive predicate
   bool is_least;       // it is the least predicate that is closed under its rules
+  bool is_bitwise;     // `builtin` holds only for provers that are told of bit vectors
+  bool is_trigger;     // an axiom is set off by its calls, so they must stay calls
+  const char *path;    // by which drivers know it; may be NULL
 };
 
 typedef enum {
@@ -121,6 +127,8 @@ FoTerm *fo_literal(FoLogic *logic, const char *text, FoSort *sort);
 FoTerm *fo_integer(FoLogic *logic, const char *digits);
 FoTerm *fo_call(FoLogic *logic, FoSymbol *symbol, FoSorts instance, FoTerms arguments);
 FoTerm *fo_builtin(FoLogic *logic, const char *name, FoSort *sort, FoTerm *a, FoTerm *b);
+// Whether the term is a call of a constructor.
+bool fo_is_constructed(const FoTerm *term);
 FoTerm *fo_is(FoLogic *logic, FoSymbol *constructor, FoTerm *term);
 // Applies a symbol that is generic in the parameters of the term's type, as a selector is.
 FoTerm *fo_project(FoLogic *logic, FoSymbol *symbol, FoTerm *term);
@@ -138,5 +146,8 @@ FoTerm *fo_substitute(FoLogic *logic, FoTerm *term, FoInstance sorts, FoTerms fr
 // The definition of the symbol that `call` applies, at its arguments.
 FoTerm *fo_unfold(FoLogic *logic, const FoTerm *call);
 bool fo_mentions(const FoTerm *term, const FoTerm *variable);
+bool fo_has_quantifier(const FoTerm *term);
+// Of its shape and names, so that it is the same in each run.
+uint64_t fo_hash(const FoTerm *term);
 // What a case of an inductive predicate's definition says of `arguments`: that it derives them.
 FoTerm *fo_rule_inverse(FoLogic *logic, FoTerm *rule, FoTerms arguments);

@@ -1,5 +1,7 @@
 #include "logic/first_order.h"
 
+#include <glib.h>
+
 FoTerms fo_terms_copy(FoLogic *logic, FoTerm *const *terms, int count) {
   return (FoTerms){arena_copy(logic->arena, terms, sizeof *terms * (size_t)count), count, count};
 }
@@ -43,7 +45,7 @@ FoTerm *fo_builtin(FoLogic *logic, const char *name, FoSort *sort, FoTerm *a, Fo
   return term;
 }
 
-static bool is_constructed(const FoTerm *term) {
+bool fo_is_constructed(const FoTerm *term) {
   if (term->kind != FO_CALL || !term->symbol->data) return false;
   vec_each (constructor, &term->symbol->data->constructors)
     if (*constructor == term->symbol) return true;
@@ -52,7 +54,7 @@ static bool is_constructed(const FoTerm *term) {
 
 FoTerm *fo_is(FoLogic *logic, FoSymbol *constructor, FoTerm *term) {
   if (constructor->data->constructors.count == 1) return logic->truth;
-  if (is_constructed(term)) return term->symbol == constructor ? logic->truth : logic->falsity;
+  if (fo_is_constructed(term)) return term->symbol == constructor ? logic->truth : logic->falsity;
   FoTerm *test = fo_term(logic, FO_IS, logic->boolean, fo_terms(logic, term));
   test->symbol = constructor;
   test->instance = term->sort->arguments;
@@ -79,7 +81,7 @@ FoTerm *fo_not(FoLogic *logic, FoTerm *term) {
 }
 
 FoTerm *fo_binary(FoLogic *logic, FoKind kind, FoTerm *a, FoTerm *b) {
-  if (kind == FO_EQUAL && is_constructed(a) && b->kind == FO_CALL && a->symbol == b->symbol &&
+  if (kind == FO_EQUAL && fo_is_constructed(a) && b->kind == FO_CALL && a->symbol == b->symbol &&
       a->arguments.count == 1)
     return fo_binary(logic, kind, a->arguments.items[0], b->arguments.items[0]);
   FoTerm *neutral = kind == FO_OR ? logic->falsity : logic->truth;
@@ -141,7 +143,7 @@ static FoTerm *substitute(Substitution *with, FoTerm *term) {
   if (copy->kind == FO_IS) return fo_is(logic, copy->symbol, arguments[0]);
   if (copy->kind == FO_IF) return fo_if(logic, arguments[0], arguments[1], arguments[2]);
   if (copy->kind == FO_SELECT) return fo_select(logic, arguments[0], arguments[1]);
-  if (copy->kind == FO_CALL && copy->symbol->data && !is_constructed(copy))
+  if (copy->kind == FO_CALL && copy->symbol->data && !fo_is_constructed(copy))
     return fo_project(logic, copy->symbol, arguments[0]);
   return copy;
 }
@@ -161,6 +163,20 @@ bool fo_mentions(const FoTerm *term, const FoTerm *variable) {
   vec_each (argument, &term->arguments)
     if (fo_mentions(*argument, variable)) return true;
   return term == variable;
+}
+
+bool fo_has_quantifier(const FoTerm *term) {
+  vec_each (argument, &term->arguments)
+    if (fo_has_quantifier(*argument)) return true;
+  return term->kind == FO_FORALL || term->kind == FO_EXISTS;
+}
+
+uint64_t fo_hash(const FoTerm *term) {
+  enum { MIXER = 1000003 };
+  const char *name = term->symbol ? term->symbol->name : term->text;
+  uint64_t hash = term->kind + 1 + (name ? g_str_hash(name) : 0);
+  vec_each (argument, &term->arguments) hash = (hash ^ hash >> 31) * MIXER + fo_hash(*argument);
+  return hash;
 }
 
 FoTerm *fo_rule_inverse(FoLogic *logic, FoTerm *rule, FoTerms arguments) {

@@ -38,6 +38,11 @@ MlNode *ml_clause(const MlNode *node, MlKind kind) {
   return NULL;
 }
 
+const char *ml_path(Arena *arena, const MlModule *module, const char *name) {
+  return arena_format(arena, "%s%s%s.%s", module->library ? module->library : "",
+                      module->library ? "." : "", module->name, name);
+}
+
 MlSymbol *ml_type_of(FoSort *sort) {
   const FoType *type = fo_sort_head(sort)->type;
   return type ? type->origin : NULL;

@@ -194,6 +194,9 @@ MlNode *ml_child(const MlNode *node, int index);
 // The first clause of that kind, or NULL.
 MlNode *ml_clause(const MlNode *node, MlKind kind);
 
+// The name by which drivers know a declaration, such as "int.Abs.abs".
+const char *ml_path(Arena *arena, const MlModule *module, const char *name);
+
 // The declaration of the sort's type; NULL for variables and built-in types.
 MlSymbol *ml_type_of(FoSort *sort);
 // The fields of a type with one constructor, else none.

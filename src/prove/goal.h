@@ -19,8 +19,18 @@ typedef struct {
   FoSorts variables; // it holds for all types in their place
   ProveRelevance relevance;
   FoTerms calls; // one for each symbol and instance in it, that of the last symbol first
+  bool is_lemma; // it defines nothing, so some attempts do without it
+  bool is_from_library;
+  const char *path; // by which drivers know it; may be NULL
 } ProveAxiom;
 typedef VEC(const ProveAxiom *) ProveAxioms;
+
+// Terms whose values may tell the user why a goal fails.
+typedef struct {
+  const char *name;
+  FoTerm *term;
+} ProveValue;
+typedef VEC(ProveValue) ProveShown;
 
 typedef struct {
   const ProveFacts *facts;
@@ -28,21 +38,36 @@ typedef struct {
   Position position;
   const char *failure; // what to say if it is not proved
   bool is_lemma;       // induction may help
+  ProveShown shown;    // besides the formula's own variables
 } ProveGoal;
 
 const ProveFacts *prove_assume(FoLogic *logic, const ProveFacts *facts, FoTerm *formula);
-const ProveAxiom *prove_axiom(FoLogic *logic, FoTerm *formula, FoSorts variables,
-                              ProveRelevance relevance);
+ProveAxiom *prove_axiom(FoLogic *logic, FoTerm *formula, FoSorts variables,
+                        ProveRelevance relevance);
 
 typedef struct ProveSolvers ProveSolvers;
 
-// NULL, with a reason, if Z3 cannot be loaded.
-ProveSolvers *prove_solvers_new(Arena *arena, const char **reason);
-void prove_solvers_free(ProveSolvers *solvers);
+// The provers that these drivers describe, or with none the usual ones, and the session in that
+// file, which may be NULL. It is opened before workers are forked. NULL after an error.
+ProveSolvers *prove_solvers_open(Arena *arena, Strings drivers, const char *session_file,
+                                 Diagnostics *errors);
+// Saves the session, with what the workers added to it.
+void prove_solvers_close(ProveSolvers *solvers, Diagnostics *errors);
 
-// True only if the formula follows from the facts and axioms.
-bool prove_goal(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, const ProveGoal *goal);
+// These go around the goals of one declaration, whose answers then depend on no other's. The first
+// returns NULL, or why no prover can be run.
+const char *prove_begin(ProveSolvers *solvers, const char *file, const char *name);
+void prove_end(ProveSolvers *solvers);
 
-// Whether a short attempt derives a contradiction.
+// True only if the formula follows from the facts and axioms. Otherwise `values`, unless it is
+// NULL, may be set to those of a case that the prover could not rule out, as in "n = 0, i = -1".
+bool prove_goal(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, const ProveGoal *goal,
+                const char **values);
+
+// The same with only the first round of attempts, for a goal that may well be false.
+bool prove_briefly(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms,
+                   const ProveGoal *goal);
+
+// Whether one short attempt derives a contradiction.
 bool prove_is_contradictory(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms,
                             const ProveFacts *facts);

@@ -1,105 +1,99 @@
-// Z3 in this process, and other provers as their drivers describe them.
-#include "prove/smt.h"
+#include "prove/solvers.h"
 
-#include <dlfcn.h>
-#include <glib/gstdio.h>
-#include <signal.h>
-#include <sys/prctl.h>
+#include "prove/process.h"
+
 #include <unistd.h>
 
-// Steps bound each attempt. Time is a backstop, for the places where a prover does not count.
-enum { BACKSTOP_SECONDS = 10, STEPS_PER_BACKSTOP_MILLISECOND = 100 };
-enum { OLD_ARITHMETIC = 2, NEW_ARITHMETIC = 6 }; // Z3's numbers for its solvers
+static bool is_installed(const ProveDriver *driver) {
+  g_autofree char *path =
+      driver->command.count ? g_find_program_in_path(driver->command.items[0]) : NULL;
+  return path || !driver->command.count;
+}
 
-// Pairs of a path under library/drivers and its text, and then NULL.
-extern const char *const library_drivers[];
-
-struct ProveSolvers {
-  void *contexts[2]; // one for each configuration, made when first needed
-  void *(*create)(void *configuration);
-  void (*set_handler)(void *context, void *handler);
-  const char *(*evaluate)(void *context, const char *commands);
-  void (*destroy)(void *context);
-  int serial;
-};
-
-ProveSolvers *prove_solvers_new(Arena *arena, const char **reason) {
-  void *z3 = dlopen("libz3.so.4", RTLD_LAZY);
-  if (!z3) {
-    *reason = arena_format(arena, "Z3 is needed (Debian's libz3-4): %s", dlerror());
-    return NULL;
+static void add_attempts(ProveSolvers *solvers, const ProveDriver *driver, int round) {
+  vec_each (attempt, &driver->attempts) {
+    if (attempt->round != round) continue;
+    if (!driver->command.count && !solvers->own) solvers->own = attempt;
+    vec_push(solvers->arena, &solvers->attempts, attempt);
   }
-  void (*set_parameter)(const char *, const char *) = dlsym(z3, "Z3_global_param_set");
-  set_parameter("warning", "false");
-  set_parameter("auto_config", "false");
-  ProveSolvers solvers = {.create = dlsym(z3, "Z3_mk_context"),
-                          .set_handler = dlsym(z3, "Z3_set_error_handler"),
-                          .evaluate = dlsym(z3, "Z3_eval_smtlib2_string"),
-                          .destroy = dlsym(z3, "Z3_del_context")};
-  return arena_copy(arena, &solvers, sizeof solvers);
 }
 
-void prove_solvers_free(ProveSolvers *solvers) {
-  for (size_t i = 0; i < G_N_ELEMENTS(solvers->contexts); i++)
-    if (solvers->contexts[i]) solvers->destroy(solvers->contexts[i]);
-}
-
-int smt_next_serial(ProveSolvers *solvers) { return ++solvers->serial; }
-
-bool smt_ask_z3(ProveSolvers *solvers, const char *problem, int steps, bool uses_models) {
-  void **context = &solvers->contexts[uses_models];
-  if (!*context) solvers->set_handler(*context = solvers->create(NULL), NULL);
-  g_autofree char *commands = g_strdup_printf(
-      "(set-option :smt.mbqi %s)(set-option :smt.arith.solver %d)(push)\n%s"
-      "(set-option :rlimit %d)(set-option :timeout %d)(check-sat)(set-option :rlimit 0)(pop)",
-      uses_models ? "true" : "false", uses_models ? NEW_ARITHMETIC : OLD_ARITHMETIC, problem, steps,
-      steps / STEPS_PER_BACKSTOP_MILLISECOND);
-  const char *answer = solvers->evaluate(*context, commands);
-  bool is_proved = strcmp(answer, "unsat\n") == 0;
-  // After an error, this problem's assertions might still be there for the next.
-  if (strstr(answer, "(error")) {
-    solvers->destroy(*context);
-    *context = NULL;
+ProveSolvers *prove_solvers_open(Arena *arena, Strings names, const char *session_file,
+                                 Diagnostics *errors) {
+  const char *usual[] = {"z3", "cvc4", "cvc5"};
+  bool is_chosen = names.count;
+  if (!is_chosen) names = (Strings){.items = usual, .count = G_N_ELEMENTS(usual)};
+  VEC(const ProveDriver *) drivers = {0};
+  vec_each (name, &names) {
+    const ProveDriver *driver = prove_driver_load(arena, *name, errors);
+    if (!driver) return NULL;
+    if (is_installed(driver)) {
+      vec_push(arena, &drivers, driver);
+    } else if (is_chosen) {
+      vec_push(arena, errors,
+               (Diagnostic){{.file = *name},
+                            arena_format(arena, "the program '%s' is not on PATH",
+                                         driver->command.items[0])});
+      return NULL;
+    }
   }
-  return is_proved;
+  ProveSolvers *solvers = arena_one(arena, ProveSolvers);
+  solvers->arena = arena;
+  for (int round = 0; round <= PROVE_LAST_ROUND; round++)
+    vec_each (driver, &drivers) add_attempts(solvers, *driver, round);
+  if (session_file) solvers->session = prove_session_open(arena, session_file, errors);
+  return session_file && !solvers->session ? NULL : solvers;
 }
 
-static void limit_child(void *unused) {
-  (void)unused;
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  alarm(BACKSTOP_SECONDS);
+void prove_solvers_close(ProveSolvers *solvers, Diagnostics *errors) {
+  if (solvers->session) prove_session_close(solvers->session, errors);
 }
 
-static bool ask_driver(const char *driver, const char *problem) {
-  g_autoptr(GKeyFile) keys = g_key_file_new();
-  g_key_file_load_from_data(keys, driver, strlen(driver), G_KEY_FILE_NONE, NULL);
-  g_autofree char *command = g_key_file_get_string(keys, "prover", "command", NULL);
-  g_autofree char *prelude = g_key_file_get_string(keys, "prover", "prelude", NULL);
-  g_autofree char *proved = g_key_file_get_string(keys, "prover", "proved", NULL);
-  g_auto(GStrv) words = g_strsplit(command, " ", -1);
-  g_autofree char *program = g_find_program_in_path(words[0]);
-  g_autofree char *path = NULL;
-  int file = program ? g_file_open_tmp("surefoot-XXXXXX.smt2", &path, NULL) : -1;
-  if (file < 0) return false;
-  dprintf(file, "%s\n%s(check-sat)\n", prelude, problem);
-  close(file);
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_addv(builder, (const char **)words);
-  g_strv_builder_add(builder, path);
-  g_auto(GStrv) arguments = g_strv_builder_end(builder);
-  g_autofree char *answer = NULL;
-  int status = 0;
-  bool has_run =
-      g_spawn_sync(NULL, arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-                   limit_child, NULL, &answer, NULL, &status, NULL);
-  g_unlink(path);
-  return has_run && status == 0 && strcmp(g_strstrip(answer), proved) == 0;
+const char *prove_begin(ProveSolvers *solvers, const char *file, const char *name) {
+  const char *reason = NULL;
+  if (solvers->own && !solvers->z3) solvers->z3 = prove_z3_load(solvers->arena, &reason);
+  if (reason) return reason;
+  if (solvers->session) prove_session_begin(solvers->session, file, name);
+  solvers->goals = g_hash_table_new(NULL, NULL);
+  solvers->serial = 0;
+  return NULL;
 }
 
-bool smt_ask_others(const char *problem) {
-  g_autoptr(GString) standard = g_string_new(problem);
-  g_string_replace(standard, SMT_SELDOM, "", 0);
-  for (const char *const *entry = library_drivers; *entry; entry += 2)
-    if (ask_driver(entry[1], standard->str)) return true;
-  return false;
+void prove_end(ProveSolvers *solvers) {
+  if (solvers->z3) prove_z3_forget(solvers->z3);
+  g_clear_pointer(&solvers->goals, g_hash_table_unref);
+}
+
+static int execute(const void *context) {
+  const ProveAttempt *attempt = context;
+  GPtrArray *words = g_ptr_array_new();
+  vec_each (word, &attempt->driver->command) g_ptr_array_add(words, (void *)*word);
+  vec_each (word, &attempt->options) g_ptr_array_add(words, (void *)*word);
+  g_ptr_array_add(words, NULL);
+  return execvp(words->pdata[0], (char **)words->pdata);
+}
+
+char *prove_run(ProveSolvers *solvers, const ProveAttempt *attempt, const Problem *problem) {
+  const ProveDriver *driver = attempt->driver;
+  g_autoptr(GString) text = g_string_new(driver->prelude);
+  if (!driver->command.count) {
+    vec_each (option, &attempt->options) g_string_append_printf(text, "(set-option %s)\n", *option);
+    g_string_append(text, "(push)\n");
+  }
+  g_string_append_printf(text, "%s%s%s", problem->text, driver->epilogue, problem->questions);
+  if (driver->command.count)
+    return prove_process_run(execute, attempt, text->str, attempt->seconds);
+  return prove_z3_run(solvers->z3, text->str, attempt->seconds, attempt != solvers->own);
+}
+
+bool prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAttempt *attempt,
+                   ProveAxioms axioms, ProvePart part, unsigned *features) {
+  g_auto(Problem) problem =
+      problem_write(logic, attempt, axioms, part, (ProveShown){0}, ++solvers->serial);
+  *features |= problem.features;
+  if (attempt->features && !(attempt->features & problem.features)) return false;
+  g_autofree char *answer = prove_run(solvers, attempt, &problem);
+  const ProveDriver *driver = attempt->driver;
+  return answer && g_regex_match_simple(driver->proved, answer, 0, 0) &&
+         !(driver->failed && g_regex_match_simple(driver->failed, answer, 0, 0));
 }

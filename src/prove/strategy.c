@@ -1,75 +1,182 @@
-// The order of attempts: short ones first, since most goals are easy and most failures are slow.
-#include "prove/smt.h"
+// The search for a proof. A part is proved by a prover, or by a tactic all of whose parts are. Most
+// goals are easy and most failures slow, so each round of attempts goes over the whole tree before
+// the next and longer one starts.
+#include "prove/solvers.h"
 #include "prove/transform.h"
 
-enum { GLANCE_STEPS = 5000, SHORT_STEPS = 150000, LONG_STEPS = 2000000, DEEPEST_UNFOLDING = 2 };
+enum { DEEPEST_UNFOLDING = 4, DEEPEST_CASES = 6, MIXER = 1000003 };
+
+// How many inductions each round tries.
+static const int inductions_in_round[PROVE_LAST_ROUND + 1] = {8, 8, 3, 1};
+
+typedef struct Node Node;
+
+typedef struct {
+  const char *name;
+  int last_round;
+  VEC(Node *) parts;
+} Tactic;
+
+struct Node {
+  ProvePart part;
+  uint64_t key;          // in a session
+  int unfoldings, cases; // the tactics that led to it
+  int next_round;
+  unsigned features;
+  bool is_proved, has_tactics;
+  bool is_passed_over; // by all but the first rounds of attempts, in favour of its parts
+  VEC(Tactic) tactics;
+};
 
 typedef struct {
   FoLogic *logic;
   ProveSolvers *solvers;
   ProveAxioms axioms;
-} Prover;
+} Search;
 
-static bool ask(const Prover *prover, ProvePart part, int steps, bool expands_all,
-                bool uses_models) {
-  g_autofree char *problem = smt_problem(prover->logic, prover->axioms, part.facts, part.formula,
-                                         expands_all, smt_next_serial(prover->solvers));
-  return smt_ask_z3(prover->solvers, problem, steps, uses_models);
-}
-
-static ProveParts split(const Prover *prover, const ProveFacts *facts, FoTerm *formula) {
+static ProveParts split(const Search *search, const ProveFacts *facts, FoTerm *formula) {
   ProveParts parts = {0};
-  prove_split(prover->logic, facts, formula, &parts);
+  prove_split(search->logic, facts, formula, &parts);
   return parts;
 }
 
-// Drops the parts that short attempts prove, up to the first that they do not.
-static bool prove_quickly(const Prover *prover, ProveParts *parts) {
-  for (; parts->count; parts->items++, parts->count--)
-    if (!ask(prover, *parts->items, SHORT_STEPS, false, false) &&
-        !ask(prover, *parts->items, SHORT_STEPS, true, true))
-      return false;
-  return true;
-}
-
-static bool prove_parts(const Prover *prover, ProveParts parts, int depth);
-
-static bool prove_hard(const Prover *prover, ProvePart part, int depth) {
-  const FoTerm *goal = part.formula;
-  if (depth < DEEPEST_UNFOLDING && goal->kind == FO_CALL && goal->symbol->definition &&
-      !goal->symbol->builtin) {
-    ProveParts parts = split(prover, part.facts, fo_unfold(prover->logic, goal));
-    if (parts.count > 1 && prove_parts(prover, parts, depth + 1)) return true;
+// `like` has the depths of the new parts.
+static void add_tactic(const Search *search, Node *node, const char *name, ProveParts parts,
+                       Node like) {
+  Arena *arena = search->logic->arena;
+  Tactic tactic = {name, .last_round = PROVE_LAST_ROUND};
+  like.key = node->key * MIXER + g_str_hash(name);
+  vec_each (part, &parts) {
+    like.part = *part, like.key++;
+    vec_push(arena, &tactic.parts, arena_copy(arena, &like, sizeof like));
   }
-  g_autofree char *problem = smt_problem(prover->logic, prover->axioms, part.facts, part.formula,
-                                         false, smt_next_serial(prover->solvers));
-  return smt_ask_others(problem) || smt_ask_z3(prover->solvers, problem, LONG_STEPS, false) ||
-         ask(prover, part, LONG_STEPS, true, true);
+  vec_push(arena, &node->tactics, tactic);
 }
 
-static bool prove_parts(const Prover *prover, ProveParts parts, int depth) {
-  for (; !prove_quickly(prover, &parts); parts.items++, parts.count--)
-    if (!prove_hard(prover, *parts.items, depth)) return false;
-  return true;
-}
-
-bool prove_goal(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, const ProveGoal *goal) {
-  Prover prover = {logic, solvers, axioms};
-  ProveParts parts = split(&prover, goal->facts, goal->formula);
-  if (!goal->is_lemma) return prove_parts(&prover, parts, 0);
-  if (prove_quickly(&prover, &parts)) return true;
-  FoTerms inductions = prove_inductions(logic, goal->formula);
-  vec_each (formula, &inductions) {
-    ProveParts cases = split(&prover, goal->facts, *formula);
-    if (prove_quickly(&prover, &cases)) return true;
+static void find_tactics(const Search *search, Node *node) {
+  if (node->has_tactics) return;
+  node->has_tactics = true;
+  FoLogic *logic = search->logic;
+  ProvePart part = node->part;
+  Node deeper = {.unfoldings = node->unfoldings + 1, .cases = node->cases};
+  bool may_unfold = !node->cases && node->unfoldings < DEEPEST_UNFOLDING;
+  FoTerm *computed = may_unfold && !node->unfoldings ? prove_compute(logic, part.formula) : NULL;
+  FoTerm *unfolded = may_unfold && !computed ? prove_unfold(logic, part.formula) : NULL;
+  if (computed || unfolded) {
+    add_tactic(search, node, computed ? "compute" : "unfold",
+               split(search, part.facts, computed ? computed : unfolded), deeper);
+    node->is_passed_over = node->unfoldings;
+    return;
   }
-  return prove_parts(&prover, parts, 0) ||
-         (inductions.count &&
-          prove_parts(&prover, split(&prover, goal->facts, inductions.items[0]), 0));
+  ProveParts cases = node->cases < DEEPEST_CASES ? prove_cases(logic, part) : (ProveParts){0};
+  if (cases.count) add_tactic(search, node, "cases", cases, (Node){.cases = node->cases + 1});
+  node->is_passed_over = cases.count && node->cases;
+}
+
+static bool succeed(const Search *search, Node *node, const char *step) {
+  if (search->solvers->session) prove_session_record(search->solvers->session, node->key, step);
+  return node->is_proved = true;
+}
+
+static bool try_attempt(const Search *search, Node *node, const ProveAttempt *attempt) {
+  return prove_attempt(search->logic, search->solvers, attempt, search->axioms, node->part,
+                       &node->features) &&
+         succeed(search, node, attempt->name);
+}
+
+static bool try_round(const Search *search, Node *node, int round) {
+  if (round > 1) find_tactics(search, node);
+  if (round > 1 && node->is_passed_over) return false;
+  vec_each (attempt, &search->solvers->attempts)
+    if ((*attempt)->round == round && try_attempt(search, node, *attempt)) return true;
+  return false;
+}
+
+static bool solve(const Search *search, Node *node, int round) {
+  while (!node->is_proved && node->next_round <= round) try_round(search, node, node->next_round++);
+  if (node->is_proved) return true;
+  find_tactics(search, node);
+  vec_each (tactic, &node->tactics) {
+    bool has_held = round <= tactic->last_round;
+    for (int i = 0; has_held && i < tactic->parts.count; i++) {
+      // A part that was not reached before starts with the short rounds too.
+      Node *part = tactic->parts.items[i];
+      for (int own = MIN(part->next_round, round); !solve(search, part, own) && own < round;) own++;
+      has_held = part->is_proved;
+    }
+    if (has_held) return succeed(search, node, tactic->name);
+  }
+  return false;
+}
+
+static bool replay(const Search *search, Node *node) {
+  const char *step = prove_session_hint(search->solvers->session, node->key);
+  if (!step) return false;
+  vec_each (attempt, &search->solvers->attempts)
+    if (strcmp((*attempt)->name, step) == 0) return try_attempt(search, node, *attempt);
+  find_tactics(search, node);
+  vec_each (tactic, &node->tactics) {
+    bool has_held = strcmp(tactic->name, step) == 0;
+    if (!has_held) continue;
+    vec_each (part, &tactic->parts) has_held &= replay(search, *part);
+    return has_held && succeed(search, node, tactic->name);
+  }
+  return false;
+}
+
+// Goals that read the same are told apart by their order.
+static uint64_t key_of(ProveSolvers *solvers, const FoTerm *formula) {
+  uint64_t key = fo_hash(formula);
+  while (!g_hash_table_add(solvers->goals, GSIZE_TO_POINTER(key))) key = key * MIXER + 1;
+  return key;
+}
+
+static Node root_of(const Search *search, const ProveGoal *goal) {
+  Node root = {.key = key_of(search->solvers, goal->formula),
+               .next_round = PROVE_LAST_ROUND + 1,
+               .has_tactics = true};
+  add_tactic(search, &root, "split", split(search, goal->facts, goal->formula), (Node){0});
+  return root;
+}
+
+static void add_inductions(const Search *search, Node *root, const ProveGoal *goal) {
+  FoTerms inductions = prove_inductions(search->logic, goal->formula);
+  for (int i = 0; i < MIN(inductions.count, inductions_in_round[0]); i++) {
+    add_tactic(search, root, arena_format(search->logic->arena, "induction %d", i + 1),
+               split(search, goal->facts, inductions.items[i]), (Node){0});
+    while (i >= inductions_in_round[vec_last(&root->tactics)->last_round])
+      vec_last(&root->tactics)->last_round--;
+  }
+}
+
+bool prove_goal(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, const ProveGoal *goal,
+                const char **values) {
+  Search search = {logic, solvers, axioms};
+  Node root = root_of(&search, goal);
+  if (goal->is_lemma) add_inductions(&search, &root, goal);
+  if (solvers->session && replay(&search, &root)) return true;
+  for (int round = 0; round <= PROVE_LAST_ROUND; round++)
+    if (solve(&search, &root, round)) return true;
+  Node **failed = root.tactics.items[0].parts.items;
+  while ((*failed)->is_proved) failed++;
+  if (values) *values = prove_values(logic, solvers, axioms, goal, (*failed)->part);
+  return false;
+}
+
+static bool is_plain(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, ProvePart part) {
+  return solvers->own && prove_attempt(logic, solvers, solvers->own, axioms, part, &(unsigned){0});
+}
+
+bool prove_briefly(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms,
+                   const ProveGoal *goal) {
+  ProveParts parts = {0};
+  prove_split(logic, goal->facts, goal->formula, &parts);
+  vec_each (part, &parts)
+    if (!is_plain(logic, solvers, axioms, *part)) return false;
+  return true;
 }
 
 bool prove_is_contradictory(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms,
                             const ProveFacts *facts) {
-  return ask(&(Prover){logic, solvers, axioms}, (ProvePart){facts, logic->falsity}, GLANCE_STEPS,
-             false, false);
+  return is_plain(logic, solvers, axioms, (ProvePart){facts, logic->falsity});
 }

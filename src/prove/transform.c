@@ -97,101 +97,45 @@ void prove_split(FoLogic *logic, const ProveFacts *facts, FoTerm *formula, Prove
   }
 }
 
-typedef struct {
-  FoLogic *logic;
-  FoTerms variables;
-  FoTerm *body;
-} Claim;
-
-// The claim for all its other variables, with `value` for the one at `index`.
-static FoTerm *claim_at(const Claim *claim, int index, FoTerm *value) {
-  FoLogic *logic = claim->logic;
-  FoTerms others = fo_terms_copy(logic, claim->variables.items, claim->variables.count);
-  vec_remove(&others, index);
-  return fo_substitute(logic, fo_bind(logic, FO_FORALL, others, claim->body), (FoInstance){0},
-                       fo_terms(logic, claim->variables.items[index]), fo_terms(logic, value));
+FoTerm *prove_unfold(FoLogic *logic, FoTerm *formula) {
+  FoTerm **items = formula->arguments.items;
+  if (formula->kind == FO_CALL && formula->symbol->definition && !formula->symbol->builtin)
+    return fo_unfold(logic, formula);
+  if (formula->kind == FO_EQUAL && items[0]->sort->type == logic->boolean->type)
+    return fo_binary(logic, FO_AND, fo_binary(logic, FO_IMPLIES, items[0], items[1]),
+                     fo_binary(logic, FO_IMPLIES, items[1], items[0]));
+  if (formula->kind == FO_OR && fo_has_quantifier(items[1]))
+    return fo_binary(logic, FO_IMPLIES, fo_not(logic, items[0]), items[1]);
+  return NULL;
 }
 
-static FoTerm *induct_on_data(const Claim *claim, int index) {
-  FoLogic *logic = claim->logic;
-  FoTerm *all = logic->truth, *variable = claim->variables.items[index];
-  vec_each (constructor, &variable->sort->type->constructors) {
-    FoTerms parts = {0};
-    FoTerm *known = logic->truth;
-    vec_each (selector, &(*constructor)->selectors) {
-      FoTerm *part = fo_variable(logic, "part", fo_project(logic, *selector, variable)->sort);
-      vec_push(logic->arena, &parts, part);
-      if (fo_sort_equal(part->sort, variable->sort))
-        known = fo_binary(logic, FO_AND, known, claim_at(claim, index, part));
-    }
-    FoTerm *wanted =
-        claim_at(claim, index, fo_call(logic, *constructor, variable->sort->arguments, parts));
-    all = fo_binary(logic, FO_AND, all,
-                    fo_bind(logic, FO_FORALL, parts, fo_binary(logic, FO_IMPLIES, known, wanted)));
+// Assumes the conjuncts one by one, so that the disjunctions among them can be found.
+static const ProveFacts *assume_each(FoLogic *logic, const ProveFacts *facts, FoTerm *formula) {
+  for (; formula->kind == FO_AND; formula = formula->arguments.items[1])
+    facts = assume_each(logic, facts, formula->arguments.items[0]);
+  return prove_assume(logic, facts, formula);
+}
+
+// `later` has the facts that came after the disjunction, newest first.
+static void add_cases(FoLogic *logic, ProvePart earlier, FoTerm *choice, FoTerms later,
+                      ProveParts *parts) {
+  if (choice->kind == FO_OR) {
+    vec_each (item, &choice->arguments) add_cases(logic, earlier, *item, later, parts);
+    return;
   }
-  return all;
+  earlier.facts = assume_each(logic, earlier.facts, choice);
+  while (later.count)
+    earlier.facts = prove_assume(logic, earlier.facts, later.items[--later.count]);
+  vec_push(logic->arena, parts, earlier);
 }
 
-static FoTerm *induct_on_integer(const Claim *claim, int index) {
-  FoLogic *logic = claim->logic;
-  FoTerm *n = fo_variable(logic, "n", logic->integer);
-  FoTerm *known = fo_binary(
-      logic, FO_IMPLIES, fo_builtin(logic, ">", logic->boolean, n, fo_integer(logic, "0")),
-      claim_at(claim, index, fo_builtin(logic, "-", logic->integer, n, fo_integer(logic, "1"))));
-  return fo_bind(logic, FO_FORALL, fo_terms(logic, n),
-                 fo_binary(logic, FO_IMPLIES, known, claim_at(claim, index, n)));
-}
-
-// Joins each use of the predicate in a rule with what the claim says of it. The claim's body is
-// `premise -> conclusion`.
-static FoTerm *strengthen(const Claim *claim, FoTerm *term) {
-  FoLogic *logic = claim->logic;
-  const FoTerm *premise = claim->body->arguments.items[0];
-  bool is_use = term->kind == FO_CALL && term->symbol == premise->symbol;
-  for (int i = 0; is_use && i < term->instance.count; i++)
-    is_use = fo_sort_equal(term->instance.items[i], premise->instance.items[i]);
-  if (is_use) {
-    FoTerm *said = fo_binary(logic, FO_IMPLIES, fo_rule_inverse(logic, term, premise->arguments),
-                             claim->body->arguments.items[1]);
-    return fo_binary(logic, FO_AND, term,
-                     fo_substitute(logic, fo_bind(logic, FO_FORALL, claim->variables, said),
-                                   (FoInstance){0}, (FoTerms){0}, (FoTerms){0}));
-  }
-  if (!term->arguments.count || term->kind == FO_TRIGGER) return term;
-  FoTerm *copy = arena_copy(logic->arena, term, sizeof *term);
-  vec_unshare(logic->arena, &copy->arguments);
-  vec_each (argument, &copy->arguments) *argument = strengthen(claim, *argument);
-  return copy;
-}
-
-static FoTerm *induct_on_rules(const Claim *claim) {
-  FoLogic *logic = claim->logic;
-  const FoTerm *premise = claim->body->arguments.items[0];
-  FoTerm *all = logic->truth;
-  vec_each (rule, &premise->symbol->rules) {
-    FoInstance instance = {premise->symbol->variables, premise->instance};
-    all = fo_binary(
-        logic, FO_AND, all,
-        strengthen(claim, fo_substitute(logic, *rule, instance, (FoTerms){0}, (FoTerms){0})));
-  }
-  return all;
-}
-
-FoTerms prove_inductions(FoLogic *logic, FoTerm *formula) {
-  Claim claim = {logic, .body = formula};
-  for (; claim.body->kind == FO_FORALL; claim.body = claim.body->arguments.items[0])
-    vec_each (variable, &claim.body->bound) vec_push(logic->arena, &claim.variables, *variable);
-  FoTerms found = {0};
-  const FoTerm *premise = claim.body->kind == FO_IMPLIES ? claim.body->arguments.items[0] : NULL;
-  if (premise && premise->kind == FO_CALL && premise->symbol->is_least)
-    vec_push(logic->arena, &found, induct_on_rules(&claim));
-  for (int i = 0; i < claim.variables.count; i++) {
-    const FoType *type = claim.variables.items[i]->sort->type;
-    if (type && type->constructors.count > 1)
-      vec_push(logic->arena, &found, induct_on_data(&claim, i));
-  }
-  for (int i = claim.variables.count - 1; i >= 0; i--)
-    if (claim.variables.items[i]->sort->type == logic->integer->type)
-      vec_push(logic->arena, &found, induct_on_integer(&claim, i));
-  return found;
+ProveParts prove_cases(FoLogic *logic, ProvePart part) {
+  FoTerms later = {0};
+  const ProveFacts *facts = part.facts;
+  for (; facts && facts->formula->kind != FO_OR; facts = facts->next)
+    vec_push(logic->arena, &later, facts->formula);
+  ProveParts parts = {0};
+  if (facts)
+    add_cases(logic, (ProvePart){facts->next, part.formula}, facts->formula, later, &parts);
+  return parts;
 }

@@ -1,18 +1,21 @@
 // Sound ways to replace a goal by simpler ones.
 #pragma once
 
-#include "prove/goal.h"
-
-typedef struct {
-  const ProveFacts *facts;
-  FoTerm *formula;
-} ProvePart;
-typedef VEC(ProvePart) ProveParts;
+#include "prove/problem.h"
 
 // Adds parts that together imply the formula. It splits conjunctions and cases, assumes premises,
 // fixes universal variables, and follows `by` and `so`.
 void prove_split(FoLogic *logic, const ProveFacts *facts, FoTerm *formula, ProveParts *parts);
 
-// Formulas of which each implies this one: by induction on a premise that is an inductive
-// predicate, or on a variable that is data or an integer.
+// An equivalent formula that may split further, as a predicate's definition does; or NULL.
+FoTerm *prove_unfold(FoLogic *logic, FoTerm *formula);
+
+// The part in each case of the newest disjunction among its facts; none if there is no such fact.
+ProveParts prove_cases(FoLogic *logic, ProvePart part);
+
+// The formula with calls of recursive functions on known values worked out; NULL if it has none.
+FoTerm *prove_compute(FoLogic *logic, FoTerm *formula);
+
+// Formulas of which each implies this one, the likeliest first: by induction on a premise that is
+// an inductive predicate, or on a variable that is data or an integer.
 FoTerms prove_inductions(FoLogic *logic, FoTerm *formula);

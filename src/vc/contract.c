@@ -9,9 +9,9 @@ void vc_check_clauses(Vc *vc, VcFrame frame, const MlNode *owner, MlKind kind,
     const MlNode *clause = *item;
     if (clause->kind != kind || (exception && clause->c->symbol != exception) || vc->state.is_dead)
       continue;
-    if (kind != ML_REQUIRES) vc->position = clause->position;
-    FoTerm *formula =
-        vc_term(vc, vc_bind(vc, frame, (VcBinding){clause->symbol, .value = result}), clause->a);
+    VcFrame inner = vc_bind(vc, frame, (VcBinding){clause->symbol, .value = result});
+    if (kind != ML_REQUIRES) vc->position = clause->position, vc->scope = inner.bindings;
+    FoTerm *formula = vc_term(vc, inner, clause->a);
     if (!failure) vc_assume(vc, formula);
     else if (kind != ML_REQUIRES) vc_require(vc, formula, clause->position, failure);
     else
@@ -362,12 +362,18 @@ FoTerms vc_publish(Vc *vc, VcFrame frame, const MlNode *function) {
   if (!function->b || !vc_is_term(function->b)) return facts;
   FoTerm *body = vc_term(vc, frame, function->b);
   // A recursion that was shown to end only under its precondition defines nothing outside that.
-  if (function->flags & ML_IS_RECURSIVE && !(symbol->flags & ML_IS_STRUCTURAL)) {
+  bool is_partial = function->flags & ML_IS_RECURSIVE && !(symbol->flags & ML_IS_STRUCTURAL);
+  if (is_partial && fo_has_quantifier(pre)) {
     vec_push(vc->arena, &facts,
              for_all_calls(vc, result.term, pre, fo_binary(logic, FO_EQUAL, result.term, body)));
-  } else {
-    logical->parameters = variables, logical->definition = body;
-    logical->is_recursive = function->flags & ML_IS_RECURSIVE || facts.count;
+    return facts;
   }
+  FoSymbol *outside = fo_symbol_new(logic, "outside", symbol->variables, symbol->sort);
+  logical->parameters = variables;
+  logical->definition =
+      is_partial ? fo_if(logic, pre, body, fo_call(logic, outside, symbol->variables, variables))
+                 : body;
+  logical->is_recursive = function->flags & ML_IS_RECURSIVE;
+  logical->is_trigger |= facts.count > 0;
   return facts;
 }

@@ -59,7 +59,8 @@ typedef struct {
   VcState state;
   VcOutcomes exits; // exceptions on their way to a handler
   Position position;
-  bool is_checked; // the declaration is in the file being checked
+  const VcBinding *scope; // the variables whose values are shown if a goal fails
+  bool is_checked;        // the declaration is in the file being checked
   FoSymbol *any;
   VEC(FoTerm *) literals; // of strings and floating-point numbers
 } Vc;

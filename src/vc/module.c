@@ -12,6 +12,7 @@ typedef struct {
   VEC(Theory) theories;
   Theory current;
   ProveAxioms visible;
+  const ProveFacts *assumed, *checked; // the module's axioms, and those that a unit has had
 } Builder;
 
 static void gather_sorts(Vc *vc, const FoTerm *term, FoSorts *variables) {
@@ -22,14 +23,15 @@ static void gather_sorts(Vc *vc, const FoTerm *term, FoSorts *variables) {
 }
 
 // Without `variables`, it holds for all the type variables that it has.
-static void add_axiom(Builder *builder, FoTerm *formula, const FoSorts *variables,
-                      ProveRelevance relevance) {
+static ProveAxiom *add_axiom(Builder *builder, FoTerm *formula, const FoSorts *variables,
+                             ProveRelevance relevance) {
   FoSorts own = {0};
   if (!variables) gather_sorts(builder->vc, formula, &own);
-  const ProveAxiom *axiom =
+  ProveAxiom *axiom =
       prove_axiom(builder->vc->logic, formula, variables ? *variables : own, relevance);
   vec_push(builder->vc->arena, &builder->current.own, axiom);
   vec_push(builder->vc->arena, &builder->visible, axiom);
+  return axiom;
 }
 
 static void add_use(Builder *builder, const MlModule *module) {
@@ -50,12 +52,15 @@ static void begin_unit(Builder *builder, const char *name, Position position) {
   Vc *vc = builder->vc;
   name = arena_format(vc->arena, "%s.%s", builder->current.module->name, name ? name : "_");
   vc->unit = (VcUnit){name, position, .axioms = builder->visible};
-  vc->state = (VcState){0};
+  vc->state = (VcState){0}, vc->scope = NULL;
   vc->position = position;
 }
 
-static void end_unit(Vc *vc, bool is_listed) {
-  if (is_listed || vc->unit.goals.count) vec_push(vc->arena, &vc->tasks.units, vc->unit);
+static void end_unit(Builder *builder, bool is_listed) {
+  Vc *vc = builder->vc;
+  if (!is_listed && !vc->unit.goals.count) return;
+  if (builder->checked != builder->assumed) vc->unit.assumed = builder->checked = builder->assumed;
+  vec_push(vc->arena, &vc->tasks.units, vc->unit);
 }
 
 static void declare_range(Builder *builder, const MlNode *node) {
@@ -108,7 +113,7 @@ static void declare_type(Builder *builder, const MlNode *node) {
     if (node->flags & ML_IS_REFINEMENT)
       vc_require(vc, holds, node->position, "what replaces the type may lack its invariant");
     else check_inhabited(vc, node);
-    end_unit(vc, true);
+    end_unit(builder, true);
   }
   if (node->flags & ML_IS_REFINEMENT) return;
   vec_each (binder, &node->items)
@@ -138,15 +143,20 @@ static void declare_proposition(Builder *builder, const MlNode *node) {
   FoTerm *formula = vc_term(vc, (VcFrame){0}, node->a);
   if (node->kind == ML_AXIOM) {
     vc_trust(vc, "the axiom ", node->name, node->position);
+    if (vc->is_checked) builder->assumed = prove_assume(vc->logic, builder->assumed, formula);
   } else if (vc->is_checked) {
     begin_unit(builder, node->name, node->position);
     vec_push(vc->arena, &vc->unit.goals,
-             (ProveGoal){NULL, formula, node->position, "this may not hold", true});
-    end_unit(vc, true);
+             (ProveGoal){NULL, formula, node->position, "this may not hold", .is_lemma = true});
+    end_unit(builder, true);
   }
+  if (node->kind == ML_GOAL) return;
+  const MlModule *module = builder->current.module;
   ProveRelevance in_library = node->kind == ML_AXIOM ? PROVE_IF_LAST : PROVE_IF_ALL;
-  if (node->kind != ML_GOAL)
-    add_axiom(builder, formula, NULL, builder->current.module->library ? in_library : PROVE_IF_ANY);
+  ProveAxiom *axiom =
+      add_axiom(builder, formula, NULL, module->library ? in_library : PROVE_IF_ANY);
+  axiom->is_lemma = node->kind == ML_LEMMA;
+  axiom->path = ml_path(vc->arena, module, node->name);
 }
 
 static void declare_functions(Builder *builder, const MlNode *group) {
@@ -155,15 +165,18 @@ static void declare_functions(Builder *builder, const MlNode *group) {
     if (!vc->is_checked) break;
     begin_unit(builder, (*function)->name, (*function)->position);
     vc_verify(vc, (VcFrame){0}, *function, group);
-    end_unit(vc, (*function)->b);
+    end_unit(builder, (*function)->b);
   }
   vec_each (function, &group->items) {
     const MlSymbol *symbol = (*function)->symbol;
     FoTerms facts = vc_publish(vc, (VcFrame){0}, *function);
     ProveRelevance of_lemma = builder->current.module->library ? PROVE_IF_ALL : PROVE_IF_ANY;
-    vec_each (fact, &facts)
-      add_axiom(builder, *fact, symbol->logical ? &symbol->variables : NULL,
-                symbol->logical ? PROVE_IF_LAST : of_lemma);
+    vec_each (fact, &facts) {
+      ProveAxiom *axiom = add_axiom(builder, *fact, symbol->logical ? &symbol->variables : NULL,
+                                    symbol->logical ? PROVE_IF_LAST : of_lemma);
+      axiom->is_lemma = !symbol->logical;
+      axiom->path = ml_path(vc->arena, builder->current.module, symbol->name);
+    }
   }
 }
 
@@ -176,7 +189,7 @@ static void declare_variable(Builder *builder, const MlNode *node) {
     vec_each (used, &node->effect->uses) vc_seal(vc, (MlRegions){&(*used)->region, 1, 1}, true);
     vc_pack(vc, (VcFrame){0}, vc_run(vc, (VcFrame){0}, node->a));
     vec_each (used, &node->effect->uses) vc_seal(vc, (MlRegions){&(*used)->region, 1, 1}, false);
-    end_unit(vc, false);
+    end_unit(builder, false);
   }
   if (variable->region) return;
   variable->logical = fo_symbol_new(vc->logic, variable->name, (FoSorts){0}, variable->sort);
@@ -210,6 +223,7 @@ VcTasks vc_generate(const MlProgram *program) {
   vec_each (module, &program->modules) {
     builder.current = (Theory){.module = *module};
     builder.visible = (ProveAxioms){0};
+    builder.assumed = builder.checked = NULL;
     vec_each (declaration, &(*module)->declarations) declare(&builder, *declaration);
     vec_push(vc.arena, &builder.theories, builder.current);
   }

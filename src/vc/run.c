@@ -42,7 +42,7 @@ static VcValue run_call(Vc *vc, VcFrame frame, const MlNode *node) {
   const MlSymbol *symbol = node->symbol;
   VcValue *arguments = run_operands(vc, frame, node->items);
   if (!arguments) return (VcValue){0};
-  vc->position = node->position;
+  vc->position = node->position, vc->scope = frame.bindings;
   if (symbol->kind == ML_SYMBOL_FIELD)
     return vc_pour(vc, frame, vc_field(vc, frame, arguments[0], symbol), node->region);
   if (symbol->kind == ML_SYMBOL_ROUTINE && !(node->flags & ML_IS_LOGICAL))
@@ -173,7 +173,7 @@ static MlRegions enter_loop(Vc *vc, VcFrame frame, const MlNode *loop) {
 }
 
 static void end_round(Vc *vc, VcFrame frame, const MlNode *loop, MlRegions sealed) {
-  vc->position = loop->position;
+  vc->position = loop->position, vc->scope = frame.bindings;
   vc_seal(vc, sealed, false);
   vc_check_clauses(vc, frame, loop, ML_INVARIANT, NULL, (VcValue){0},
                    "the loop may not keep this invariant");
@@ -268,7 +268,7 @@ static void run_assertion(Vc *vc, VcFrame frame, const MlNode *node) {
 VcValue vc_run(Vc *vc, VcFrame frame, const MlNode *node) {
   VcValue value = {0};
   if (vc->state.is_dead) return value;
-  vc->position = node->position;
+  vc->position = node->position, vc->scope = frame.bindings;
   switch (node->kind) {
   case ML_CALL: return run_call(vc, frame, node);
   case ML_ASSIGN: run_assignment(vc, frame, node); return unit_value(vc, node);

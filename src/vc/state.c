@@ -1,5 +1,7 @@
 #include "vc/generator.h"
 
+enum { MOST_SHOWN = 24 };
+
 VcState vc_fork(Vc *vc) {
   VcState copy = vc->state;
   if (copy.store.count) vec_unshare(vc->arena, &copy.store);
@@ -11,10 +13,49 @@ void vc_assume(Vc *vc, FoTerm *formula) {
   vc->state.facts = prove_assume(vc->logic, vc->state.facts, formula);
 }
 
+static VcCell *find_cell(const VcStore *store, const MlRegion *region) {
+  vec_each (cell, store)
+    if (cell->region == region) return cell;
+  return NULL;
+}
+
+// A reference is shown under its own name, and a record by its fields.
+static void show(Vc *vc, ProveShown *shown, const char *name, VcValue value) {
+  const MlSymbol *type = ml_type_of(value.region ? value.region->sort : value.term->sort);
+  if (!value.region) {
+    FoTerm *term = type && type->literal && !value.term->sort->type->builtin
+                       ? fo_project(vc->logic, type->logical, value.term)
+                       : value.term;
+    vec_push(vc->arena, shown, (ProveValue){name, term});
+    return;
+  }
+  const VcCell *cell = find_cell(&vc->state.store, value.region);
+  MlSymbols fields = ml_fields_of(value.region->sort);
+  for (int i = 0; cell && i < fields.count && shown->count < MOST_SHOWN; i++) {
+    const char *field = fields.items[i]->name;
+    if (field)
+      show(vc, shown,
+           strcmp(field, "contents") == 0 ? name : arena_format(vc->arena, "%s.%s", name, field),
+           vc_field(vc, (VcFrame){0}, value, fields.items[i]));
+  }
+}
+
+static ProveShown values_in_scope(Vc *vc) {
+  ProveShown shown = {0};
+  const VcBinding *binding = vc->scope;
+  for (int i = 0; binding && i < MOST_SHOWN; i++, binding = binding->next) {
+    const char *name = binding->symbol ? binding->symbol->name : NULL;
+    if (name && *name != '\'' && (binding->value.term || binding->value.region))
+      show(vc, &shown, name, binding->value);
+  }
+  return shown;
+}
+
 void vc_require(Vc *vc, FoTerm *formula, Position position, const char *failure) {
   if (!vc->state.is_dead && formula != vc->logic->truth)
     vec_push(vc->arena, &vc->unit.goals,
-             (ProveGoal){vc->state.facts, formula, position, .failure = failure});
+             (ProveGoal){vc->state.facts, formula, position, .failure = failure,
+                         .shown = values_in_scope(vc)});
   vc_assume(vc, formula);
 }
 
@@ -35,12 +76,6 @@ const VcBinding *vc_lookup(VcFrame frame, const MlSymbol *symbol) {
   const VcBinding *binding = frame.bindings;
   while (binding && binding->symbol != symbol) binding = binding->next;
   return binding;
-}
-
-static VcCell *find_cell(const VcStore *store, const MlRegion *region) {
-  vec_each (cell, store)
-    if (cell->region == region) return cell;
-  return NULL;
 }
 
 // An object that an earlier store lacks was made since, and is read as it is now.

@@ -22,7 +22,8 @@ static bool is_small(const FoTerm *term, int *room) {
 FoTerm *vc_apply(Vc *vc, FoSymbol *symbol, FoSorts instance, FoTerms arguments) {
   FoTerm *call = fo_call(vc->logic, symbol, instance, arguments);
   FoTerm *body = symbol->definition;
-  if (!body || symbol->builtin || symbol->is_recursive || !is_small(body, &(int){SMALL_TERM / 2}))
+  if (!body || symbol->builtin || symbol->is_recursive || symbol->is_trigger ||
+      !is_small(body, &(int){SMALL_TERM / 2}))
     return call;
   return fo_unfold(vc->logic, call);
 }

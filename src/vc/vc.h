@@ -11,6 +11,7 @@ typedef struct {
   ProveAxioms axioms;      // what was declared before it
   const ProveFacts *start; // its precondition
   VEC(ProveGoal) goals;
+  const ProveFacts *assumed; // the user's axioms, if no earlier unit had them all
 } VcUnit;
 
 typedef struct {

@@ -29,6 +29,7 @@ static const struct {
 static void give_meaning(WhyChecker *checker, MlSymbol *symbol) {
   const MlModule *module = checker->context.module;
   symbol->logical = fo_symbol_new(checker->logic, symbol->name, symbol->variables, symbol->sort);
+  symbol->logical->path = ml_path(checker->arena, module, symbol->name);
   for (size_t i = 0; module->library && !checker->context.clone && i < G_N_ELEMENTS(builtins); i++)
     if (strcmp(builtins[i].name, symbol->name) == 0 &&
         strcmp(builtins[i].module, module->name) == 0 &&

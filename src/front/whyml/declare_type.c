@@ -234,6 +234,7 @@ static const WhyReplacement *introduce(WhyChecker *checker, MlNode *node) {
   } else if (!node->a || node->a->kind >= ML_CONSTRUCTORS) {
     FoType *data = fo_type_new(checker->logic, node->name);
     data->parameters = type->variables, data->origin = type;
+    data->path = ml_path(checker->arena, checker->context.module, node->name);
     type->sort = fo_sort(checker->logic, data, type->variables);
   }
   why_export(checker, node, WHY_TYPES, type, replacement);

@@ -1,0 +1,215 @@
+// Chooses the axioms that bear on a goal, and the types at which to state them.
+#include "prove/problem.h"
+
+enum { MOST_ROUNDS = 8, DEEPEST_INSTANCE = 4, MOST_INSTANCES = 1000, RECENT_FACTS = 4 };
+
+const ProveFacts *prove_assume(FoLogic *logic, const ProveFacts *facts, FoTerm *formula) {
+  if (formula == logic->truth) return facts;
+  return arena_copy(logic->arena, &(ProveFacts){formula, facts, facts ? facts->count + 1 : 1},
+                    sizeof *facts);
+}
+
+static bool is_same_instance(const FoTerm *a, const FoTerm *b) {
+  bool is_same = a->symbol == b->symbol;
+  for (int i = 0; is_same && i < a->instance.count; i++)
+    is_same = fo_sort_equal(a->instance.items[i], b->instance.items[i]);
+  return is_same;
+}
+
+static void gather_calls(FoLogic *logic, FoTerm *term, FoTerms *calls) {
+  vec_each (argument, &term->arguments) {
+    gather_calls(logic, *argument, calls);
+    if (term->kind == FO_TRIGGER && (*argument)->kind == FO_CALL)
+      (*argument)->symbol->is_trigger = true;
+  }
+  if (term->kind != FO_CALL || (term->symbol->builtin && !term->symbol->is_bitwise) ||
+      term->symbol->data)
+    return;
+  vec_each (known, calls)
+    if (is_same_instance(*known, term)) return;
+  vec_push(logic->arena, calls, term);
+  if (term->symbol->id <= calls->items[0]->symbol->id) return;
+  *vec_last(calls) = calls->items[0];
+  calls->items[0] = term;
+}
+
+ProveAxiom *prove_axiom(FoLogic *logic, FoTerm *formula, FoSorts variables,
+                        ProveRelevance relevance) {
+  ProveAxiom axiom = {formula, variables, .relevance = relevance};
+  gather_calls(logic, formula, &axiom.calls);
+  return arena_copy(logic->arena, &axiom, sizeof axiom);
+}
+
+typedef struct {
+  ProblemWriter *writer;
+  const ProveAxiom *axiom;
+  int number, reached_count, *instances;
+} Use;
+
+// `sorts` has what each variable of the axiom stands for, or NULL.
+static bool match(const Use *use, FoSort *pattern, FoSort *sort, FoSort **sorts) {
+  pattern = fo_sort_head(pattern), sort = fo_sort_head(sort);
+  for (int i = 0; i < use->axiom->variables.count; i++) {
+    if (use->axiom->variables.items[i] != pattern) continue;
+    if (!sorts[i]) sorts[i] = sort;
+    return fo_sort_equal(sorts[i], sort) && problem_sort_depth(sort) <= DEEPEST_INSTANCE;
+  }
+  bool fits = pattern->type ? pattern->type == sort->type : pattern == sort;
+  for (int i = 0; fits && i < pattern->arguments.count; i++)
+    fits = match(use, pattern->arguments.items[i], sort->arguments.items[i], sorts);
+  return fits;
+}
+
+static void state(const Use *use, FoSort **sorts) {
+  const ProveAxiom *axiom = use->axiom;
+  FoSorts instance = {sorts, axiom->variables.count, axiom->variables.count};
+  const char *key = arena_format(use->writer->logic->arena, "axiom %s",
+                                 problem_key(use->writer, use->number, instance));
+  if (!g_hash_table_add(use->writer->names, (void *)key) || ++*use->instances > MOST_INSTANCES)
+    return;
+  problem_assert(use->writer, instance.count
+                                  ? fo_substitute(use->writer->logic, axiom->formula,
+                                                  (FoInstance){axiom->variables, instance},
+                                                  (FoTerms){0}, (FoTerms){0})
+                                  : axiom->formula);
+}
+
+// Matches the axiom's calls, from `index` on, against those that the problem has.
+static void instantiate(const Use *use, int index, FoSort **sorts, bool has_match) {
+  const ProveAxiom *axiom = use->axiom;
+  bool is_bound = true;
+  for (int i = 0; i < axiom->variables.count; i++) is_bound &= sorts[i] != NULL;
+  bool is_last = index == axiom->calls.count;
+  if (is_bound && (has_match ? is_last || axiom->relevance != PROVE_IF_ALL
+                             : !axiom->calls.count && axiom->relevance == PROVE_IF_ANY)) {
+    state(use, sorts);
+    return;
+  }
+  if (is_last || *use->instances > MOST_INSTANCES) return;
+  const FoTerm *call = axiom->calls.items[index];
+  bool was_needless = has_match && axiom->relevance != PROVE_IF_ALL && !call->instance.count;
+  for (int i = 0; !was_needless && i < use->reached_count; i++) {
+    const FoTerm *reached = use->writer->reached.items[i];
+    if (reached->symbol != call->symbol) continue;
+    FoSort **more = arena_copy(use->writer->logic->arena, sorts,
+                               sizeof *sorts * (size_t)(axiom->variables.count + 1));
+    bool fits = true;
+    for (int j = 0; fits && j < call->instance.count; j++)
+      fits = match(use, call->instance.items[j], reached->instance.items[j], more);
+    if (fits) instantiate(use, index + 1, more, true);
+    if (fits && has_match &&
+        memcmp(more, sorts, sizeof *sorts * (size_t)axiom->variables.count) == 0)
+      return;
+  }
+  if (axiom->relevance == PROVE_IF_ANY || (axiom->relevance == PROVE_IF_LAST && index > 0))
+    instantiate(use, index + 1, sorts, has_match);
+}
+
+static bool is_removed(const ProblemWriter *writer, const ProveAxiom *axiom) {
+  vec_each (name, &writer->driver->removed_axioms)
+    if (g_strcmp0(*name, axiom->path) == 0) return true;
+  // The library says nothing of bit vectors alone that such a prover does not know.
+  bool is_known = axiom->is_from_library && axiom->calls.count;
+  vec_each (call, &axiom->calls) is_known &= problem_is_builtin(writer, (*call)->symbol);
+  if (is_known) return true;
+  return writer->transformations & PROVE_DROP_QUANTIFIERS && fo_has_quantifier(axiom->formula);
+}
+
+// Each round may bring symbols that call for more axioms.
+static void add_axioms(ProblemWriter *writer, ProveAxioms axioms, bool has_lemmas) {
+  int most = has_lemmas && writer->transformations & PROVE_NEAR_LEMMAS ? 1 : MOST_ROUNDS;
+  for (int round = 0, count = -1, instances = 0; round < most && count < writer->reached.count;
+       round++) {
+    count = writer->reached.count;
+    for (int i = axioms.count - 1; i >= 0; i--) {
+      Use use = {writer, axioms.items[i], i, most == 1 ? count : writer->reached.count, &instances};
+      if ((has_lemmas || !use.axiom->is_lemma) && !is_removed(writer, use.axiom))
+        instantiate(&use, 0,
+                    arena_array(writer->logic->arena, FoSort *, use.axiom->variables.count + 1),
+                    false);
+    }
+  }
+}
+
+// `room` counts the quantified facts that may yet be kept.
+static void add_fact(ProblemWriter *writer, FoTerm *formula, int *room) {
+  if (formula->kind == FO_AND && *room <= RECENT_FACTS) {
+    add_fact(writer, formula->arguments.items[1], room);
+    add_fact(writer, formula->arguments.items[0], room);
+  } else if (*room > RECENT_FACTS || !fo_has_quantifier(formula) || (*room)-- > 0) {
+    vec_push(writer->logic->arena, &writer->pending, formula);
+  }
+}
+
+// Two values that must be equal may be alike, but no prover would think of asking.
+static void add_likenesses(ProblemWriter *writer, FoTerm *formula) {
+  FoLogic *logic = writer->logic;
+  if (formula->bound.count || formula->kind < FO_NOT) return;
+  vec_each (argument, &formula->arguments) add_likenesses(writer, *argument);
+  FoSort *sort = formula->arguments.items[0]->sort;
+  if (formula->kind != FO_EQUAL || !sort->type || !sort->type->likeness) return;
+  FoTerm *alike = fo_call(logic, sort->type->likeness, sort->arguments, formula->arguments);
+  vec_push(logic->arena, &writer->pending,
+           fo_binary(logic, FO_EQUAL, fo_variable(logic, "alike", logic->boolean), alike));
+}
+
+static void unfold_sighted(ProblemWriter *writer) {
+  FoTerms calls = writer->sighted;
+  writer->sighted = (FoTerms){0};
+  vec_each (call, &calls)
+    problem_assert(writer,
+                   fo_binary(writer->logic, FO_EQUAL, *call, fo_unfold(writer->logic, *call)));
+}
+
+static void add_part(ProblemWriter *writer, ProveAxioms axioms, ProvePart part) {
+  unsigned transformations = writer->transformations;
+  FoTerm *denial = fo_not(writer->logic, part.formula);
+  add_likenesses(writer, part.formula);
+  if (transformations & PROVE_NEAR_LEMMAS) {
+    problem_assert(writer, denial);
+    denial = writer->logic->truth;
+    add_axioms(writer, axioms, false);
+    add_axioms(writer, axioms, true);
+    writer->hides_recursion = true;
+  }
+  int room = transformations & PROVE_DROP_QUANTIFIERS ? 0
+             : transformations & PROVE_RECENT_FACTS   ? RECENT_FACTS
+                                                      : INT_MAX;
+  for (const ProveFacts *facts = part.facts; facts; facts = facts->next)
+    add_fact(writer, facts->formula, &room);
+  problem_assert(writer, denial);
+  unfold_sighted(writer);
+  add_axioms(writer, axioms, !(transformations & (PROVE_DROP_LEMMAS | PROVE_NEAR_LEMMAS)));
+}
+
+Problem problem_write(FoLogic *logic, const ProveAttempt *attempt, ProveAxioms axioms,
+                      ProvePart part, ProveShown shown, int serial) {
+  // Nothing that is made here outlives the text.
+  FoLogic scratch = *logic;
+  scratch.arena = arena_new();
+  g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+  ProblemWriter writer = {&scratch,
+                          attempt->driver,
+                          attempt->driver->syntax,
+                          attempt->transformations,
+                          .serial = serial,
+                          .declarations = g_string_new(NULL),
+                          .assertions = g_string_new(NULL),
+                          .names = names};
+  GString *questions = g_string_new(NULL);
+  vec_each (value, &shown) {
+    problem_write_term(&writer, g_string_append(questions, "(eval "), value->term);
+    g_string_append(questions, ")(echo \"|\")");
+  }
+  add_part(&writer, axioms, part);
+  arena_free(scratch.arena);
+  g_string_append(writer.declarations, writer.assertions->str);
+  g_string_free(writer.assertions, TRUE);
+  return (Problem){g_string_free(writer.declarations, FALSE), g_string_free(questions, FALSE),
+                   writer.features};
+}
+
+void problem_clear(Problem *problem) {
+  g_free(problem->text);
+  g_free(problem->questions);
+}

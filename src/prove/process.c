@@ -1,0 +1,83 @@
+#include "prove/process.h"
+
+#include <fcntl.h>
+#include <glib.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// Time on the clock is for a child that sleeps, so it leaves room for a busy machine.
+enum { CLOCK_PER_CPU = 20, MOST_OUTPUT = 1 << 20, WAIT_MICROSECONDS = 200 };
+
+static void limit_child(double seconds) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  long microseconds = (long)(seconds * G_USEC_PER_SEC);
+  struct timeval time = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC};
+  setitimer(ITIMER_PROF, &(struct itimerval){.it_value = time}, NULL);
+  // The child's own children inherit these.
+  rlim_t most = (rlim_t)seconds + 2;
+  setrlimit(RLIMIT_CPU, &(struct rlimit){most, most});
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+// Returns whether the output ended in time, and is text of a sensible size.
+static bool read_output(int from, gint64 deadline, GString *output) {
+  for (gint64 now; (now = g_get_monotonic_time()) < deadline && output->len < MOST_OUTPUT;) {
+    if (poll(&(struct pollfd){from, POLLIN, 0}, 1, (int)((deadline - now) / 1000) + 1) <= 0)
+      continue;
+    char bytes[4096];
+    ssize_t count = read(from, bytes, sizeof bytes);
+    if (count <= 0) return count == 0 && g_utf8_validate_len(output->str, output->len, NULL);
+    g_string_append_len(output, bytes, count);
+  }
+  return false;
+}
+
+// Kills the child's whole group, at the deadline or once it has ended. Returns its wait status.
+static int end_child(pid_t child, gint64 deadline) {
+  siginfo_t ended = {0};
+  while (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && !ended.si_pid &&
+         g_get_monotonic_time() < deadline)
+    g_usleep(WAIT_MICROSECONDS);
+  kill(-child, SIGKILL);
+  int status = -1;
+  waitpid(child, &status, 0);
+  return status;
+}
+
+char *prove_process_run(ProveChild *child, const void *context, const char *input, double seconds) {
+  int file = memfd_create("problem", MFD_CLOEXEC), ends[2];
+  size_t length = strlen(input);
+  if (file < 0) return NULL;
+  if (pwrite(file, input, length, 0) != (ssize_t)length || pipe2(ends, O_CLOEXEC) != 0) {
+    close(file);
+    return NULL;
+  }
+  pid_t parent = getpid(), process = fork();
+  if (process == 0) {
+    limit_child(seconds);
+    bool is_ready = dup2(file, STDIN_FILENO) >= 0 && dup2(ends[1], STDOUT_FILENO) >= 0 &&
+                    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO) >= 0;
+    _exit(is_ready && getppid() == parent ? child(context) : 1);
+  }
+  close(file);
+  close(ends[1]);
+  GString *output = g_string_new(NULL);
+  bool is_good = process > 0;
+  if (is_good) {
+    setpgid(process, process);
+    gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * CLOCK_PER_CPU * G_USEC_PER_SEC);
+    is_good = read_output(ends[0], deadline, output);
+    is_good &= end_child(process, is_good ? deadline : 0) == 0;
+  }
+  close(ends[0]);
+  return g_string_free(output, !is_good);
+}

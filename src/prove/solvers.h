@@ -1,0 +1,27 @@
+// The provers that are at hand, and single attempts by them.
+#pragma once
+
+#include "prove/problem.h"
+#include "prove/session.h"
+#include "prove/z3.h"
+
+struct ProveSolvers {
+  Arena *arena;
+  VEC(const ProveAttempt *) attempts; // by round, and then in the order of the drivers
+  const ProveAttempt *own;            // the one that Z3 makes in this process; may be NULL
+  ProveSession *session;              // may be NULL
+  ProveZ3 *z3;                        // loaded when first needed
+  int serial;
+  GHashTable *goals; // the hashes of those of this declaration so far
+};
+
+// True only if the prover says that the part holds. `features` is set to those of the problem.
+bool prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAttempt *attempt,
+                   ProveAxioms axioms, ProvePart part, unsigned *features);
+
+// The values in a model of Z3's in which this part of the goal may be false, or NULL (values.c).
+const char *prove_values(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms,
+                         const ProveGoal *goal, ProvePart part);
+
+// What the prover prints, which the caller frees, or NULL.
+char *prove_run(ProveSolvers *solvers, const ProveAttempt *attempt, const Problem *problem);

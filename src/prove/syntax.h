@@ -1,0 +1,46 @@
+// The languages in which provers read problems, and what may be done to a problem on its way.
+#pragma once
+
+#include "logic/first_order.h"
+
+// Each leaves a problem that is contradictory only if the original is.
+enum {
+  PROVE_EXPAND_DEFINITIONS = 1 << 0, // those with quantifiers become macros too
+  PROVE_DEFINITIONS_AS_AXIOMS = 1 << 1,
+  PROVE_DATA_AS_AXIOMS = 1 << 2,
+  PROVE_MAPS_AS_AXIOMS = 1 << 3,
+  PROVE_INLINE_LETS = 1 << 4,
+  PROVE_DROP_TRIGGERS = 1 << 5,
+  PROVE_WEIGH_TRIGGERS = 1 << 6, // tells Z3 to stop early in a chain of instances of one axiom
+  PROVE_DROP_LEMMAS = 1 << 7,    // keeps of the axioms only those that define a symbol
+  PROVE_NEAR_LEMMAS = 1 << 8,  // keeps lemmas and recursive definitions only for the goal's symbols
+  PROVE_RECENT_FACTS = 1 << 9, // drops all but the last few quantified facts
+  PROVE_DROP_QUANTIFIERS = 1 << 10,
+  PROVE_PRODUCTS_AS_AXIOMS = 1 << 11, // products of unknowns become calls, which triggers can match
+  PROVE_UNFOLD_ON_SIGHT = 1 << 12,   // recursive functions unfold only where the problem calls them
+  PROVE_WHOLE_DEFINITIONS = 1 << 13, // one equation for a function, not one for each constructor
+  PROVE_NATIVE_BIT_VECTORS = 1 << 14, // otherwise they are what the library's axioms say
+};
+
+// What a problem may have that calls for an attempt of its own.
+enum { PROVE_HAS_PRODUCTS = 1 << 0, PROVE_HAS_BIT_VECTORS = 1 << 1 };
+
+// In the order of their bits, and then NULL.
+extern const char *const prove_transformation_names[];
+extern const char *const prove_feature_names[];
+
+// In these patterns, %1, %2 and %3 stand for the parts.
+typedef struct {
+  const char *name;
+  unsigned transformations; // that it cannot do without
+  bool is_smtlib;           // so it has every built-in type and symbol
+  const char *boolean, *truth, *falsity;
+  const char *connectives[FO_IF + 1], *equivalence;
+  const char *before_name, *after_name, *between_arguments; // of a call, which ')' ends
+  const char *binder, *between_binders, *forall, *exists;   // ')' ends a quantifier too
+  const char *sort, *constant, *function, *between_parameters;
+  const char *before_assertion, *after_assertion; // of its number
+} ProveSyntax;
+
+// NULL if there is none.
+const ProveSyntax *prove_syntax_named(const char *name);
