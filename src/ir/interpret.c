@@ -83,6 +83,7 @@ static void execute_frame(Machine *machine) {
     if (!budget_spend(machine->budget, 1))
       machine_stop(machine, RUN_UNFINISHED, "the execution is too long to follow");
     if (machine->is_full) machine_out_of_memory(machine);
+    if (machine->observer) machine->observer->before(machine->observer->context, machine);
     const Instruction *instruction = frame->instruction;
     Value result;
     const Value *a = operate_operand(machine, registers, &instruction->a, &first);
@@ -140,10 +141,16 @@ static void execute_until_stopped(Machine *machine) {
 
 Run ir_interpret(Arena *arena, const Program *program, const Input *input, Properties properties,
                  Budget *budget) {
+  return machine_run(arena, program, input, properties, budget, NULL);
+}
+
+Run machine_run(Arena *arena, const Program *program, const Input *input, Properties properties,
+                Budget *budget, const Observer *observer) {
   Machine machine = {.program = program,
                      .input = input,
                      .properties = properties,
                      .budget = budget,
+                     .observer = observer,
                      .messages = arena,
                      .arena = arena_new()};
   blocks_start(&machine);
@@ -152,6 +159,7 @@ Run ir_interpret(Arena *arena, const Program *program, const Input *input, Prope
     repeat_start(&machine);
   execute_until_stopped(&machine);
   if (machine.may_have_leaked && properties_have(properties, PROPERTY_LEAKS)) leaks_check(&machine);
+  if (observer) observer->after(observer->context, &machine);
   repeat_finish(&machine);
   choices_finish(&machine);
   blocks_finish(&machine);

@@ -222,9 +222,18 @@ static void separate(GString *text, const char *separator) {
   if (text->len) g_string_append(text, separator);
 }
 
+// Notes what was printed from `start` on.
+static void note_part(Printer *printer, size_t start, const char *separator) {
+  Naming *naming = printer->naming;
+  size_t skipped = start && printer->text->len > start ? strlen(separator) : 0;
+  const char *part = printer->text->str + start + skipped;
+  vec_push(naming->arena, &naming->parts, *part ? arena_string(naming->arena, part) : NULL);
+}
+
 const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_names) {
   g_autoptr(GString) text = g_string_new(NULL);
   Printer printer = {naming, {0}, text};
+  naming->parts = (Strings){0};
   Heap shown = *heap;
   shown.facts = (Terms){0};
   vec_each (fact, &heap->facts)
@@ -241,15 +250,20 @@ const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_
   vec_each (chunk, &heap->chunks) has_other_memory |= !term_is_rigid(term_root(chunk->address));
   vec_each (chunk, &heap->chunks) {
     // A global is worth showing for its contents, or because other memory must lie apart from it.
-    if (term_is_rigid(term_root(chunk->address)) && chunk->cells.count == 0 && !has_other_memory)
-      continue;
-    separate(text, " * ");
-    print_chunk(&printer, chunk);
+    size_t start = text->len;
+    if (!term_is_rigid(term_root(chunk->address)) || chunk->cells.count || has_other_memory) {
+      separate(text, " * ");
+      print_chunk(&printer, chunk);
+    }
+    note_part(&printer, start, " * ");
   }
   vec_each (instance, &heap->instances) {
+    size_t start = text->len;
     separate(text, " * ");
     print_instance(&printer, instance);
+    note_part(&printer, start, " * ");
   }
+  size_t pure_start = text->len;
   for (int i = 0; i < heap->slots.count; i++) {
     Term slot = heap->slots.items[i].term;
     if (!slot || !slot_names[i] || naming_find(naming, slot) == slot_names[i]) continue;
@@ -262,6 +276,7 @@ const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_
     separate(text, " && ");
     g_string_append(text, text_of(naming, *fact));
   }
+  note_part(&printer, pure_start, " && ");
   return arena_string(naming->arena, text->len ? text->str : "emp");
 }
 

@@ -13,6 +13,9 @@ typedef struct {
   TermMap indexes;
   Strings names;
   Strings taken; // by this heap or by the precondition that it goes with
+  // Of the last heap: the text of each chunk (NULL if it is not shown), of each instance, and then
+  // of all that is pure.
+  Strings parts;
 } Naming;
 
 // The heap, with each slot called by its name in `slot_names`, where that is not NULL.

@@ -2,9 +2,19 @@
 #pragma once
 
 #include "kernel/check.h"
+#include "logic/heap_print.h"
 
 // Sets the judgement's precondition, postcondition and predicates.
 void describe_contract(Arena *arena, const Proofs *cases, Judgement *judgement);
+
+// Shows the precondition of one case to `see`, and then each postcondition, just after printing it.
+typedef struct {
+  void (*see)(void *context, Naming *naming, const Heap *heap, const char *const *slot_names,
+              const char *text);
+  void *context;
+} HeapViewer;
+
+void describe_heaps(Arena *arena, const Checked *checked, const HeapViewer *viewer);
 
 // Sets the judgement's explanation: the assumptions behind the contract, and each step from them.
 void describe_inference(Arena *arena, const Checked *checked, Judgement *judgement);

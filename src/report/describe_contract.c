@@ -82,7 +82,15 @@ static void add_disjunct(Arena *arena, const char **formula, const char *disjunc
   *formula = *formula ? arena_format(arena, "%s || %s", *formula, disjunct) : disjunct;
 }
 
-static void describe_case(Arena *arena, const Checked *checked, Judgement *judgement) {
+static const char *show_heap(const HeapViewer *viewer, Naming *naming, const Heap *heap,
+                             const char *const *names) {
+  const char *text = heap_text(naming, heap, names);
+  if (viewer) viewer->see(viewer->context, naming, heap, names, text);
+  return text;
+}
+
+static void describe_case(Arena *arena, const Checked *checked, Judgement *judgement,
+                          const HeapViewer *viewer) {
   const Task *task = checked_task(checked);
   const Proof *proof = checked_proof(checked);
   const Function *function = task->function;
@@ -104,7 +112,7 @@ static void describe_case(Arena *arena, const Checked *checked, Judgement *judge
     else if (!is_mentioned(arena, &posts, i)) pre.slots.items[i].term = TERM_NONE;
   }
   Naming naming = {arena, name_rigid, task->machine, is_pointer, .names = {0}};
-  add_disjunct(arena, &judgement->precondition, heap_text(&naming, &pre, names));
+  add_disjunct(arena, &judgement->precondition, show_heap(viewer, &naming, &pre, names));
   define_predicates(arena, task->machine, &pre, &judgement->predicates);
 
   for (int i = function->parameter_count; i < count; i++) {
@@ -118,15 +126,19 @@ static void describe_case(Arena *arena, const Checked *checked, Judgement *judge
   vec_each (post, &posts) {
     Naming own = {arena, name_rigid, task->machine, is_pointer, .taken = naming.taken};
     vec_unshare(arena, &own.taken);
-    add_disjunct(arena, &judgement->postcondition, heap_text(&own, post, names));
+    add_disjunct(arena, &judgement->postcondition, show_heap(viewer, &own, post, names));
     define_predicates(arena, task->machine, post, &judgement->predicates);
   }
+}
+
+void describe_heaps(Arena *arena, const Checked *checked, const HeapViewer *viewer) {
+  describe_case(arena, checked, &(Judgement){0}, viewer);
 }
 
 void describe_contract(Arena *arena, const Proofs *cases, Judgement *judgement) {
   if (checked_task(cases->items[0])->is_whole_program) return;
   judgement->proof = cases->items[0];
 
-  vec_each (checked, cases) describe_case(arena, *checked, judgement);
+  vec_each (checked, cases) describe_case(arena, *checked, judgement, NULL);
   if (!judgement->postcondition) judgement->postcondition = "\\false";
 }

@@ -33,13 +33,13 @@ static void set_text(json_t *object, const char *key, const char *text) {
   json_object_set_new(object, key, record_string(text));
 }
 
-static void set_position(json_t *object, Position position) {
+void record_set_position(json_t *object, Position position) {
   set_text(object, "file", position.file);
   json_object_set_new(object, "line", json_integer(position.line));
   json_object_set_new(object, "column", json_integer(position.column));
 }
 
-static void set_excerpt(json_t *object, Position position) {
+void record_set_excerpt(json_t *object, Position position) {
   int caret = 0;
   g_autofree char *text = excerpt_read(position, &caret);
   json_object_set_new(object, "excerpt",
@@ -50,19 +50,19 @@ static json_t *finding_object(const Judgement *judgement, const Finding *finding
   json_t *object = json_object();
   set_text(object, "property",
            finding->property == PROPERTY_COUNT ? NULL : property_name(finding->property));
-  set_position(object, finding->position);
+  record_set_position(object, finding->position);
   set_text(object, "function", judgement->function->name);
   set_text(object, "verdict", verdict_name(judgement->verdict));
   set_text(object, "message", finding->message);
   set_text(object, "detail", finding->detail);
   set_text(object, "input", finding->input);
-  if (judgement->verdict == VERDICT_REFUTED) set_excerpt(object, finding->position);
+  if (judgement->verdict == VERDICT_REFUTED) record_set_excerpt(object, finding->position);
   return object;
 }
 
 static json_t *loop_object(const LoopVerdict *loop) {
   json_t *object = json_object();
-  set_position(object, loop->position);
+  record_set_position(object, loop->position);
   set_text(object, "verdict", verdict_name(loop->verdict));
   set_text(object, "reason", loop->reason);
   set_text(object, "invariant", loop->invariant);
@@ -85,7 +85,7 @@ json_t *record_of_judgement(const Judgement *judgement) {
 
   json_t *function = json_object();
   set_text(function, "name", judgement->function->name);
-  set_position(function, judgement->function->position);
+  record_set_position(function, judgement->function->position);
   set_text(function, "verdict", verdict_name(judgement->verdict));
   set_text(function, "requires", judgement->precondition);
   set_text(function, "ensures", judgement->postcondition);
@@ -113,8 +113,8 @@ json_t *record_of_failure(const Function *function, const char *reason) {
 
 json_t *record_of_error(Diagnostic error) {
   json_t *object = json_object();
-  set_position(object, error.position);
+  record_set_position(object, error.position);
   set_text(object, "message", error.message);
-  set_excerpt(object, error.position);
+  record_set_excerpt(object, error.position);
   return json_pack("{so}", "error", object);
 }

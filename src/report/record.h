@@ -17,6 +17,10 @@ json_t *record_of_failure(const Function *function, const char *reason);
 // A JSON string, with U+FFFD for bytes that are not UTF-8; JSON's null for NULL.
 json_t *record_string(const char *text);
 
+// Set "file", "line" and "column"; and "excerpt", which is the source line there or null.
+void record_set_position(json_t *object, Position position);
+void record_set_excerpt(json_t *object, Position position);
+
 const char *verdict_name(Verdict verdict);
 
 // Members of an object: NULL or 0 if they are null or absent.

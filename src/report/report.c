@@ -15,7 +15,7 @@ struct Report {
   TextOutput out, error_out;
   Tally total, program;
   json_t *functions, *findings, *errors, *programs;
-  json_t *shown_predicates;
+  json_t *shown_predicates, *attached;
   json_t *assumed; // its keys are what the records assume
 };
 
@@ -30,6 +30,7 @@ Report *report_new(Format format, Question question, TextOutput out, TextOutput 
                      .errors = json_array(),
                      .programs = json_array(),
                      .shown_predicates = json_object(),
+                     .attached = json_object(),
                      .assumed = json_object()};
   return report;
 }
@@ -59,7 +60,7 @@ static const char *overall_verdict(const Report *report, const Tally *tally) {
   return report->question.parse_only && !tally->errors ? "parsed" : names[tally_status(tally)];
 }
 
-void report_add(Report *report, const json_t *record) {
+void report_count(Report *report, const json_t *record) {
   tally_add(&report->total, record);
   tally_add(&report->program, record);
   json_object_update(report->assumed, json_object_get(record, "assumed"));
@@ -68,12 +69,20 @@ void report_add(Report *report, const json_t *record) {
     fflush(report->out.stream);
     text_error(report->error_out, error);
     json_array_append(report->errors, error);
-  } else if (report->format == FORMAT_TEXT) {
-    text_function(report->out, record, report->shown_predicates);
-  } else {
+  } else if (report->format != FORMAT_TEXT) {
     json_array_append(report->functions, json_object_get(record, "function"));
     json_array_extend(report->findings, json_object_get(record, "findings"));
   }
+}
+
+void report_add(Report *report, const json_t *record) {
+  report_count(report, record);
+  if (report->format == FORMAT_TEXT && !json_object_get(record, "error"))
+    text_function(report->out, record, report->shown_predicates);
+}
+
+void report_attach(Report *report, const char *key, json_t *value) {
+  json_object_set_new(report->attached, key, value);
 }
 
 void report_end_program(Report *report, const char *file) {
@@ -139,6 +148,7 @@ static void print_document(const Report *report, json_t *assumptions) {
                 "assumptions", assumptions, "functions", report->functions, "findings",
                 report->findings, "errors", report->errors);
   if (json_array_size(report->programs)) json_object_set(document, "programs", report->programs);
+  json_object_update(document, report->attached);
   json_dumpf(document, report->out.stream, JSON_INDENT(2) | JSON_ENSURE_ASCII);
   fputc('\n', report->out.stream);
   json_decref(document);
@@ -155,6 +165,7 @@ Status report_finish(Report *report) {
   json_decref(report->errors);
   json_decref(report->programs);
   json_decref(report->shown_predicates);
+  json_decref(report->attached);
   json_decref(report->assumed);
   g_free(report);
   return status;

@@ -23,6 +23,12 @@ Report *report_new(Format format, Question question, TextOutput out, TextOutput 
 // Adds a record (see record.h), which stays the caller's.
 void report_add(Report *report, const json_t *record);
 
+// As report_add, but the text format prints nothing for a function.
+void report_count(Report *report, const json_t *record);
+
+// Takes over the value, as one more member of the JSON document.
+void report_attach(Report *report, const char *key, json_t *value);
+
 // Where each file is a program of its own: the records since the last call were those of `file`.
 void report_end_program(Report *report, const char *file);
 

@@ -73,10 +73,23 @@ typedef struct {
   VEC(Held) held;    // oldest first
   int64_t acquisitions;
 
+  const struct Observer *observer; // may be NULL
+
   Run run;
   bool may_have_leaked; // the run stopped in a state in which leaks can be judged
   jmp_buf stop;
 } Machine;
+
+// Looks at a run, and changes nothing in it.
+typedef struct Observer {
+  void (*before)(void *context, Machine *machine); // each instruction
+  void (*after)(void *context, Machine *machine);  // the run
+  void *context;
+} Observer;
+
+// As ir_interpret.
+Run machine_run(Arena *arena, const Program *program, const Input *input, Properties properties,
+                Budget *budget, const Observer *observer);
 
 enum { MACHINE_MEMORY_LIMIT = 128 << 20, MACHINE_NUMBER_BITS_LIMIT = 8192 };
 
