@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/options.h"
-#include "report/record.h"
+#include "driver/project/config.h"
+#include "driver/project/project.h"
 
 Status command_check(Arena *arena, char *const *words) {
   Options options = options_parse(arena, words);
@@ -8,15 +9,17 @@ Status command_check(Arena *arena, char *const *words) {
     fputs(options.reply, stdout);
     return STATUS_PROVED;
   }
+  Diagnostics errors = {0};
+  bool is_project = options.check.project.build_folder;
+  if (options.error)
+    vec_push(
+        arena, &errors,
+        (Diagnostic){.message = arena_format(arena, "%s (see 'surefoot --help')", options.error)});
+  else if (is_project) config_read(arena, &options.check, &errors);
   Report *report =
       report_new(options.format, options.check.question, text_output(stdout), text_output(stderr));
-  if (options.error) {
-    const char *message = arena_format(arena, "%s (see 'surefoot --help')", options.error);
-    json_t *record = record_of_error((Diagnostic){.message = message});
-    report_add(report, record);
-    json_decref(record);
-  } else {
-    check_run(&options.check, report);
-  }
+  if (errors.count) report_add_errors(report, &errors);
+  else if (is_project) return project_check(arena, &options.check, report);
+  else check_run(&options.check, report);
   return report_finish(report);
 }

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/command.h"
+#include "cli/options_project.h"
 
 #include <glib.h>
 
@@ -12,6 +13,7 @@ typedef struct {
   char *format, *timeout, *jobs, *reproducer, *certificate, *session;
   gboolean each, math_integers, malloc_never_fails, infer_invariants, explain, parse_only, help,
       no_infer, classical_vc, version;
+  TypedProject project;
 } Typed;
 
 static void typed_clear(Typed *typed) {
@@ -27,6 +29,7 @@ static void typed_clear(Typed *typed) {
   g_free(typed->certificate);
   g_free(typed->session);
   g_strfreev(typed->drivers);
+  typed_project_clear(&typed->project);
 }
 
 static const char *property_names(Arena *arena) {
@@ -85,9 +88,11 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
       {"version", 0, 0, flag, &typed->version, "Show the version", NULL},
       G_OPTION_ENTRY_NULL};
   g_set_prgname("surefoot check");
-  GOptionContext *context = g_option_context_new("FILE... [-- COMPILER FLAGS]");
+  GOptionContext *context =
+      g_option_context_new("(FILE... | -p BUILD_DIR [FILE...]) [-- COMPILER FLAGS]");
   g_option_context_set_main_group(context, g_option_group_new(NULL, NULL, NULL, typed, NULL));
   g_option_context_add_main_entries(context, table, NULL);
+  typed_project_add_options(context, &typed->project);
   g_option_context_set_help_enabled(context, FALSE);
   g_option_context_set_ignore_unknown_options(context, TRUE);
   g_option_context_set_summary(
@@ -186,7 +191,7 @@ static const char *read_operands(Arena *arena, char *const *operands, Strings *f
   if (strcmp(operands[0], "check") != 0)
     return arena_format(arena, "unknown command '%s'; expected 'check' or 'solve'", operands[0]);
   copy_strings(arena, files, operands + 1);
-  return files->count ? NULL : "expected a file to check";
+  return NULL;
 }
 
 static const char *read_check(Arena *arena, const Typed *typed, char *const *operands,
@@ -213,6 +218,10 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   if (!error) error = command_read_timeout(arena, typed->timeout, &check->timeout);
   if (!error) error = read_jobs(arena, typed->jobs, &check->jobs);
   if (!error) error = read_operands(arena, operands, &check->files);
+  check->project.has_properties = typed->properties != NULL;
+  if (!error) error = typed_project_read(arena, &typed->project, check);
+  if (!error && !check->files.count && !check->project.build_folder)
+    return "expected a file to check, or -p and a build folder";
   if (!error && typed->certificate &&
       (check->files.count != 1 || check->each || check->pairs.count))
     return "--certificate is for one file, without --each or --pair";
@@ -220,7 +229,7 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
 }
 
 Options options_parse(Arena *arena, char *const *words) {
-  Options options = {0};
+  Options options = {.check.project.words = words};
   Typed typed = {0};
   g_autoptr(GOptionContext) context = context_new(arena, &typed);
   g_auto(GStrv) rest = split_words(arena, words, &options.check.compiler_flags);

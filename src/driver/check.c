@@ -13,7 +13,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WORKER_MEGABYTES = 4096, STEPS_BEFORE_FORKING = 30000 };
+enum { STEPS_BEFORE_FORKING = 30000 };
 
 typedef struct {
   const Function *function;

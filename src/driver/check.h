@@ -1,9 +1,11 @@
 // The `check` command: loads programs, chooses their functions, and has workers judge them.
 #pragma once
 
-#include "base/vec.h"
+#include "driver/project/options.h"
 #include "ir/pairs.h"
 #include "report/report.h"
+
+enum { WORKER_MEGABYTES = 4096 };
 
 typedef struct {
   Strings files, compiler_flags;
@@ -22,6 +24,7 @@ typedef struct {
   const char *reproducer_folder; // may be NULL
   int jobs;
   double timeout; // seconds for each function
+  ProjectOptions project;
 } CheckOptions;
 
 // Adds a record to the report for each function, in source order, and for each error in the input.

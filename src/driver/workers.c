@@ -18,17 +18,27 @@
 // checked at each later tick.
 enum { FIRST_TICK_MILLISECONDS = 4, TICK_MILLISECONDS = 20, NO_TASK = -1 };
 
+// A task that waits uses no processor, and so wall time is limited as well, to this many times
+// more.
+enum { WAITING_FACTOR = 30 };
+
+// Terms are kept for the life of a process, so one that has grown by this much is replaced.
+enum { RETIRING_MEGABYTES = 256 };
+
 typedef struct {
   pid_t process; // 0 if none is running
   int socket;
   int task;
   bool has_served; // it finished an earlier task
   int64_t task_start;
+  double processor_start;
+  int64_t first_megabytes, megabytes; // as of the first tick and of the last
 } Worker;
 
 typedef struct {
   const Tasks *tasks;
   WorkerLimits limits;
+  Finished *finished; // NULL if results are delivered in order
   Worker *workers;
   int worker_count;
   json_t **results; // by task, until they are delivered
@@ -115,18 +125,37 @@ static int64_t worker_resident_megabytes(const Worker *worker) {
   return strtoll(resident_pages, NULL, 10) * sysconf(_SC_PAGESIZE) >> 20;
 }
 
-static void give_up(Pool *pool, int task, const char *reason) {
-  pool->results[task] = pool->tasks->fail(pool->tasks->context, task, reason);
+static double worker_processor_seconds(const Worker *worker) {
+  clockid_t clock;
+  struct timespec time;
+  if (clock_getcpuclockid(worker->process, &clock) != 0 || clock_gettime(clock, &time) != 0)
+    return 0;
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void finish(Pool *pool, int task, json_t *result, bool is_late) {
+  if (!pool->finished) {
+    pool->results[task] = result;
+    return;
+  }
+  pool->finished(pool->tasks->context, task, result, is_late);
+  pool->delivered++;
+  json_decref(result);
+}
+
+static void give_up(Pool *pool, int task, const char *reason, bool is_late) {
+  finish(pool, task, pool->tasks->fail(pool->tasks->context, task, reason), is_late);
 }
 
 static void assign(Pool *pool, Worker *worker, int task) {
   if (!worker->process && !worker_start(pool, worker)) {
     g_autofree char *reason = g_strdup_printf("could not start: %s", strerror(errno));
-    give_up(pool, task, reason);
+    give_up(pool, task, reason, false);
     return;
   }
   worker->task = task;
   worker->task_start = g_get_monotonic_time();
+  if (pool->finished) worker->processor_start = worker_processor_seconds(worker);
   // If the worker has died, the next poll finds out.
   send_all(worker->socket, &task, sizeof task);
 }
@@ -135,15 +164,16 @@ static void assign(Pool *pool, Worker *worker, int task) {
 // in a new process counts, so that results do not depend on how the tasks were shared out.
 static void retry_or_give_up(Pool *pool, Worker *slot, Worker failed, const char *reason) {
   if (failed.has_served) assign(pool, slot, failed.task);
-  else give_up(pool, failed.task, reason);
+  else give_up(pool, failed.task, reason, false);
 }
 
 static void collect(Pool *pool, Worker *worker) {
   json_t *result = receive_json(worker->socket);
   if (result) {
-    pool->results[worker->task] = result;
+    finish(pool, worker->task, result, false);
     worker->task = NO_TASK;
     worker->has_served = true;
+    if (worker->megabytes - worker->first_megabytes > RETIRING_MEGABYTES) worker_reap(worker);
     return;
   }
   Worker failed = *worker;
@@ -156,15 +186,19 @@ static void collect(Pool *pool, Worker *worker) {
 
 static void enforce_limits(Pool *pool, Worker *worker) {
   double seconds = (double)(g_get_monotonic_time() - worker->task_start) / G_USEC_PER_SEC;
-  bool is_late = seconds > pool->limits.seconds;
-  if (!is_late && worker_resident_megabytes(worker) <= pool->limits.megabytes) return;
+  double used =
+      pool->finished ? worker_processor_seconds(worker) - worker->processor_start : seconds;
+  bool is_late = MAX(used, (seconds - 1) / WAITING_FACTOR) > pool->limits.seconds;
+  worker->megabytes = worker_resident_megabytes(worker);
+  if (!worker->first_megabytes) worker->first_megabytes = worker->megabytes;
+  if (!is_late && worker->megabytes <= pool->limits.megabytes) return;
   Worker failed = *worker;
   kill(worker->process, SIGKILL);
   worker_reap(worker);
   g_autofree char *reason =
       is_late ? g_strdup_printf("took more than %g s (see --timeout)", pool->limits.seconds)
               : g_strdup_printf("needed more than %d MB of memory", pool->limits.megabytes);
-  if (is_late) give_up(pool, failed.task, reason);
+  if (is_late) give_up(pool, failed.task, reason, used > pool->limits.seconds);
   else retry_or_give_up(pool, worker, failed, reason);
 }
 
@@ -193,9 +227,15 @@ static void deliver_ready(Pool *pool) {
 }
 
 void workers_run(const Tasks *tasks, WorkerLimits limits) {
+  workers_run_unordered(tasks, limits, NULL);
+}
+
+void workers_run_unordered(const Tasks *tasks, WorkerLimits limits, Finished *finished) {
   assert(limits.processes > 0);
-  Pool pool = {
-      .tasks = tasks, .limits = limits, .worker_count = MIN(limits.processes, tasks->count)};
+  Pool pool = {.tasks = tasks,
+               .limits = limits,
+               .finished = finished,
+               .worker_count = MIN(limits.processes, tasks->count)};
   pool.workers = g_new(Worker, pool.worker_count);
   pool.results = g_new0(json_t *, tasks->count);
   for (int i = 0; i < pool.worker_count; i++) pool.workers[i] = (Worker){.task = NO_TASK};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 
 typedef struct {
   int processes;  // at most this many at once
@@ -23,3 +24,11 @@ typedef struct {
 
 // Returns when every result is delivered and every worker reaped. Workers die with the caller.
 void workers_run(const Tasks *tasks, WorkerLimits limits);
+
+// Runs in the caller. `is_late` says that the result is from `fail`, for a task that used up its
+// time. The result is only lent.
+typedef void Finished(void *context, int task, json_t *result, bool is_late);
+
+// For long runs on busy machines: each result goes to `finished` as it comes, and not to `deliver`,
+// and the limit is on processor time.
+void workers_run_unordered(const Tasks *tasks, WorkerLimits limits, Finished *finished);

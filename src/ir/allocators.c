@@ -21,32 +21,37 @@ static bool wraps(const Program *program, const Function *function, Intrinsic wa
   return false;
 }
 
-static void consider(Arena *arena, const Program *program, const Operand *operand, bool *is_seen,
-                     Functions *found) {
-  if (operand->kind != OPERAND_FUNCTION || is_seen[operand->index]) return;
-  is_seen[operand->index] = true;
-  const Function *function = program->functions.items[operand->index];
+bool allocators_may_be_presumed(const Program *program, const Function *function) {
   for (int i = 0; i < function->parameter_count && function->registers.count; i++) {
     const Layout *layout = function->registers.items[i].layout;
-    if (layout->scalar.kind == SCALAR_POINTER && !is_untyped_pointer(layout)) return;
+    if (layout->scalar.kind == SCALAR_POINTER && !is_untyped_pointer(layout)) return false;
   }
-  if (function->intrinsic == INTRINSIC_MALLOC || is_untyped_pointer(function->result)
-          ? wraps(program, function, INTRINSIC_MALLOC, 0)
-          : !function->result && wraps(program, function, INTRINSIC_FREE, 0))
-    vec_push(arena, found, function);
+  return function->intrinsic == INTRINSIC_MALLOC || is_untyped_pointer(function->result)
+             ? wraps(program, function, INTRINSIC_MALLOC, 0)
+             : !function->result && wraps(program, function, INTRINSIC_FREE, 0);
 }
 
-// The functions whose address is taken, and that do little but allocate or free.
-static Functions find_allocators(Arena *arena, const Program *program) {
-  Functions found = {0};
-  bool *is_seen = arena_array(arena, bool, program->functions.count);
+static void note_taken(const Operand *operand, bool *is_taken) {
+  if (operand->kind == OPERAND_FUNCTION) is_taken[operand->index] = true;
+}
+
+const bool *allocators_find_taken(Arena *arena, const Program *program) {
+  bool *is_taken = arena_array(arena, bool, program->functions.count);
   vec_each (function, &program->functions)
     vec_each (instruction, &(*function)->code)
       for (int i = instruction->opcode == IR_CALL; i < flow_operand_count(instruction); i++)
-        consider(arena, program, flow_operand(instruction, i), is_seen, &found);
+        note_taken(flow_operand(instruction, i), is_taken);
   vec_each (global, &program->globals)
-    vec_each (initializer, &global->initializers)
-      consider(arena, program, &initializer->value, is_seen, &found);
+    vec_each (initializer, &global->initializers) note_taken(&initializer->value, is_taken);
+  return is_taken;
+}
+
+static Functions find_allocators(Arena *arena, const Program *program) {
+  Functions found = {0};
+  const bool *is_taken = allocators_find_taken(arena, program);
+  vec_each (function, &program->functions)
+    if (is_taken[(*function)->index] && allocators_may_be_presumed(program, *function))
+      vec_push(arena, &found, *function);
   return found;
 }
 

@@ -85,6 +85,23 @@ void report_attach(Report *report, const char *key, json_t *value) {
   json_object_set_new(report->attached, key, value);
 }
 
+void report_add_errors(Report *report, const Diagnostics *errors) {
+  vec_each (error, errors) {
+    json_t *record = record_of_error(*error);
+    report_add(report, record);
+    json_decref(record);
+  }
+}
+
+void report_assume(Report *report, const char *text) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  json_object_set_new(report->assumed, valid, json_true());
+}
+
+const TextOutput *report_text_output(const Report *report) {
+  return report->format == FORMAT_TEXT ? &report->out : NULL;
+}
+
 void report_end_program(Report *report, const char *file) {
   const Tally *tally = &report->program;
   json_array_append_new(report->programs, json_pack("{so ss}", "file", record_string(file),

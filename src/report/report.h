@@ -1,6 +1,7 @@
 // The report of one run. Text is printed as records arrive; JSON is one document at the end.
 #pragma once
 
+#include "base/source.h"
 #include "ir/property.h"
 #include "report/text.h"
 
@@ -28,6 +29,14 @@ void report_count(Report *report, const json_t *record);
 
 // Takes over the value, as one more member of the JSON document.
 void report_attach(Report *report, const char *key, json_t *value);
+
+void report_add_errors(Report *report, const Diagnostics *errors);
+
+// Adds to what the verdicts rest on.
+void report_assume(Report *report, const char *text);
+
+// Where a text report goes; NULL for another format.
+const TextOutput *report_text_output(const Report *report);
 
 // Where each file is a program of its own: the records since the last call were those of `file`.
 void report_end_program(Report *report, const char *file);

@@ -2,12 +2,13 @@
 #include "front/c/library.h"
 #include "front/c/lower.h"
 #include "front/c/marks.h"
+#include "ir/allocators.h"
 
 #include <fnmatch.h>
 
 // The user's flags, without those that would have the parser write files.
-static Strings parser_flags(Linker *linker) {
-  const Strings *given = &linker->options->compiler_flags;
+static Strings parser_flags(Linker *linker, const Strings *given) {
+  linker->wraps = false;
   Strings flags = {0};
   for (int i = 0; i < given->count; i++) {
     const char *flag = given->items[i];
@@ -66,38 +67,76 @@ static void add_file(Linker *linker, const char *path, Strings flags) {
       link_error(linker, (Position){.file = path}, "the target '%s' is not supported",
                  unit->target);
   }
+  unit->wraps = linker->wraps;
   unit->marks = marks_find(unit);
   link_add_unit(linker, unit);
+}
+
+static void use_exported(Linker *linker) {
+  for (int i = 0; i < linker->exported.count; i++) {
+    Symbol *symbol = link_find(linker, linker->exported.items[i]->name);
+    if (!symbol) continue;
+    link_use(linker, symbol);
+    if (symbol->function && link_is_defined(symbol)) link_use(linker, link_callee(linker, symbol));
+  }
+}
+
+// A unit that registers handlers provides the `exit` that runs them for all the others.
+static void link_exit(Linker *linker) {
+  const Symbol *atexit = link_find(linker, "atexit");
+  if (linker->separate && atexit && atexit->function && !link_is_defined(atexit)) {
+    const Symbol *model = link_find(linker, "__model_exit_with_handlers");
+    link_use(linker, link_declare(linker, model->unit, "exit", model->declaration));
+  }
+  library_link_exit_handlers(linker);
 }
 
 static void lower_program(Linker *linker) {
   annotation_link(linker);
   vec_each (symbol, &linker->listed)
     if (!(*symbol)->alias) link_use(linker, *symbol);
+  use_exported(linker);
   for (int i = 0; i < linker->pending.count && !linker->clang.errors->count; i++) {
     const Symbol *symbol = linker->pending.items[i];
     arena_reset(linker->scratch);
+    linker->wraps = symbol->unit->wraps;
     if (symbol->initializer) lower_global(linker, symbol);
-    else if (symbol->function && symbol->strength != STRENGTH_DECLARED &&
-             !symbol->function->intrinsic)
+    else if (symbol->function && link_has_definition(symbol) && !symbol->function->intrinsic)
       lower_function(linker, symbol);
-    if (i == linker->pending.count - 1) library_link_exit_handlers(linker);
+    if (i == linker->pending.count - 1) link_exit(linker);
   }
 }
 
-Program *front_c_load(Arena *arena, const FrontOptions *options, Diagnostics *errors) {
+static Program *load(Arena *arena, const FrontOptions *options, Separate *separate,
+                     Diagnostics *errors) {
   Diagnostics found = {0};
-  Linker linker = {.options = options, .arena = arena, .program = arena_one(arena, Program)};
+  Linker linker = {.options = options,
+                   .arena = arena,
+                   .program = arena_one(arena, Program),
+                   .separate = separate};
   *linker.program = (Program){.arena = arena, .malloc_never_fails = options->malloc_never_fails};
   if (clang_open(&linker.clang, arena, &found)) {
     link_init(&linker);
-    Strings flags = parser_flags(&linker);
-    for (int i = 0; i < options->files.count; i++)
-      add_file(&linker, options->files.items[i], flags);
+    for (int i = 0; i < options->files.count; i++) {
+      const Strings *flags =
+          options->flags_by_file ? &options->flags_by_file[i] : &options->compiler_flags;
+      add_file(&linker, options->files.items[i], parser_flags(&linker, flags));
+    }
     if (!found.count) lower_program(&linker);
+    if (!found.count && separate) link_export(&linker);
+    else if (!found.count) allocators_presume(linker.program);
     link_dispose(&linker);
     clang_close(&linker.clang);
   }
   vec_each (error, &found) vec_push(arena, errors, *error);
   return found.count ? NULL : linker.program;
+}
+
+Program *front_c_load(Arena *arena, const FrontOptions *options, Diagnostics *errors) {
+  return load(arena, options, NULL, errors);
+}
+
+bool front_c_load_separate(Arena *arena, const FrontOptions *options, Separate *separate,
+                           Diagnostics *errors) {
+  return load(arena, options, separate, errors);
 }

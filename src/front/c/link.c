@@ -2,11 +2,16 @@
 
 #include "front/c/library.h"
 
+static Symbol *intern_symbol(Linker *linker, const char *key, const char *name);
+
 void link_init(Linker *linker) {
   linker->scratch = arena_new();
   linker->symbols = g_hash_table_new(g_str_hash, g_str_equal);
   linker->strings = g_hash_table_new(g_str_hash, g_str_equal);
   linker->resolved = g_hash_table_new(NULL, NULL);
+  if (!linker->separate) return;
+  vec_each (name, &linker->separate->elsewhere)
+    intern_symbol(linker, *name, *name)->strength = STRENGTH_ELSEWHERE;
 }
 
 void link_dispose(Linker *linker) {
@@ -41,6 +46,7 @@ static Symbol *intern_symbol(Linker *linker, const char *key, const char *name) 
   Symbol *symbol = g_hash_table_lookup(linker->symbols, key);
   if (symbol) return symbol;
   symbol = new_symbol(linker, arena_string(linker->arena, name));
+  symbol->is_external = key == name;
   g_hash_table_insert(linker->symbols, arena_string(linker->arena, key), symbol);
   return symbol;
 }
@@ -95,7 +101,7 @@ static void declare(Linker *linker, Symbol *symbol, const Unit *unit, Declaratio
   if (symbol->declaration && (!is_better || symbol->address.kind != OPERAND_NONE)) return;
   symbol->unit = unit;
   symbol->declaration = declaration;
-  symbol->strength = strength;
+  symbol->strength = MAX(symbol->strength, strength);
   symbol->alias = NULL;
 }
 
@@ -127,6 +133,10 @@ static enum CXChildVisitResult scan_declaration(CXCursor cursor, CXCursor parent
   Strength strength = strength_of(linker, scan->unit, cursor, &attributes);
   if (attributes.runs_unasked)
     linker->unasked_call = unit_declaration_position(scan->unit, declaration);
+  bool is_prototype = strength == STRENGTH_DECLARED && cursor.kind == CXCursor_FunctionDecl;
+  if (is_prototype && linker->separate && linker->separate->uses_prototypes &&
+      !scan->unit->is_library && unit_lists(scan->unit, declaration))
+    vec_push(linker->arena, &linker->exported, link_resolve(linker, scan->unit, declaration));
   if (strength == STRENGTH_DECLARED && !attributes.is_weak && !scan->unit->is_library)
     return CXChildVisit_Continue;
 
@@ -134,8 +144,10 @@ static enum CXChildVisitResult scan_declaration(CXCursor cursor, CXCursor parent
   symbol->is_weak |= attributes.is_weak;
   declare(linker, symbol, scan->unit, declaration, strength);
   if (symbol->declaration != declaration || strength == STRENGTH_DECLARED ||
-      strength == STRENGTH_MODEL)
+      strength == STRENGTH_MODEL || symbol->strength == STRENGTH_ELSEWHERE)
     return CXChildVisit_Continue;
+  if (linker->separate && symbol->is_external && strength > STRENGTH_MODEL)
+    vec_push(linker->arena, &linker->exported, symbol);
   if (attributes.alias) {
     char *target = arena_format(linker->scratch, "%.*s", attributes.alias_length, attributes.alias);
     vec_push(linker->scratch, &scan->aliases, (Alias){symbol, target});
@@ -209,8 +221,8 @@ static void add_function(Linker *linker, Symbol *symbol, Position position) {
   function->name = symbol->name;
   function->index = linker->program->functions.count;
   function->position = position;
-  function->is_listed = symbol->strength > STRENGTH_MODEL && !symbol->takes_pack &&
-                        unit_lists(symbol->unit, symbol->declaration);
+  function->is_listed = link_has_definition(symbol) && link_is_defined(symbol) &&
+                        !symbol->takes_pack && unit_lists(symbol->unit, symbol->declaration);
   vec_push(linker->arena, &linker->program->functions, function);
   symbol->address = (Operand){.kind = OPERAND_FUNCTION,
                               .index = function->index,
@@ -239,13 +251,23 @@ static enum CXChildVisitResult find_va_start(CXCursor cursor, CXCursor parent, v
   return is_found ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
+// Whether the definition, which a separate unit may not have, may use `va_start`.
+static bool may_take_pack(Linker *linker, Symbol *symbol) {
+  CXCursor cursor = unit_cursor(symbol->unit, symbol->declaration);
+  if (!linker->clang.Cursor_isVariadic(cursor)) return false;
+  if (link_has_definition(symbol)) return linker->clang.visitChildren(cursor, find_va_start, NULL);
+  // Only a prototype has a parameter here. Without one, libclang takes a function for variadic.
+  if (!linker->separate || symbol->is_weak || !link_parameter(symbol, 0) ||
+      library_is_intrinsic(symbol->name))
+    return false;
+  link_use(linker, symbol);
+  return true;
+}
+
 Symbol *link_callee(Linker *linker, Symbol *symbol) {
   if (symbol->called) return symbol->called;
   if (!link_is_defined(symbol)) library_find(linker, symbol->name);
-  CXCursor cursor = unit_cursor(symbol->unit, symbol->declaration);
-  if (symbol->strength == STRENGTH_DECLARED || !linker->clang.Cursor_isVariadic(cursor) ||
-      !linker->clang.visitChildren(cursor, find_va_start, NULL))
-    return symbol->called = symbol;
+  if (!may_take_pack(linker, symbol)) return symbol->called = symbol;
   symbol->called = arena_one(linker->arena, Symbol);
   *symbol->called = (Symbol){.name = symbol->unit->is_library
                                          ? symbol->name
@@ -253,6 +275,8 @@ Symbol *link_callee(Linker *linker, Symbol *symbol) {
                              .unit = symbol->unit,
                              .declaration = symbol->declaration,
                              .strength = symbol->strength,
+                             .is_external = symbol->is_external,
+                             .variadic = symbol,
                              .takes_pack = true};
   return symbol->called;
 }
@@ -277,10 +301,14 @@ Operand link_use(Linker *linker, Symbol *symbol) {
     add_function(linker, symbol, position);
   } else {
     symbol->address = link_add_global(linker, symbol->name, position, symbol->type);
-    symbol->initializer = unit_initializer(symbol->unit, symbol->declaration);
+    if (link_has_definition(symbol))
+      symbol->initializer = unit_initializer(symbol->unit, symbol->declaration);
     Global *global = vec_last(&linker->program->globals);
     global->is_constant = declared.is_const;
-    global->is_external = symbol->strength == STRENGTH_DECLARED;
+    global->is_external = !link_has_definition(symbol);
+    // The size of the definition is for the link to find.
+    if (linker->separate && global->is_external && !global->size)
+      symbol->strength = STRENGTH_ELSEWHERE;
   }
   vec_push(linker->arena, &linker->pending, symbol);
   return symbol->address;

@@ -2,19 +2,8 @@
 // it is first used, and then waits in `pending` to be lowered.
 #pragma once
 
-#include "front/c/front.h"
+#include "front/c/separate.h"
 #include "front/c/type.h"
-
-// A stronger definition replaces a weaker one.
-typedef enum {
-  STRENGTH_DECLARED,
-  STRENGTH_SYSTEM_INLINE,
-  STRENGTH_MODEL,
-  STRENGTH_INLINE,
-  STRENGTH_WEAK,
-  STRENGTH_TENTATIVE,
-  STRENGTH_DEFINED,
-} Strength;
 
 typedef struct Symbol Symbol;
 
@@ -23,13 +12,14 @@ struct Symbol {
   const Unit *unit;
   Declaration declaration; // the strongest; NULL for a compound literal
   Strength strength;
-  bool is_weak;
+  bool is_weak, is_external;
   Symbol *alias;
   Statement initializer;
   Operand address;    // OPERAND_NONE until it is used
   Type *type;         // once it is used
   Function *function; // likewise
   Symbol *called;     // see `link_callee`
+  Symbol *variadic;   // the symbol whose `called` this is
   bool takes_pack;    // of variable arguments, as a last parameter
 };
 
@@ -38,6 +28,7 @@ typedef struct {
   Arena *arena;   // the program's
   Arena *scratch; // for one function or global
   Program *program;
+  Separate *separate; // NULL if the files are the whole program
   Clang clang;
   Types types;
   VEC(Unit *) units;
@@ -47,6 +38,7 @@ typedef struct {
   GHashTable *resolved;   // symbols by declaration
   GHashTable *strings;    // the globals of string literals, by type and text
   VEC(Symbol *) listed;   // the functions defined in the named files, and `main`
+  VEC(Symbol *) exported; // of a separate unit: what other units may need
   VEC(Symbol *) pending;  // used, in order
   Position unasked_call;  // of a constructor or destructor, if there is one
   bool wraps;
@@ -76,6 +68,11 @@ static inline bool link_is_defined(const Symbol *symbol) {
   return symbol && symbol->strength > STRENGTH_MODEL;
 }
 
+// Whether `declaration` is a definition: the user's, a model or a system header's.
+static inline bool link_has_definition(const Symbol *symbol) {
+  return symbol->strength != STRENGTH_DECLARED && symbol->strength != STRENGTH_ELSEWHERE;
+}
+
 // Makes the symbol part of the program, with its model if it needs one, and returns its address.
 Operand link_use(Linker *linker, Symbol *symbol);
 
@@ -85,6 +82,9 @@ Symbol *link_callee(Linker *linker, Symbol *symbol);
 
 // A new global with no initializers yet.
 Operand link_add_global(Linker *linker, const char *name, Position position, const Type *type);
+
+// Fills in `separate`, once all is lowered.
+void link_export(Linker *linker);
 
 // The declaration of a function's parameter; NULL past the last.
 Declaration link_parameter(const Symbol *function, int index);

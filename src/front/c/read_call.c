@@ -245,6 +245,8 @@ Node *read_call(Reader *reader, Statement call, const Syntax *syntax) {
     vec_push(reader->arena, &arguments,
              read_expression(reader, ((const Statement *)syntax->items)[i]));
   reader->position = position;
+  Node *allocation = read_allocator_call(reader, symbol, pointer, type, &arguments);
+  if (allocation) return allocation;
   if (pointer) {
     Node *node = new_call(reader, pointer, type);
     vec_each (argument, &arguments) node_append(reader, node, *argument);

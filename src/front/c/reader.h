@@ -115,6 +115,10 @@ void read_temporary_part(Reader *reader, Node *temporary, int64_t offset, Node *
 
 Node *read_call(Reader *reader, Statement call, const Syntax *syntax);
 
+// In read_allocator.c: NULL unless the user named the symbol, or else the pointer, as an allocator.
+Node *read_allocator_call(Reader *reader, const Symbol *symbol, Node *pointer, Type *type,
+                          const Nodes *arguments);
+
 // A direct call, with the arguments and the result converted to and from the function's own types.
 Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *arguments);
 

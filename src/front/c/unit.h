@@ -50,6 +50,7 @@ typedef struct {
   GHashTable *files; // what positions need to know of each CXFile
   const char *target;
   int pointer_bits;
+  bool wraps;                // signed overflow is no fault
   bool is_library;           // holds models
   Marks *marks;              // see marks.h; NULL in the models
   struct Comments *comments; // see comments.h; NULL if it has no annotation
