@@ -19,7 +19,9 @@ typedef struct {
 // The constructors of sums, facts and refutations, and those of an entailment and its proof.
 #define LINEAR_CONSTRUCTORS " Const Plus Nonnegative Zero Nonzero Times Absurd Split Differ "
 #define ENTAILMENT_CONSTRUCTORS                                                                    \
-  LINEAR_CONSTRUCTORS "true false Struct Call Atom Formula Exists Entailment "
+  LINEAR_CONSTRUCTORS "true false Struct Call Atom Formula Exists Entailment Evidence Summarised " \
+                      "Summary Situation Proved Statement Distinguish Replace Clash Arithmetic "   \
+                      "Cases Unfold Locate Frame Apply Fold Avoid Finish "
 
 // NULL if there is none.
 const ClaimKind *claim_kind_named(const char *name);

@@ -5,7 +5,8 @@
 #include "report/report.h"
 
 typedef struct {
-  const char *file; // NULL for standard input
+  const char *file;             // NULL for standard input
+  const char *certificate_file; // or NULL
   bool prints_proof, prints_model;
   double timeout; // seconds for the whole script
 } SolveOptions;

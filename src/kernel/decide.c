@@ -64,7 +64,9 @@ static Decision decide(Theory *theory, const Heap *left, const Entailment *choic
   if (truth == TRUTH_FALSE) {
     if (!countermodel_check(theory, &model, &statement, &checking))
       return (Decision){.reason = "the kernel could not confirm a countermodel"};
-    return (Decision){DECISION_INVALID,
+    argument->lemmas.items[0].statement = statement;
+    return (Decision){DECISION_INVALID, .argument = argument,
+                      .model = arena_copy(arena, &model, sizeof model),
                       .countermodel = raise_model(arena, theory, &model, statement.slots.items,
                                                   left->slots.count)};
   }

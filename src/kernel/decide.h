@@ -22,15 +22,16 @@ typedef struct {
   DecisionKind kind;
   const char *reason; // why it is unknown
 
-  // If it is valid: the proof, and under LEFTOVER_ANY the cases of what is left over. Each frame is
-  // in variables of its own. Its slots are those of the left-hand heap, then those of the
-  // right-hand heap past `slot_count`.
+  // If it is valid: the proof (else only its statement), and under LEFTOVER_ANY the cases of what
+  // is left over. Each frame is in variables of its own. Its slots are those of the left-hand heap,
+  // then those of the right-hand heap past `slot_count`.
   const Argument *argument;
   Heaps frames;
 
   // If it is invalid: a model of the left-hand heap that satisfies no choice. It has only slots and
   // chunks, and all their terms are constants.
   Heap countermodel;
+  const struct Model *model; // the same, for the statement that is the argument's first lemma
 } Decision;
 
 // Whether `left` entails one of the choices, which agree in their `leftover` and `slot_count` and

@@ -6,6 +6,7 @@ enum { MOST_BYTES = 700 << 20 };
 void expansion_free(Expansion *expansion) {
   store_free(&expansion->store);
   g_free(expansion->taken.items);
+  g_free(expansion->uses.items);
   g_free(expansion->lists.items);
   g_free(expansion->alternatives.items);
 }
@@ -14,7 +15,7 @@ void expansion_reset(Expansion *expansion, int variable_count) {
   store_undo(&expansion->store, (StoreMark){0});
   store_add(&expansion->store, variable_count);
   expansion->lists.count = expansion->alternatives.count = expansion->taken.count = 0;
-  expansion->records_pending = 0;
+  expansion->records_pending = expansion->uses.count = 0;
   expansion->was_cut = expansion->was_idle = expansion->store.has_overflowed = false;
 }
 
@@ -56,6 +57,8 @@ static int expand_clause(Expansion *expansion, Pending pending, const int *argum
   pending.base = store_add(store, clause->variable_count);
   for (int i = 0; i < symbol->arity; i++)
     store->unknowns.items[pending.base + i].link = arguments[i];
+  if (expansion->uses.count < expansion->most_uses)
+    stack_push(&expansion->uses, (ClauseUse){symbol, index, pending.base});
   if (expansion->uses_summaries)
     vec_each (fact, &symbol->always.facts)
       if (!store_require(store, *fact, pending.base)) return FAILED;
@@ -117,6 +120,7 @@ static void branch(Expansion *expansion, int list) {
   alternative.store = store_mark(&expansion->store);
   alternative.list_length = expansion->lists.count;
   alternative.taken = expansion->taken.count;
+  alternative.uses = expansion->uses.count;
   alternative.records_pending = expansion->records_pending;
   stack_push(&expansion->alternatives, alternative);
 }
@@ -126,6 +130,7 @@ static int resume(Expansion *expansion) {
   store_undo(&expansion->store, last->store);
   expansion->lists.count = last->list_length;
   expansion->taken.count = last->taken;
+  expansion->uses.count = last->uses;
   expansion->records_pending = last->records_pending;
   Pending pending = last->pending;
   int choice = (last->first + last->tried) % last->count;

@@ -19,8 +19,14 @@ typedef struct {
   Pending pending; // its `next` is the rest of the list
   int first, tried, count;
   StoreMark store;
-  int list_length, taken, records_pending;
+  int list_length, taken, records_pending, uses;
 } Alternative;
+
+// The variable 0 of the clause is the unknown `base`.
+typedef struct {
+  const Symbol *symbol;
+  int clause, base;
+} ClauseUse;
 
 typedef struct Expansion Expansion;
 
@@ -34,6 +40,8 @@ struct Expansion {
   int64_t patience;    // if not 0, how much work to go on for once `idlest` is met
   bool was_cut;        // a limit other than `most_records` may have hidden an expansion
   bool was_idle;       // `idlest` was such a limit
+  int most_uses;       // `uses` gets no more than these
+  VEC(ClauseUse) uses; // the clauses so far, each before those that expand its atoms
   Ints taken;          // one entry for each record so far; `take` adds it
   // Gives the alternatives for an atom as a count, and which one to start from.
   int (*offer)(Expansion *expansion, const Pending *pending, int *first);

@@ -224,10 +224,7 @@ static void add_clause(Flattener *flattener, Symbol *symbol, Clause clause) {
   }
   for (int i = facts->count - 1; i >= 0; i--)
     if (facts->items[i] == TERM_TRUE) vec_remove(facts, i);
-  vec_each (atom, &clause.body.atoms)
-    for (int i = 0; i < symbol->arity && atom->symbol->is_record; i++)
-      if (atom->arguments[0] == symbol->parameters.items[i]) symbol->roots |= argument_bit(i);
-  vec_push(flattener->arena, &symbol->clauses, clause);
+  symbol_add_clause(flattener->arena, symbol, clause);
 }
 
 // `open` is the rule's instance that is to have the symbol's hole, or -1.

@@ -18,6 +18,13 @@ Symbol *theory_add_symbol(Theory *theory, const Sort *sorts, int arity) {
   return symbol;
 }
 
+void symbol_add_clause(Arena *arena, Symbol *symbol, Clause clause) {
+  vec_each (atom, &clause.body.atoms)
+    for (int i = 0; i < symbol->arity && atom->symbol->is_record; i++)
+      if (atom->arguments[0] == symbol->parameters.items[i]) symbol->roots |= argument_bit(i);
+  vec_push(arena, &symbol->clauses, clause);
+}
+
 bool term_has_existential(Term term) {
   const TermNode *node = term_node(term);
   for (int i = 0; i < node->count; i++)

@@ -80,6 +80,9 @@ Term theory_variable(Theory *theory, Sort sort, int number, bool is_existential)
 // Its summary starts as one that says nothing.
 Symbol *theory_add_symbol(Theory *theory, const Sort *sorts, int arity);
 
+// Also notes the roots that it has.
+void symbol_add_clause(Arena *arena, Symbol *symbol, Clause clause);
+
 static inline int variable_number(Term variable) { return (-1 - term_node(variable)->tag) / 2; }
 static inline bool variable_is_existential(Term variable) {
   return (-1 - term_node(variable)->tag) % 2;

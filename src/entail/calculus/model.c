@@ -95,6 +95,8 @@ Evaluator *evaluator_new(Theory *theory) {
 
 void evaluator_free(Evaluator *evaluator) { expansion_free(&evaluator->expansion); }
 
+Expansion *evaluator_expansion(Evaluator *evaluator) { return &evaluator->expansion; }
+
 static void bind_universals(Evaluator *evaluator, Term term) {
   const TermNode *node = term_node(term);
   for (int i = 0; i < node->count; i++) {

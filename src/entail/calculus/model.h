@@ -8,7 +8,7 @@ typedef struct {
   int start; // where its address, and then its fields, are in `words`
 } Record;
 
-typedef struct {
+typedef struct Model {
   VEC(int64_t) stack; // by the number of a universal variable
   VEC(Record) records;
   VEC(int64_t) words;
@@ -21,6 +21,9 @@ typedef struct Evaluator Evaluator;
 
 Evaluator *evaluator_new(Theory *theory);
 void evaluator_free(Evaluator *evaluator);
+
+// After a true evaluation, it holds the expansion that was found.
+Expansion *evaluator_expansion(Evaluator *evaluator);
 
 // Whether the heap, or a part of it if `is_open`, satisfies the formula for some values of the
 // existential variables, which are numbered below the size of the stack too. It is unknown if the

@@ -69,6 +69,7 @@ static bool substitute_equations(Arena *arena, Sequent *sequent, bool on_right) 
     formula_replace(arena, &sequent->right, variable, value);
     terms_replace(&sequent->slots, variable, value);
     if (on_right) continue;
+    if (sequent->replaced) vec_push(arena, sequent->replaced, (Replacement){variable, value});
     formula_replace(arena, &sequent->left, variable, value);
     terms_replace(&sequent->absent, variable, value);
   }
@@ -124,7 +125,7 @@ static bool is_never_allocated(const Sequent *sequent, Term address) {
   return address == TERM_ZERO || terms_contain(&sequent->absent, address);
 }
 
-static bool allocations_clash(const Sequent *sequent) {
+bool sequent_allocations_clash(const Sequent *sequent) {
   int count = 0, capacity = 4;
   vec_each (atom, &sequent->left.atoms) count += __builtin_popcountll(atom->allocated);
   while (capacity < 2 * count) capacity *= 2;
@@ -154,7 +155,8 @@ bool sequent_is_inconsistent(const Sequent *sequent) {
     if (*fact == TERM_FALSE) return true;
     numeric += arith_is_numeric(*fact);
   }
-  return allocations_clash(sequent) || (numeric > 1 && arith_contradictory(&sequent->left.facts));
+  return sequent_allocations_clash(sequent) ||
+         (numeric > 1 && arith_contradictory(&sequent->left.facts));
 }
 
 // Reads `a != b` or `a == b`, of a variable and a variable or a constant.
@@ -216,7 +218,7 @@ static bool puts_outside(Chase *chase, int atom, const Situation *situation, Ter
   return false;
 }
 
-static bool may_allocate(const Atom *atom, Term address) {
+bool atom_may_allocate(const Atom *atom, Term address) {
   Atom placed = *atom;
   vec_each (situation, &atom->symbol->cases) placed.allocated |= situation->allocated;
   return allocates(&placed, address);
@@ -230,7 +232,7 @@ static bool chase_outside(Chase *chase, Term address) {
   for (int i = 0; i < sequent->left.atoms.count; i++) {
     const Atom *atom = &sequent->left.atoms.items[i];
     if (atom->is_decided || chase->inside[i] || chase->is_consulted[i] ||
-        !may_allocate(atom, address))
+        !atom_may_allocate(atom, address))
       continue;
     chase->is_consulted[i] = true;
     bool is_outside = true;

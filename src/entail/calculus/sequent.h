@@ -3,13 +3,20 @@
 
 #include "entail/calculus/formula.h"
 
+typedef struct {
+  Term variable, value;
+} Replacement;
+
+typedef VEC(Replacement) Replacements;
+
 // For all values of the universal variables, and all disjoint heaps for the atoms on the left: if
 // the facts on the left hold and no `absent` term is an address in those heaps, then the heap of
 // the atoms that are not framed satisfies `right`, for some values of the existential variables.
 typedef struct {
   Formula left, right;
   Terms absent;
-  Terms slots; // no part of the meaning: terms that are followed through substitutions
+  Terms slots;            // no part of the meaning: terms that are followed through substitutions
+  Replacements *replaced; // nor is this: if not NULL, it gets each substitution on the left
   int variable_count;
   bool is_open;      // `right` need only describe a part of the heap
   bool has_progress; // a record has been framed since the lemma began
@@ -35,6 +42,12 @@ void sequent_absorb_right(Arena *arena, Sequent *sequent);
 
 // The atom on the left that is known to allocate the term, or -1.
 int sequent_owner(const Sequent *sequent, Term address);
+
+// Whether it does so in some case of its summary.
+bool atom_may_allocate(const Atom *atom, Term address);
+
+// Whether the left allocates 0 or an absent term, or allocates twice.
+bool sequent_allocations_clash(const Sequent *sequent);
 
 // The next three are true only if it is so in every model of the left-hand side.
 bool sequent_is_inconsistent(const Sequent *sequent);

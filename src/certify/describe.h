@@ -1,0 +1,17 @@
+// Statements about heaps as text. Coq has accepted them; the names may be any JSON. Their members
+// "variables" and "symbols" are used if they are arrays of distinct, plain names.
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+
+// `variables` and `symbols` are arrays of labels, or NULL.
+void formula_describe(GString *text, const json_t *formula, const json_t *variables,
+                      const json_t *symbols);
+
+// A line for each clause of a theory that is a part of the statement.
+void theory_describe(GString *text, const json_t *theory, const json_t *statement,
+                     const json_t *symbols);
+
+void valid_describe(GString *text, const json_t *entailment, const json_t *names);
+void invalid_describe(GString *text, const json_t *entailment, const json_t *names);
