@@ -14,3 +14,10 @@ Terms hull_image(Arena *arena, const Terms *facts, const Terms *variables, const
 // widen, so that any chain of joins soon stops changing.
 Terms hull_join(Arena *arena, const Terms *known, const Terms *added, const Terms *variables,
                 const Terms *hints, int round);
+
+// Much quicker and weaker forms of those two, for code with many variables. The image keeps the
+// facts that need no projection, and bounds; the join keeps the facts and hints that both imply.
+Terms hull_coarse_image(Arena *arena, const Terms *facts, const Terms *variables,
+                        const Terms *values);
+Terms hull_coarse_join(Arena *arena, const Terms *known, const Terms *added, const Terms *hints,
+                       int round);

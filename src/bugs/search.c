@@ -318,6 +318,7 @@ BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps) {
   Budget budget = {steps};
   explorer_init(&explorer, hunter.scratch, task, observer, &budget);
   bool is_complete = explorer_run_all(&explorer);
+  hunter.result.is_cut_short = hunter.has_inputs && !is_complete;
   hunter.result.is_exhaustive = is_complete && !hunter.met_obstacle;
   vec_each (walk, &hunter.suspects)
     if (blame_falls_on_function(&hunter.blame, walk->state, decisions_of(walk)) &&

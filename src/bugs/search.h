@@ -10,6 +10,7 @@ typedef struct {
   bool is_refuted;
   Judgement judgement; // the kernel's, if refuted
   Input input;
+  bool is_cut_short;    // by the budget
   bool is_exhaustive;   // every path was followed to its end, and none met an obstacle
   Inputs long_runs;     // inputs of some walks that did not end
   Inputs own_long_runs; // those that took a branch after which no walk ended

@@ -16,6 +16,7 @@
 enum {
   QUICK_BUG_STEPS = 4000,
   DEEP_BUG_STEPS = 400000,
+  SECOND_LOOK_STEPS = 100000,
   QUICK_FUZZ_STEPS = 300000,
   DEEP_FUZZ_STEPS = 20000000,
   EXHAUSTIVE_STEPS = 3000000,
@@ -39,6 +40,10 @@ typedef struct {
   VEC(uint64_t) unranked; // hashes of systems
   Judgement best;
 } Job;
+
+static bool is_large(const Task *task) {
+  return flow_reach_size(task->machine->program, task->function) >= LARGE_PROGRAM;
+}
 
 static bool is_decided(const Job *job) { return job->best.verdict != VERDICT_UNKNOWN; }
 
@@ -150,7 +155,7 @@ static void prove_under_condition(Job *job, const Inputs *long_runs, bool is_las
 
 // A call that may not end is proved under a condition, or refuted if none can be honest.
 static void judge_long_calls(Job *job, bool is_last_resort) {
-  if (!job->latest && !is_last_resort) return;
+  if (!job->latest && (!is_last_resort || is_large(&job->task))) return;
   BugSearch runs = bugs_search_long_runs(job->arena, &job->task, QUICK_BUG_STEPS);
   if (job->latest) prove_under_condition(job, &runs.long_runs, is_last_resort);
   if (!is_decided(job)) take_divergence(job, &runs.own_long_runs, CALL_DIVERGENCE_STEPS);
@@ -161,21 +166,18 @@ static void hunt(Job *job, BugSearch *bugs, bool is_deep) {
   if (!bugs->is_refuted && job->task.is_whole_program)
     bugs_fuzz(job->arena, &job->task, fuzz_steps, bugs);
   if (bugs->is_refuted) take_refutation(job, bugs->judgement, &bugs->input);
-  if (is_decided(job) || !progress_is_asked(&job->task)) return;
+  if (is_decided(job) || !progress_is_asked(&job->task) ||
+      !flow_has_cycles(job->task.machine->program, job->task.function))
+    return;
   if (job->task.is_whole_program) take_divergence(job, &bugs->long_runs, fuzz_steps / 10);
   else judge_long_calls(job, is_deep);
 }
 
-static bool is_large(const Task *task) {
-  const Program *program = task->machine->program;
-  int instructions = 0;
-  vec_each (index, &flow_reach(program, task->function)->functions)
-    instructions += program->functions.items[*index]->code.count;
-  return instructions >= LARGE_PROGRAM;
-}
-
 static void run_searches(Job *job) {
   BugSearch bugs = bugs_search(job->arena, &job->task, QUICK_BUG_STEPS);
+  // A walk that there was no time for may show that a precondition can avoid the fault.
+  if (bugs.is_refuted && bugs.is_cut_short)
+    bugs = bugs_search(job->arena, &job->task, SECOND_LOOK_STEPS);
   if (bugs.is_refuted) take_refutation(job, bugs.judgement, &bugs.input);
   if (!is_decided(job) && bugs.is_exhaustive && job->task.is_whole_program)
     take_proof(job, shape_search_exhaustive(job->shapes, 4 * QUICK_BUG_STEPS));
@@ -188,8 +190,10 @@ static void run_searches(Job *job) {
   if (is_decided(job)) return;
   if (!is_large(&job->task)) take_proof(job, shape_search_without_memory(job->shapes));
   if (is_decided(job)) return;
-  bugs = bugs_search(job->arena, &job->task,
-                     job->task.is_whole_program ? DEEP_BUG_STEPS : DEEP_BUG_STEPS / 10);
+  // In a large function, walks are cut short on every side, and so no fault could be blamed on it.
+  if (job->task.is_whole_program || !is_large(&job->task))
+    bugs = bugs_search(job->arena, &job->task,
+                       job->task.is_whole_program ? DEEP_BUG_STEPS : DEEP_BUG_STEPS / 10);
   hunt(job, &bugs, true);
   if (!is_decided(job) && job->task.is_whole_program)
     take_proof(job, shape_search_exhaustive(job->shapes, EXHAUSTIVE_STEPS));

@@ -3,6 +3,7 @@
 #include "driver/analyze.h"
 #include "driver/reproduce.h"
 #include "driver/verify.h"
+#include "logic/term.h"
 #include "report/describe.h"
 #include "report/record.h"
 
@@ -29,6 +30,7 @@ json_t *function_judge(const CheckOptions *options, const Program *program,
                        const Function *function) {
   bool is_whole_program = options->names_are_entries || strcmp(function->name, "main") == 0;
   Arena *arena = arena_new();
+  TermScope scope = term_scope_open();
   Properties properties = options->question.properties;
   Judgement judgement;
   if (function->specification) judgement = verify_function(arena, program, function, properties);
@@ -42,5 +44,6 @@ json_t *function_judge(const CheckOptions *options, const Program *program,
   if (options->certificate_file && certificate_attach)
     certificate_attach(arena, options, program, &judgement, record);
   arena_free(arena);
+  term_scope_close(scope);
   return record;
 }

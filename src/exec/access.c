@@ -5,7 +5,7 @@
 #include "heap/contents.h"
 #include "heap/facts.h"
 
-enum { MOST_CELLS_TO_TELL_APART = 12 };
+enum { MOST_CELLS_TO_TELL_APART = 12, LARGEST_SEARCHED_TABLE = 64 };
 
 typedef struct {
   Chunk *chunk; // NULL if the executor does without memory there
@@ -90,12 +90,26 @@ static void tell_cells_apart(const Transfer *t, const Chunk *chunk, const Cell *
     if (offsets->count > (offsets == &plain ? 1 : MOST_CELLS_TO_TELL_APART)) continue;
     if (!cells_apart(facts, cell, accessed)) vec_push(t->arena, offsets, cell->offset);
   }
-  bool is_optional = special.count > 1 && accessed->type.kind != SCALAR_POINTER;
+  bool is_optional =
+      (special.count > 1 && accessed->type.kind != SCALAR_POINTER) || t->executor->is_coarse;
   if (special.count > MOST_CELLS_TO_TELL_APART || (is_optional && !transfer_can_split(t))) return;
   if (special.count == 0 && plain.count == 1 && transfer_can_split(t)) special = plain;
   vec_each (offset, &special)
     if (!transfer_decide(t, term_lt(accessed->offset, *offset)))
       transfer_decide(t, term_le(accessed->offset, *offset));
+}
+
+// A constant with too many entries to tell apart.
+static bool is_table(const Chunk *chunk) {
+  return chunk->storage == STORAGE_CONSTANT && chunk->zeroed &&
+         chunk->cells.count > LARGEST_SEARCHED_TABLE;
+}
+
+static bool has_cell_at(const Chunk *chunk, const Cell *read) {
+  vec_each (cell, &chunk->cells)
+    if (cell->offset == read->offset && cell->value.term && cell->type.bits == read->type.bits)
+      return true;
+  return false;
 }
 
 static bool check_index(const Transfer *t) {
@@ -113,7 +127,8 @@ static bool locate_cell(const Transfer *t, Value pointer, bool writes, Place *pl
       (instruction->elements && !t->executor->ignores_memory && !check_index(t)))
     return false;
   *cell = (Cell){place->offset, .type = instruction->type, .shift = instruction->shift};
-  if (place->chunk) tell_cells_apart(t, place->chunk, cell);
+  if (place->chunk && (writes || !(has_cell_at(place->chunk, cell) || is_table(place->chunk))))
+    tell_cells_apart(t, place->chunk, cell);
   return true;
 }
 
@@ -149,11 +164,17 @@ void transfer_load(const Transfer *t, Value pointer) {
     transfer_finish(t, (Value){transfer_choose(t, cell.type), false});
     return;
   }
+  if (is_table(place.chunk) && !term_is_constant(cell.offset)) {
+    Interval offsets = arith_bounds(&t->heap->facts, cell.offset);
+    if (interval_is_point(&offsets)) cell.offset = term_number(offsets.low);
+  }
+  bool is_looked_up = is_table(place.chunk) && !term_is_constant(cell.offset);
   budget_spend(t->executor->budget,
-               place.chunk->cells.count / (term_is_constant(cell.offset) ? 32 : 1));
+               place.chunk->cells.count / (term_is_constant(cell.offset) || is_looked_up ? 32 : 1));
   Term prefix = cell.type.bits == 8 && !cell.shift ? place.chunk->nonzero : TERM_NONE;
   bool is_nonzero = prefix && transfer_decide(t, term_lt(cell.offset, prefix));
-  cell.value = chunk_peek(&t->heap->facts, place.chunk, &cell);
+  cell.value =
+      is_looked_up ? (Value){TERM_NONE, false} : chunk_peek(&t->heap->facts, place.chunk, &cell);
   if (!cell.value.term) {
     cell.value.term = transfer_fresh(t, cell.type);
     transfer_record(t, cell.value.term,

@@ -65,7 +65,18 @@ static Term floor_divide(const Transfer *t, Term a, Num divisor) {
   return quotient;
 }
 
+static Term any_between(const Transfer *t, Num low, Num high) {
+  Term value = term_fresh(SORT_INTEGER);
+  learn(t, term_le(term_number(low), value));
+  learn(t, term_le(value, term_number(high)));
+  return value;
+}
+
 static Term floor_modulo(const Transfer *t, Term a, Num divisor) {
+  if (t->executor->is_coarse && !divide_each_part(a, divisor))
+    return holds(t, nonnegative(a)) && holds(t, term_lt(a, term_number(divisor)))
+               ? a
+               : any_between(t, num(0), num_subtract(divisor, num(1)));
   return term_add_scaled(a, num_negate(divisor), floor_divide(t, a, divisor));
 }
 
@@ -259,9 +270,23 @@ static Term common_bits(const Transfer *t, Term a, Term b) {
   return both;
 }
 
+// Of two numbers that are not negative, with no bit above their highest.
+static Term coarse_bits(const Transfer *t, Term a, Term b) {
+  Interval x = arith_bounds(&t->heap->facts, a), y = arith_bounds(&t->heap->facts, b);
+  if (!x.has_low || !x.has_high || !y.has_low || !y.has_high || num_sign(x.low) < 0 ||
+      num_sign(y.low) < 0)
+    return unknown_result(t, false);
+  int bits = num_bit_length(num_compare(x.high, y.high) > 0 ? x.high : y.high);
+  Num low = t->instruction->opcode == IR_XOR ? num(0)
+            : num_compare(x.low, y.low) > 0  ? x.low
+                                             : y.low;
+  return any_between(t, low, num_subtract(num_power_of_two(bits), num(1)));
+}
+
 static Term bitwise(const Transfer *t, Term a, Term b) {
   Opcode opcode = t->instruction->opcode;
   if (term_is_constant(a)) return bitwise(t, b, a);
+  if (t->executor->is_coarse && opcode != IR_AND) return coarse_bits(t, a, b);
   Term both = a == b ? a : term_is_constant(b) ? select_bits(t, a, term_constant(b)) : TERM_NONE;
   if (!both) both = common_bits(t, a, b);
   if (!both) return unknown_result(t, false);

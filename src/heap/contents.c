@@ -41,6 +41,18 @@ static bool bit_distance(const Cell *a, const Cell *b, int64_t *distance) {
   return true;
 }
 
+// As different members of two elements of an array are, whatever the indexes.
+static bool are_out_of_step(const Cell *a, const Cell *b) {
+  const TermNode *gap = term_node(term_subtract(b->offset, a->offset));
+  Num stride = num(0);
+  for (int i = 0; i < gap->count; i++) stride = num_gcd(stride, gap->monomials[i].coefficient);
+  if (!num_sign(stride)) return false;
+  Num phase =
+      num_subtract(gap->constant, num_multiply(stride, num_floor_divide(gap->constant, stride)));
+  return num_compare(phase, num(cell_bytes(a))) >= 0 &&
+         num_compare(num_add(phase, num(cell_bytes(b))), stride) <= 0;
+}
+
 bool cells_coincide(const Terms *facts, const Cell *a, const Cell *b) {
   if (a->type.bits != b->type.bits || a->shift != b->shift) return false;
   if (a->offset == b->offset) return true;
@@ -51,7 +63,7 @@ bool cells_coincide(const Terms *facts, const Cell *a, const Cell *b) {
 bool cells_apart(const Terms *facts, const Cell *a, const Cell *b) {
   int64_t distance;
   if (bit_distance(a, b, &distance)) return distance >= a->type.bits || -distance >= b->type.bits;
-  return at_most(facts, a->offset, cell_bytes(a), b->offset) ||
+  return are_out_of_step(a, b) || at_most(facts, a->offset, cell_bytes(a), b->offset) ||
          at_most(facts, b->offset, cell_bytes(b), a->offset);
 }
 
@@ -87,7 +99,9 @@ static Term skip_cells(const Terms *facts, const Chunk *chunk, Term start) {
 static Bytes fill_kind(const Terms *facts, const Chunk *chunk, Term from, Term to) {
   Bytes filled = chunk->zeroed || chunk->filled == TERM_ZERO ? BYTES_ZERO : BYTES_DEFINED;
   bool inside = at_most(facts, to, 0, chunk->filled);
-  if (inside && filled == BYTES_ZERO) return filled;
+  if (inside && (filled == BYTES_ZERO || !term_is_constant(term_subtract(to, from)) ||
+                 !term_is_constant(from)))
+    return filled;
   if (at_most(facts, to, 0, skip_cells(facts, chunk, from))) return BYTES_ZERO;
   if (inside || at_most(facts, to, 0, skip_cells(facts, chunk, chunk->filled))) return filled;
   return BYTES_UNDEFINED;
@@ -131,9 +145,10 @@ static Num place_bits(const Cell *cell, int64_t distance) {
 }
 
 Value chunk_peek(const Terms *facts, const Chunk *chunk, const Cell *wanted) {
-  vec_each (cell, &chunk->cells)
-    if (cells_coincide(facts, cell, wanted))
-      return (Value){reinterpret(facts, cell, wanted->type), cell->value.undefined};
+  for (int by_facts = 0; by_facts < 2; by_facts++)
+    vec_each (cell, &chunk->cells)
+      if ((by_facts || cell->offset == wanted->offset) && cells_coincide(facts, cell, wanted))
+        return (Value){reinterpret(facts, cell, wanted->type), cell->value.undefined};
 
   // A byte that is partly under a bit-field is left to the fill, which knows only its other bits.
   Bytes rest = fill_kind(facts, chunk, wanted->offset, cell_end(wanted));

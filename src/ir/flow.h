@@ -33,6 +33,10 @@ typedef struct {
 
 const Reach *flow_reach(const Program *program, const Function *function);
 
+// The instructions of all those functions, and whether any of them has a loop or is recursive.
+int flow_reach_size(const Program *program, const Function *function);
+bool flow_has_cycles(const Program *program, const Function *function);
+
 // Whether a call of the function may, through direct calls or pointers, lead to another.
 bool flow_is_recursive(const Program *program, const Function *function);
 

@@ -104,3 +104,18 @@ bool flow_is_recursive(const Program *program, const Function *function) {
   if (!flow->is_recursive) find_recursion(program);
   return *flow->is_recursive;
 }
+
+int flow_reach_size(const Program *program, const Function *function) {
+  int instructions = 0;
+  vec_each (index, &flow_reach(program, function)->functions)
+    instructions += program->functions.items[*index]->code.count;
+  return instructions;
+}
+
+bool flow_has_cycles(const Program *program, const Function *function) {
+  vec_each (index, &flow_reach(program, function)->functions) {
+    const Function *reached = program->functions.items[*index];
+    if (reached->loops.count || flow_is_recursive(program, reached)) return true;
+  }
+  return false;
+}

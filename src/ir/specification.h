@@ -29,6 +29,29 @@ typedef struct {
   bool is_witness;
 } Link;
 
+// A variable of the source, by the front end's number for its name, and its register.
+typedef struct {
+  int name, index;
+  enum { NAMED_PARAMETER, NAMED_LOCAL, NAMED_GLOBAL } kind;
+} Named;
+
+// A number other than 0 may be an address like any other value, so it is a register of which only
+// the function's background facts are known.
+typedef struct {
+  uint64_t number;
+  int index;
+} Numeral;
+
+// The sequential command that an IR_TAKE or an IR_GIVE stands for, which a certificate runs.
+typedef enum {
+  DEED_NONE,    // it is about other processes
+  DEED_CHOOSE,  // its one witness gets any value
+  DEED_XOR,     // its witness gets the exclusive or that its one fact describes
+  DEED_NEW,     // of its one chunk
+  DEED_DISPOSE, // likewise
+  DEED_CALL,    // of `callee`; the next two instructions belong to it
+} Deed;
+
 // A formula at one place in a function. Its variables that have no link are existential.
 struct Assertion {
   const WrittenFormula *formula; // NULL, in a loop, for an invariant that is to be inferred
@@ -37,6 +60,9 @@ struct Assertion {
   Property property; // that is violated if the formula cannot be taken
   const char *role;  // for messages, such as "the precondition of push"
   const char *text;  // as written
+  Deed deed;
+  int callee;
+  VEC(Named) arguments; // the registers that stand for the callee's parameters and locals
 };
 
 // The loop's instructions run from its head to before `end`. It is entered only at its head, and
@@ -55,6 +81,8 @@ struct Specification {
   Assertion pre, post;
   Assertion background;         // facts about registers that are never set, which always hold
   VEC(LoopSpecification) loops; // one for each of the function's
+  VEC(Named) variables;
+  VEC(Numeral) numerals;
   Diagnostics races;            // on variables, which the front end finds
   const Vocabulary *vocabulary; // if an invariant may be left open; see ir/sketch.h
   // Where the language gives a predicate two meanings, the whole program under the other, which

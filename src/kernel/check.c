@@ -198,7 +198,8 @@ static bool arguments_stay_held(const State *call, const Heap *frame) {
 
 static bool check_call(Checker *checker, const State *state) {
   Choice choice = {0};
-  for (int i = checker->checked->task.is_whole_program; i < checker->proof->contracts.count; i++) {
+  for (int i = checker->checked->task.is_whole_program || checker->proof->leaves_anything;
+       i < checker->proof->contracts.count; i++) {
     const Contract *contract = &checker->proof->contracts.items[i];
     if (contract->function == state->callee)
       add_choice(checker, &choice, i, &contract->pre, state->callee->parameter_count, LEFTOVER_ANY);
@@ -237,6 +238,7 @@ static bool check_stop(Checker *checker, int index, State *state) {
   if (state->status == STATE_RUNNING) return check_cut(checker, index, state);
   if (state->status == STATE_CALLING) return check_call(checker, state);
   return state->status == STATE_HALTED || state->is_whole_program ||
+         (index == 0 && checker->proof->leaves_anything) ||
          entails_one_of(checker, &state->heap, &contract->posts) ||
          refuse(checker, state, "the postcondition was not shown to hold");
 }

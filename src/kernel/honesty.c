@@ -99,7 +99,10 @@ bool honesty_allows_fact(const Task *task, Term fact) {
   }
   if (num_sign(node->constant) < 0 && num_bit_length(node->constant) > LARGEST_DEMAND_BITS)
     return false;
-  if (has_room_to_grow && num_sign(node->constant) <= 0) return true;
+  // -1 is the commonest of sentinels.
+  if (has_room_to_grow &&
+      (num_sign(node->constant) <= 0 || (node->count == 1 && num_is(node->constant, 1))))
+    return true;
   Num limit = num_quotient(num_abs(node->constant), largest);
   return num_compare(limit, num(NARROWEST_RANGE)) >= 0 || is_capacity(task, limit);
 }

@@ -34,8 +34,9 @@ typedef struct Inference Inference;
 // whatever that precondition says. No two invariants or preconditions share a variable.
 typedef struct {
   Cuts cuts;
-  bool ignores_memory; // see Executor; only where proof_may_ignore_memory says so
-  bool is_coarse;      // see Executor
+  bool ignores_memory;  // see Executor; only where proof_may_ignore_memory says so
+  bool is_coarse;       // see Executor
+  bool leaves_anything; // the first contract has no postcondition, and so serves no call
   VEC(Contract) contracts;
   VEC(Invariant) invariants;
   Heaps ensures;              // the first contract's postcondition again, as it is shown

@@ -5,29 +5,37 @@
 
 const TermNode **term_nodes;
 
+// The hash spares a look at the node, which is seldom in the cache.
+typedef struct {
+  Term term;
+  uint32_t hash;
+} Bucket;
+
 static struct {
   Arena *arena;
   uint32_t count, capacity;
-  Term *buckets; // open addressing, twice as many as `capacity`
+  Bucket *buckets; // open addressing, twice as many as `capacity`
 } table;
 
-static Term *first_bucket(uint32_t hash) { return &table.buckets[hash & (2 * table.capacity - 1)]; }
+static Bucket *first_bucket(uint32_t hash) {
+  return &table.buckets[hash & (2 * table.capacity - 1)];
+}
 
-static Term *next_bucket(const Term *bucket) {
+static Bucket *next_bucket(const Bucket *bucket) {
   return first_bucket((uint32_t)(bucket - table.buckets) + 1);
 }
 
 static void index_term(Term term) {
-  Term *bucket = first_bucket(term_node(term)->hash);
-  while (*bucket) bucket = next_bucket(bucket);
-  *bucket = term;
+  Bucket *bucket = first_bucket(term_node(term)->hash);
+  while (bucket->term) bucket = next_bucket(bucket);
+  *bucket = (Bucket){term, term_node(term)->hash};
 }
 
 static void grow_table(uint32_t capacity) {
   table.capacity = capacity;
   term_nodes = g_renew(const TermNode *, term_nodes, capacity);
   g_free(table.buckets);
-  table.buckets = g_new0(Term, 2 * (size_t)capacity);
+  table.buckets = g_new0(Bucket, 2 * (size_t)capacity);
   for (Term term = TERM_ZERO; term < table.count; term++)
     if (!term_is_variable(term)) index_term(term);
 }
@@ -61,11 +69,12 @@ static Term intern(TermKind kind, Num constant, const Monomial *monomials, int c
   for (int i = 0; i < count; i++)
     wide = mix(mix(wide, monomials[i].variable), num_hash(monomials[i].coefficient));
   uint32_t hash = (uint32_t)wide;
-  for (Term *bucket = first_bucket(hash); *bucket; bucket = next_bucket(bucket)) {
-    const TermNode *node = term_node(*bucket);
-    if (node->hash == hash && node->kind == kind && node->count == count &&
-        num_equal(node->constant, constant) && same_monomials(node->monomials, monomials, count))
-      return *bucket;
+  for (const Bucket *bucket = first_bucket(hash); bucket->term; bucket = next_bucket(bucket)) {
+    if (bucket->hash != hash) continue;
+    const TermNode *node = term_node(bucket->term);
+    if (node->kind == kind && node->count == count && num_equal(node->constant, constant) &&
+        same_monomials(node->monomials, monomials, count))
+      return bucket->term;
   }
   TermNode *node = add_node(kind, count);
   node->hash = hash;
@@ -84,6 +93,19 @@ __attribute__((constructor)) static void create_table(void) {
   grow_table(1024);
   while (table.count < TERM_ZERO) add_node(TERM_TRUTH, 0);
   intern(TERM_SUM, num(0), NULL, 0);
+}
+
+TermScope term_scope_open(void) {
+  TermScope scope = {table.arena, table.count, table.capacity};
+  table.arena = arena_new();
+  return scope;
+}
+
+void term_scope_close(TermScope scope) {
+  arena_free(table.arena);
+  table.arena = scope.arena;
+  table.count = scope.count;
+  grow_table(scope.capacity);
 }
 
 Term term_variable(Sort sort, int tag) {

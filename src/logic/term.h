@@ -1,5 +1,5 @@
 // Hash-consed terms behind 32-bit handles: equal terms have equal handles. Like large numbers, they
-// are immutable values interned for the life of the process.
+// are immutable values, interned for the life of the process or of a scope.
 //
 // Numbers and pointers are linear sums in normal form. A pointer is a block and a byte offset; its
 // sum has one variable of sort SORT_POINTER, its root, with coefficient 1. A sum with no root
@@ -52,6 +52,16 @@ static inline Num term_constant(Term term) { return term_node(term)->constant; }
 static inline bool term_is_variable(Term term) {
   return term_node(term)->count == 1 && term_node(term)->monomials[0].variable == term;
 }
+
+// Closing a scope ends the terms that were made in it, so that the table stays small, and handles
+// do not depend on earlier work.
+typedef struct {
+  Arena *arena;
+  uint32_t count, capacity;
+} TermScope;
+
+TermScope term_scope_open(void);
+void term_scope_close(TermScope scope);
 
 // A new variable. Tags are for the layer that makes it; ordinary variables have tag 0.
 Term term_variable(Sort sort, int tag);

@@ -140,5 +140,7 @@ void describe_contract(Arena *arena, const Proofs *cases, Judgement *judgement) 
   judgement->proof = cases->items[0];
 
   vec_each (checked, cases) describe_case(arena, *checked, judgement, NULL);
+  vec_each (checked, cases)
+    if (checked_proof(*checked)->leaves_anything) judgement->postcondition = "\\true";
   if (!judgement->postcondition) judgement->postcondition = "\\false";
 }

@@ -1,13 +1,15 @@
 #include "shape/analysis.h"
 
 #include "heap/reach.h"
+#include "ir/flow.h"
 #include "kernel/check.h"
 #include "shape/cells.h"
+#include "shape/exits.h"
 #include "shape/footprint.h"
 
 #include <glib.h>
 
-enum { DEEPEST_CALL_SPLIT = 3, MOST_FAILURES_PER_NODE = 24 };
+enum { DEEPEST_CALL_SPLIT = 3, MOST_FAILURES_PER_NODE = 24, MOST_RETURNS_PER_NODE = 200 };
 
 typedef struct Context Context;
 
@@ -18,6 +20,7 @@ typedef struct {
   Frames frames; // none in a precondition or a postcondition
   bool is_queued;
   States failures;
+  States returns; // where they are merged only at the end
 } Node;
 
 typedef VEC(Node *) Nodes;
@@ -41,7 +44,7 @@ typedef struct {
   TermMap bucket_indexes; // from the hash of a place
   VEC(Nodes) buckets;
   Analysis result;
-  bool has_failed;
+  bool has_failed, has_too_many_returns;
 } Analyser;
 
 static bool fail(Analyser *a, const State *state, const char *reason) {
@@ -81,7 +84,7 @@ static Node *dequeue(Analyser *a) {
 static Node *new_node(Analyser *a, Context *context, const Disjunct *disjunct,
                       const Frames *frames) {
   Node *node = arena_one(a->arena, Node);
-  *node = (Node){*disjunct, context, *frames, false, {0}};
+  *node = (Node){*disjunct, context, *frames, .is_queued = false};
   vec_unshare(a->arena, &node->frames);
   vec_push(a->arena, &a->nodes, node);
   return node;
@@ -167,10 +170,20 @@ static void arrive_at_cut(Analyser *a, Context *context, State *state) {
   if (grown) enqueue(a, grown);
 }
 
-static void arrive_at_return(Analyser *a, Context *context, State *state) {
+static bool defers_returns(const Analyser *a) {
+  return !flow_is_recursive(a->request->task->machine->program, a->request->task->function);
+}
+
+static void arrive_at_return(Analyser *a, Node *node, State *state) {
+  Context *context = node->context;
   if (context->index == 0 && a->request->posts) return;
-  if (merge_into(a, context, &context->exits, state))
+  if (context->index == 0 && defers_returns(a)) {
+    a->has_too_many_returns |= node->returns.count == MOST_RETURNS_PER_NODE;
+    if (!a->has_too_many_returns && !node->failures.count)
+      vec_push(a->arena, &node->returns, state_copy(a->arena, state));
+  } else if (merge_into(a, context, &context->exits, state)) {
     vec_each (caller, &context->callers) enqueue(a, *caller);
+  }
 }
 
 static bool can_serve(const Analyser *a, const Context *context, const Function *callee) {
@@ -306,6 +319,7 @@ static void explore(Analyser *a, Node *node) {
   Context *context = node->context;
   arena_reset(a->scratch);
   node->failures.count = 0;
+  node->returns.count = 0;
   a->paths.observe = request->repair && context->index == 0 ? observe : NULL;
   paths_start(&a->paths, start_state(a, node));
   for (State *state; !a->has_failed && !context->is_retired && (state = paths_next(&a->paths));) {
@@ -314,7 +328,7 @@ static void explore(Analyser *a, Node *node) {
     else if (state->status == STATE_RUNNING) arrive_at_cut(a, context, state);
     else if (state->status == STATE_CALLING) arrive_at_call(a, node, state, 0);
     else if (state->status == STATE_RETURNED && !state->is_whole_program)
-      arrive_at_return(a, context, state);
+      arrive_at_return(a, node, state);
   }
   if (budget_exhausted(request->budget))
     fail(a, start_state(a, node), "the search for invariants ran out of steps here");
@@ -347,7 +361,15 @@ static Proof *write_proof(Analyser *a) {
   Proof *proof = arena_one(a->arena, Proof);
   proof->cuts = a->request->cuts;
   proof->ignores_memory = a->request->ignores_memory;
-  proof->is_coarse = a->request->is_coarse;
+  proof->is_coarse = a->request->precision.is_coarse;
+  States returns = {0};
+  vec_each (node, &a->nodes)
+    vec_each (state, &(*node)->returns) vec_push(a->arena, &returns, *state);
+  proof->leaves_anything =
+      a->has_too_many_returns ||
+      (returns.count &&
+       (a->request->claim->kind != CLAIM_SAFETY ||
+        !exits_summarise(&a->merger, &returns, &a->contexts.items[0]->contract.posts)));
   vec_each (entry, &a->contexts) {
     Context *context = *entry;
     if (context->is_retired) continue;
@@ -370,7 +392,7 @@ Analysis analysis_run(Arena *arena, const Request *request) {
                 .paths = proof_paths(task, request->claim, request->cuts, request->budget)};
   a.paths.executor.arena = a.scratch;
   a.paths.executor.ignores_memory = request->ignores_memory;
-  a.paths.executor.is_coarse = request->is_coarse;
+  a.paths.executor.is_coarse = request->precision.is_coarse;
   a.paths.context = request->repair;
   a.merger = merger_new(
       arena, (Folder){a.scratch, request->prover, .predicates = request->predicates}, task->machine,

@@ -15,7 +15,7 @@ typedef struct {
   const Predicates *predicates;
   Heap pre;           // of a task that is not a whole program
   const Heaps *posts; // if given, the task's postcondition is these and is not searched for
-  bool ignores_memory, is_coarse;
+  bool ignores_memory;
   Repair *repair; // if given, it watches, and the search ends once it has changed something
   Prover *prover;
   Budget *budget;

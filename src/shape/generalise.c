@@ -1,6 +1,5 @@
 #include "shape/generalise.h"
 
-#include "arith/hull.h"
 #include "heap/contents.h"
 #include "heap/facts.h"
 #include "shape/cells.h"
@@ -333,12 +332,4 @@ bool generalise(Arena *arena, const Heap *a, const Heap *b, Likeness likeness,
   join_non_null(&g);
   join_pointer_facts(&g);
   return true;
-}
-
-Heap generalisation_image(Arena *arena, const Generalisation *common, int side,
-                          const Terms *facts) {
-  Heap heap = heap_copy(arena, &common->shape);
-  Terms image = hull_image(arena, facts, &common->variables, &common->values[side]);
-  vec_each (fact, &image) vec_push(arena, &heap.facts, *fact);
-  return heap;
 }

@@ -19,6 +19,3 @@ typedef struct {
 // False if the heaps have different shapes. They may be the same heap.
 bool generalise(Arena *arena, const Heap *a, const Heap *b, Likeness likeness,
                 Generalisation *result);
-
-// The shape, with what the facts of one side say of its variables.
-Heap generalisation_image(Arena *arena, const Generalisation *common, int side, const Terms *facts);

@@ -119,7 +119,15 @@ static bool covers(Merger *merger, const Disjunct *disjunct, const Heap *heap) {
 }
 
 static void charge_for_hull(Merger *merger, const Generalisation *common) {
-  budget_spend(merger->budget, 20 + 10 * common->variables.count + effort_take());
+  budget_spend(merger->budget,
+               20 + (merger->precision.is_coarse ? 2 : 10) * common->variables.count +
+                   effort_take());
+}
+
+static Terms image_of(const Merger *merger, const Generalisation *common, int side,
+                      const Terms *facts) {
+  return (merger->precision.is_coarse ? hull_coarse_image : hull_image)(
+      merger->folder.arena, facts, &common->variables, &common->values[side]);
 }
 
 static void join(Merger *merger, Disjunct *disjunct, const Generalisation *common,
@@ -128,8 +136,8 @@ static void join(Merger *merger, Disjunct *disjunct, const Generalisation *commo
   State known = {.heap = disjunct->heap, .frames = state->frames};
   vec_unshare(scratch, &known.heap.facts);
   state_assume_types(scratch, &known);
-  Terms old = hull_image(scratch, &known.heap.facts, &common->variables, &common->values[0]);
-  Terms added = hull_image(scratch, &state->heap.facts, &common->variables, &common->values[1]);
+  Terms old = image_of(merger, common, 0, &known.heap.facts);
+  Terms added = image_of(merger, common, 1, &state->heap.facts);
   Terms hints = find_hints(scratch, &common->shape, state);
   // No block is larger than this, so the sum of two lengths does not wrap.
   Term largest =
@@ -137,7 +145,11 @@ static void join(Merger *merger, Disjunct *disjunct, const Generalisation *commo
   vec_each (chunk, &common->shape.chunks)
     if (chunk->nonzero && !term_is_constant(chunk->size))
       terms_add(scratch, &hints, term_le(chunk->size, largest));
-  Terms joined = hull_join(scratch, &old, &added, &common->variables, &hints, disjunct->joins++);
+  Terms joined =
+      merger->precision.is_coarse
+          ? hull_coarse_join(scratch, &old, &added, &hints, disjunct->joins)
+          : hull_join(scratch, &old, &added, &common->variables, &hints, disjunct->joins);
+  disjunct->joins++;
   disjunct->heap = heap_copy(merger->arena, &common->shape);
   vec_each (fact, &joined) vec_push(merger->arena, &disjunct->heap.facts, *fact);
   charge_for_hull(merger, common);
@@ -172,8 +184,9 @@ static int add_disjunct(Merger *merger, int count, const Heap *heap, Disjunct *f
       !generalise(merger->folder.arena, heap, heap, merger->precision.likeness, &common))
     return MERGE_FAILED;
   charge_for_hull(merger, &common);
-  Heap image = generalisation_image(merger->folder.arena, &common, 0, &heap->facts);
-  *fresh = (Disjunct){heap_copy(merger->arena, &image), outline_of(heap), 0};
+  *fresh = (Disjunct){heap_copy(merger->arena, &common.shape), outline_of(heap), 0};
+  Terms image = image_of(merger, &common, 0, &heap->facts);
+  vec_each (fact, &image) vec_push(merger->arena, &fresh->heap.facts, *fact);
   return count;
 }
 
@@ -198,7 +211,7 @@ int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, D
   merger->folder.empties_arrays =
       has_runs && elements_are_being_freed(merger->machine->program, state);
   fold_heap(&merger->folder, heap, merger->precision.naming);
-  thin_out_facts(&heap->facts);
+  if (!merger->precision.is_coarse) thin_out_facts(&heap->facts);
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
 
   int partner = -1, alike = 0, agreeing = 0;

@@ -12,6 +12,7 @@ typedef struct {
   bool merges_flags;   // variables that only ever hold constants are not told apart by them
   bool separates_data; // by the constants in their structs
   bool keeps_cells;    // a heap with more known cells is not merged into one with fewer
+  bool is_coarse;      // see Executor and arith/hull.h
   int delay;           // heaps of one shape to keep apart before joining any
 } Precision;
 

@@ -19,12 +19,9 @@
 
 #include <glib.h>
 
-enum {
-  MOST_STRENGTHENINGS = 6,
-  MOST_REPAIRS = 14,
-  TOTAL_STEPS = 2100000,
-  DEAD_EDGE_STEPS = 200000
-};
+enum { MOST_STRENGTHENINGS = 6, MOST_REPAIRS = 14, TOTAL_STEPS = 2100000, DEAD_EDGE_STEPS = 60000 };
+// In instructions, callees included.
+enum { LARGE_FUNCTION = 600, HUGE_FUNCTION = 4000 };
 
 typedef struct {
   Cuts cuts;
@@ -37,6 +34,19 @@ typedef struct {
 static const Strategy strategies[] = {
     {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 100000, false},
     {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 30000, false},
+    {CUT_AT_LOOPS,
+     {{.forgets_sizes = true}, .naming = NAMED_WIDENED, .is_coarse = true},
+     DETAIL_LINKS,
+     50000,
+     true},
+    {CUT_AT_JOINS,
+     {{.merges_null = true, .forgets_sizes = true},
+      .naming = NAMED_WIDENED,
+      .merges_flags = true,
+      .is_coarse = true},
+     DETAIL_LINKS,
+     150000,
+     true},
     {CUT_AT_LOOPS, {{.merges_null = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 160000, false},
     {CUT_AT_LOOPS, {{.forgets_sizes = true}, .separates_data = true}, DETAIL_DATA, 200000, false},
     {CUT_AT_LOOPS, {.separates_data = true, .keeps_cells = true}, DETAIL_LINKS, 100000, false},
@@ -64,6 +74,7 @@ static const Strategy strategies[] = {
 typedef struct {
   Precondition pre;
   bool is_repaired; // as the analysis goes
+  unsigned tried;   // a bit for each strategy
   bool is_spent;    // no other precision would do better with it
 } Candidate;
 
@@ -76,10 +87,10 @@ struct ShapeSearch {
   VEC(Candidate *) candidates;
   Assumptions assumptions;
   Samples samples;
-  FieldRole **roles;             // NULL until samples are taken
-  int strategy, candidate;       // to be tried next
+  FieldRole **roles; // NULL until samples are taken
+
   const Strategy *last_strategy; // of the last success
-  const Candidate *last_candidate;
+  Candidate *last_candidate;
   Aliases aliases; // that the last analysis with repairs met
   bool was_too_large, is_hopeless;
   const Finding *obstacle;
@@ -134,31 +145,32 @@ static void add_candidates(ShapeSearch *search) {
   push_candidate(search, (Candidate){usual, .is_repaired = true});
 }
 
-// A whole program is one function to judge, where a library has thousands.
+static bool is_huge(const Task *task) {
+  return !task->is_whole_program &&
+         flow_reach_size(task->machine->program, task->function) > HUGE_FUNCTION;
+}
+
+// A whole program is one function to judge, where a library has thousands; and the more code that
+// one of those leads to, the less likely it is to be proved by trying again.
 static int64_t allowance(const Task *task, int64_t steps) {
-  return task->is_whole_program ? steps : steps / 3;
+  if (task->is_whole_program) return steps;
+  int size = flow_reach_size(task->machine->program, task->function);
+  return steps / (size > HUGE_FUNCTION ? 40 : size > LARGE_FUNCTION ? 10 : 4);
 }
 
 ShapeSearch *shape_search_new(Arena *arena, const Task *task) {
   ShapeSearch *search = arena_one(arena, ShapeSearch);
   *search = (ShapeSearch){arena, task, .steps_left = allowance(task, TOTAL_STEPS)};
+  search->was_too_large = is_huge(task);
   search->prover = prover_new(arena, &search->budget);
   return search;
-}
-
-static bool has_cycles(const Task *task) {
-  const Program *program = task->machine->program;
-  vec_each (index, &flow_reach(program, task->function)->functions) {
-    const Function *function = program->functions.items[*index];
-    if (function->loops.count || flow_is_recursive(program, function)) return true;
-  }
-  return false;
 }
 
 // False if the detail gives nothing that another does not.
 static bool find_predicates(ShapeSearch *search, Detail detail, Predicates *predicates) {
   if (!search->roles) {
-    if (function_allocates(search->task) && has_cycles(search->task))
+    if (!is_huge(search->task) && function_allocates(search->task) &&
+        flow_has_cycles(search->task->machine->program, search->task->function))
       search->samples = samples_take(search->arena, search->task);
     variants_set_markers_apart(&search->samples);
     search->roles = roles_assign(search->arena, &search->samples);
@@ -184,6 +196,7 @@ static const Checked *check(ShapeSearch *search, const Task *task, const Claim *
   Advisor advisor = prover_advisor(search->prover);
   const Checked *checked =
       check_proof(search->arena, task, claim, proof, &advisor, &search->budget);
+  search->was_too_large |= claim->kind == CLAIM_SAFETY && budget_exhausted(&search->budget);
   if (checked_obstacle(checked) && claim->kind == CLAIM_SAFETY && proof->cuts != CUT_NOWHERE)
     note_obstacle(search, checked_obstacle(checked));
   return checked_obstacle(checked) ? NULL : checked;
@@ -224,6 +237,10 @@ static const Checked *finish_proof(ShapeSearch *search, const Request *request, 
   const Checked *checked = check(search, search->task, &SAFETY, proof, 2 * steps);
   if (checked || posts.count == 0) return checked;
   proof->ensures = posts;
+  checked = check(search, search->task, &SAFETY, proof, 2 * steps);
+  if (checked) return checked;
+  proof->leaves_anything = true;
+  proof->ensures = proof->contracts.items[0].posts = (Heaps){0};
   return check(search, search->task, &SAFETY, proof, 2 * steps);
 }
 
@@ -245,9 +262,11 @@ static Analysis analyse_and_repair(ShapeSearch *search, Request *request, int64_
     Analysis analysis = analyse(search, request, MIN(search->steps_left, steps));
     request->repair = NULL;
     search->aliases = repair.aliases;
-    if (analysis.proof || !repair.has_changed || round == MOST_REPAIRS || search->steps_left <= 0)
-      return analysis;
+    if (analysis.proof || !repair.has_changed) return analysis;
     request->pre = input_tidy(search->arena, search->task, &repair.pre);
+    if (round < MOST_REPAIRS && !budget_exhausted(&search->budget)) continue;
+    analysis.failures.count = 0;
+    return analysis;
   }
 }
 
@@ -270,10 +289,12 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
                             : analyse(search, &request, MIN(search->steps_left, strategy->steps));
     if (round == 0) candidate->pre.heap = request.pre;
     if (analysis.proof) {
-      candidate->is_spent = !has_cycles(search->task);
-      return finish_proof(search, &request,
-                          with_inference(search, candidate, analysis.proof, false),
-                          strategy->steps);
+      checked =
+          finish_proof(search, &request, with_inference(search, candidate, analysis.proof, false),
+                       strategy->steps);
+      candidate->is_spent =
+          checked && !flow_has_cycles(search->task->machine->program, search->task->function);
+      break;
     }
     search->was_too_large |= budget_exhausted(&search->budget);
     search->is_hopeless = analysis.meets_unmodelled;
@@ -281,7 +302,8 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
       search->obstacle = NULL;
     if (round == MOST_STRENGTHENINGS ||
         !strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures)) {
-      candidate->is_spent = analysis.fails_at_once && !budget_exhausted(&search->budget);
+      candidate->is_spent = analysis.fails_at_once && !strategy->precision.is_coarse &&
+                            !budget_exhausted(&search->budget);
       note_obstacle(search, &analysis.obstacle);
       break;
     }
@@ -289,15 +311,33 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
   return checked;
 }
 
+static bool is_due(const ShapeSearch *search, int strategy, const Candidate *candidate) {
+  return !candidate->is_spent && !(candidate->tried >> strategy & 1) &&
+         (search->was_too_large || !strategies[strategy].is_for_large_code);
+}
+
+// In the order of the table; but once a function has shown itself large, the coarse ones go first.
+static bool find_next(ShapeSearch *search, const Strategy **strategy, Candidate **candidate) {
+  for (int only_coarse = search->was_too_large && !search->task->is_whole_program; only_coarse >= 0;
+       only_coarse--)
+    for (int i = 0; i < (int)G_N_ELEMENTS(strategies); i++)
+      vec_each (each, &search->candidates) {
+        if (!is_due(search, i, *each) || (only_coarse && !strategies[i].precision.is_coarse))
+          continue;
+        (*each)->tried |= 1U << i;
+        *strategy = &strategies[i];
+        *candidate = *each;
+        return true;
+      }
+  return false;
+}
+
 const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
   if (search->candidates.count == 0) add_candidates(search);
-  while (search->strategy < (int)G_N_ELEMENTS(strategies) && search->steps_left > 0 &&
-         !search->is_hopeless && search->candidates.count) {
-    const Strategy *strategy = &strategies[search->strategy];
-    Candidate *candidate = search->candidates.items[search->candidate++];
-    search->strategy += search->candidate / search->candidates.count;
-    search->candidate %= search->candidates.count;
-    if (candidate->is_spent || (strategy->is_for_large_code && !search->was_too_large)) continue;
+  const Strategy *strategy;
+  Candidate *candidate;
+  while (search->steps_left > 0 && !search->is_hopeless &&
+         find_next(search, &strategy, &candidate)) {
     const Checked *checked = attempt(search, strategy, candidate);
     if (checked) {
       search->last_strategy = strategy;
@@ -329,9 +369,12 @@ static const Checked *prove_case(void *context, const Heap *pre, Aliases *aliase
 }
 
 void shape_search_cases(ShapeSearch *search, Proofs *cases, const Checked *dead_edges) {
-  if (search->last_candidate &&
-      !cases_complete(search->arena, cases, dead_edges, (CaseProver){prove_case, search}))
-    cases->count = 1;
+  if (!search->last_candidate ||
+      cases_complete(search->arena, cases, dead_edges, (CaseProver){prove_case, search}))
+    return;
+  cases->count = 1;
+  // More precision would only rule out more.
+  search->last_candidate->is_spent = true;
 }
 
 const Checked *shape_search_without_memory(ShapeSearch *search) {
@@ -357,8 +400,12 @@ const Checked *shape_search_dead_edges(ShapeSearch *search) {
   const Task *task = search->task;
   Heap pre = start_precondition(search->arena, task->machine, task->function);
   for (Cuts cuts = CUT_AT_LOOPS; cuts <= CUT_AT_JOINS; cuts++) {
-    Request request = {
-        task, &claim, cuts, {.separates_data = cuts == CUT_AT_LOOPS}, &(Predicates){0}, .pre = pre};
+    Request request = {task,
+                       &claim,
+                       cuts,
+                       {.separates_data = cuts == CUT_AT_LOOPS, .is_coarse = cuts == CUT_AT_JOINS},
+                       &(Predicates){0},
+                       .pre = pre};
     Proof *proof = analyse(search, &request, DEAD_EDGE_STEPS).proof;
     if (proof) return check(search, task, &claim, proof, 2 * DEAD_EDGE_STEPS);
   }

@@ -88,6 +88,18 @@ static int merit(const Strengthener *s, const State *failure, const Terms *path,
          (term_kind(face) == TERM_EQUATION);
 }
 
+// Whether, with the fact, each of its variables can still take two values.
+static bool leaves_room(const Strengthener *s, Term fact) {
+  Terms facts = s->known;
+  vec_unshare(s->arena, &facts);
+  vec_push(s->arena, &facts, fact);
+  for (int i = 0; i < term_node(fact)->count; i++) {
+    Interval range = arith_bounds(&facts, term_node(fact)->monomials[i].variable);
+    if (interval_is_point(&range) || interval_is_empty(&range)) return false;
+  }
+  return true;
+}
+
 static Term choose_fact(const Strengthener *s, const State *failure) {
   int count = failure->heap.facts.count;
   bool has_condition = failure->obstacle.need == NEED_FACT && failure->obstacle.fact != TERM_FALSE;
@@ -99,7 +111,7 @@ static Term choose_fact(const Strengthener *s, const State *failure) {
   Term best = TERM_NONE;
   vec_each (face, &faces)
     if (term_kind(*face) != TERM_TRUTH && !arith_entails(&s->known, *face) &&
-        honesty_allows_fact(s->task, term_not(*face)) &&
+        honesty_allows_fact(s->task, term_not(*face)) && leaves_room(s, term_not(*face)) &&
         (!best || merit(s, failure, &path, *face) > merit(s, failure, &path, best)))
       best = *face;
   return best ? term_not(best) : TERM_NONE;

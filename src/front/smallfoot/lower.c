@@ -20,6 +20,10 @@ int builder_variable(Builder *builder, int name) {
   if (index >= 0) return index;
   index = add_register(builder, text_of(builder, name));
   name_map_set(builder->arena, &builder->registers, name, index);
+  Named named = {name, index,
+                 builder->lowering->source->is_global[name] ? NAMED_GLOBAL : NAMED_LOCAL};
+  if (index < builder->procedure->parameter_count) named.kind = NAMED_PARAMETER;
+  vec_push(builder->arena, &builder->function->specification->variables, named);
   return index;
 }
 
@@ -80,6 +84,7 @@ static void emit_assertion(Builder *builder, Opcode opcode, const Assertion *ass
 static int emit_arbitrary(Builder *builder, Position position) {
   int index = builder_temporary(builder);
   Assertion *any = assertion_new(builder, position);
+  any->deed = DEED_CHOOSE;
   assertion_link(builder, any, index, true);
   emit_assertion(builder, IR_GIVE, any);
   return index;
@@ -99,6 +104,7 @@ static int lower_xor(Builder *builder, const Phrase *value) {
   vec_each (part, &value->parts)
     sum = term_add(sum, link_operand(builder, definition, lower_value(builder, *part)));
   assertion_add_fact(builder, definition, term_fact(TERM_PARITY, sum));
+  definition->deed = DEED_XOR;
   emit_assertion(builder, IR_GIVE, definition);
   builder->uses_xor = true;
   return index;
@@ -275,6 +281,17 @@ static void forget_written(Builder *builder, const Invocation *call, const Scope
                      true);
 }
 
+static void note_call(Builder *builder, Assertion *pre, const Invocation *call,
+                      const Scope *scope) {
+  pre->deed = DEED_CALL;
+  pre->callee = call->callee->index;
+  for (int i = 0; i < scope->capacity; i++) {
+    int name = (int)scope->pairs[i].key - 1;
+    if (name >= 0)
+      vec_push(builder->arena, &pre->arguments, (Named){.name = name, name_map_get(scope, name)});
+  }
+}
+
 // Parallel calls are one call, of the separating conjunction of their contracts.
 static void lower_calls(Builder *builder, const Command *command) {
   Scope scopes[2];
@@ -289,6 +306,7 @@ static void lower_calls(Builder *builder, const Command *command) {
     describe(builder, pre, "the precondition", call->name.index, &call->callee->pre);
     assertion_add(builder, post, call->callee->post.phrase, &scopes[i]);
   }
+  if (command->calls.count == 1) note_call(builder, pre, command->calls.items, scopes);
   emit_assertion(builder, IR_TAKE, pre);
   emit_assertion(builder, IR_GIVE, written);
   emit_assertion(builder, IR_GIVE, post);
@@ -311,6 +329,7 @@ static void lower_new(Builder *builder, const Command *command) {
   Assertion *record = assertion_new(builder, command->position);
   int address = builder_temporary(builder);
   assertion_add_record(builder, record, assertion_link(builder, record, address, true), true);
+  record->deed = DEED_NEW;
   emit_assertion(builder, IR_GIVE, record);
   emit_move(builder, builder_variable(builder, command->name.index), in_register(builder, address),
             command->position);
@@ -320,6 +339,7 @@ static void lower_dispose(Builder *builder, const Command *command) {
   Assertion *record = assertion_new(builder, command->position);
   Term address = link_operand(builder, record, lower_value(builder, command->address));
   assertion_add_record(builder, record, address, false);
+  record->deed = DEED_DISPOSE;
   record->property = PROPERTY_MEMORY;
   record->role = "the precondition of dispose";
   record->text = arena_format(builder->arena, "%s |->", command->address_text);
@@ -379,6 +399,7 @@ void lower_procedure(Lowering *lowering, const Procedure *procedure) {
   emit_reader(&builder, IR_RETURN, &specification->post);
   specification->background = *assertion_new(&builder, function->position);
   assertion_add_numerals(&builder, &specification->background);
+  vec_each (numeral, &builder.numerals) vec_push(arena, &specification->numerals, *numeral);
   specification->vocabulary = lowering->vocabulary;
   specification->other_reading = lowering->other_reading;
   if (lowering->is_second_reading)

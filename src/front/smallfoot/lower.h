@@ -33,13 +33,6 @@ typedef struct {
   NameMap predicate_indexes;         // also of shapes, by a name made of theirs and their fields
 } Lowering;
 
-// A number other than 0 may be an address like any other value, so it is a register of which only
-// the function's background facts are known.
-typedef struct {
-  uint64_t number;
-  int index;
-} Numeral;
-
 // The lowering of one procedure.
 typedef struct {
   Lowering *lowering;
