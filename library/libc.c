@@ -156,6 +156,8 @@ int strcmp(const char *a, const char *b) {
   return __model_order((unsigned char)a[i] - (unsigned char)b[i]);
 }
 
+int strcoll(const char *a, const char *b) { return strcmp(a, b); }
+
 int strncmp(const char *a, const char *b, size_t limit) {
   for (size_t i = 0; i < limit; i++)
     if (!a[i] || a[i] != b[i]) return __model_order((unsigned char)a[i] - (unsigned char)b[i]);

@@ -63,6 +63,23 @@ long time(long *result) {
   return now;
 }
 
+// In microseconds of processor time, or -1 if that is not known.
+long clock(void) {
+  if (!IS_EXACT && __model_any_bool()) return -1;
+  return ANY_BETWEEN(0, IS_EXACT ? __INT_MAX__ : __LONG_MAX__);
+}
+
+struct lconv {
+  const char *texts[10];
+  char numbers[14];
+};
+
+struct lconv *localeconv(void) {
+  static const struct lconv __model_conventions = {{".", "", "", "", "", "", "", "", "", ""},
+                                                   {[0 ... 13] = (char)-1 > 0 ? 255 : 127}};
+  return (struct lconv *)&__model_conventions;
+}
+
 // A call packs each variable argument after a word that tells its kind, and ends them with a 0.
 void *__model_next_argument(char **list, size_t kind, size_t size) {
   char *slot = *list;

@@ -23,7 +23,8 @@ enum {
   QUICK_RANKING_STEPS = 30000,
   RANKING_STEPS = 300000,
   CALL_DIVERGENCE_STEPS = 20000,
-  LARGE_PROGRAM = 300, // instructions
+  MOST_TRANSITIONS_TO_LINGER = 40, // in one of a library's many functions
+  LARGE_PROGRAM = 300,             // instructions
 };
 
 // The work on one function. `best` is the verdict so far: the first unknown, until one is not.
@@ -55,7 +56,10 @@ static const Ranking *seek_ranking(Job *job, const System *system) {
   uint64_t hash = system_hash(system);
   vec_each (known, &job->unranked)
     if (*known == hash) return NULL;
-  int64_t steps = job->rankings_sought++ == 1 ? RANKING_STEPS : QUICK_RANKING_STEPS;
+  bool is_long =
+      job->rankings_sought++ == 1 &&
+      (job->task.is_whole_program || system->transitions.count <= MOST_TRANSITIONS_TO_LINGER);
+  int64_t steps = is_long ? RANKING_STEPS : QUICK_RANKING_STEPS;
   const Ranking *ranking = termination_search(job->arena, system, &(Budget){steps});
   if (job->rankings_sought > 1 &&
       !ranking_check(system, ranking, arena_array(job->arena, bool, system->locations.count)))

@@ -181,6 +181,11 @@ void transfer_load(const Transfer *t, Value pointer) {
                     cell.value.undefined ? TERM_NONE : term_add(place.chunk->address, cell.offset));
     if (place.chunk->storage == STORAGE_CONSTANT) bound_by_table(t, place.chunk, &cell);
     else chunk_remember(t->arena, &t->heap->facts, place.chunk, &cell);
+  } else if (t->executor->keeps_trail && cell.value.term == TERM_ZERO &&
+             cell.type.kind == SCALAR_POINTER && place.chunk->storage == STORAGE_HEAP &&
+             term_is_constant(cell.offset)) {
+    // Samples know a member by its cell, which a zeroed block lacks.
+    chunk_remember(t->arena, &t->heap->facts, place.chunk, &cell);
   } else if (term_root(cell.value.term) && cell.type.kind != SCALAR_POINTER) {
     cell.value.term = transfer_as_integer(t, cell.value.term, cell.type);
   }

@@ -93,8 +93,9 @@ static const Function *model_of(const Program *program, const Instruction *site)
 
 static const char *choices_text(const Describer *d, const Choices *choices) {
   const Instruction *site = choices->site;
-  const Function *callee = site->opcode == IR_CALL && site->a.kind == OPERAND_FUNCTION
-                               ? d->program->functions.items[site->a.index]
+  const Operand *target = site->b.kind == OPERAND_FUNCTION ? &site->b : &site->a;
+  const Function *callee = site->opcode == IR_CALL && target->kind == OPERAND_FUNCTION
+                               ? d->program->functions.items[target->index]
                                : NULL;
   bool is_malloc = callee && callee->intrinsic == INTRINSIC_MALLOC, fails = false;
   g_autoptr(GString) values = g_string_new(NULL);

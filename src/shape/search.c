@@ -21,7 +21,7 @@
 
 enum { MOST_STRENGTHENINGS = 6, MOST_REPAIRS = 14, TOTAL_STEPS = 2100000, DEAD_EDGE_STEPS = 60000 };
 // In instructions, callees included.
-enum { LARGE_FUNCTION = 600, HUGE_FUNCTION = 4000 };
+enum { SMALL_FUNCTION = 80, LARGE_FUNCTION = 600, HUGE_FUNCTION = 4000 };
 
 typedef struct {
   Cuts cuts;
@@ -155,7 +155,10 @@ static bool is_huge(const Task *task) {
 static int64_t allowance(const Task *task, int64_t steps) {
   if (task->is_whole_program) return steps;
   int size = flow_reach_size(task->machine->program, task->function);
-  return steps / (size > HUGE_FUNCTION ? 40 : size > LARGE_FUNCTION ? 10 : 4);
+  return steps / (size > HUGE_FUNCTION    ? 40
+                  : size > LARGE_FUNCTION ? 12
+                  : size > SMALL_FUNCTION ? 6
+                                          : 3);
 }
 
 ShapeSearch *shape_search_new(Arena *arena, const Task *task) {
@@ -283,15 +286,17 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
       direct ? check(search, search->task, &SAFETY, with_inference(search, candidate, direct, true),
                      strategy->steps)
              : NULL;
+  int64_t steps = candidate == search->last_candidate ? MAX(strategy->steps, strategies[0].steps)
+                                                      : strategy->steps;
+  if (search->task->is_whole_program) steps = strategy->steps;
   for (int round = 0; !checked && round <= MOST_STRENGTHENINGS; round++) {
     Analysis analysis = candidate->is_repaired
-                            ? analyse_and_repair(search, &request, strategy->steps)
-                            : analyse(search, &request, MIN(search->steps_left, strategy->steps));
+                            ? analyse_and_repair(search, &request, steps)
+                            : analyse(search, &request, MIN(search->steps_left, steps));
     if (round == 0) candidate->pre.heap = request.pre;
     if (analysis.proof) {
-      checked =
-          finish_proof(search, &request, with_inference(search, candidate, analysis.proof, false),
-                       strategy->steps);
+      checked = finish_proof(search, &request,
+                             with_inference(search, candidate, analysis.proof, false), steps);
       candidate->is_spent =
           checked && !flow_has_cycles(search->task->machine->program, search->task->function);
       break;
@@ -316,13 +321,22 @@ static bool is_due(const ShapeSearch *search, int strategy, const Candidate *can
          (search->was_too_large || !strategies[strategy].is_for_large_code);
 }
 
-// In the order of the table; but once a function has shown itself large, the coarse ones go first.
+// A precondition that has given a proof needs only more precision. Until there is one, a function
+// that has shown itself large needs less.
+static bool is_favoured(const ShapeSearch *search, const Strategy *strategy,
+                        const Candidate *candidate) {
+  if (search->task->is_whole_program) return false;
+  if (search->last_candidate && !search->last_candidate->is_spent)
+    return candidate == search->last_candidate && !strategy->precision.likeness.forgets_sizes;
+  return strategy->precision.is_coarse;
+}
+
 static bool find_next(ShapeSearch *search, const Strategy **strategy, Candidate **candidate) {
-  for (int only_coarse = search->was_too_large && !search->task->is_whole_program; only_coarse >= 0;
-       only_coarse--)
+  for (int only_favoured = 1; only_favoured >= 0; only_favoured--)
     for (int i = 0; i < (int)G_N_ELEMENTS(strategies); i++)
       vec_each (each, &search->candidates) {
-        if (!is_due(search, i, *each) || (only_coarse && !strategies[i].precision.is_coarse))
+        if (!is_due(search, i, *each) ||
+            (only_favoured && !is_favoured(search, &strategies[i], *each)))
           continue;
         (*each)->tried |= 1U << i;
         *strategy = &strategies[i];

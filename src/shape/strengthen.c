@@ -100,7 +100,7 @@ static bool leaves_room(const Strengthener *s, Term fact) {
   return true;
 }
 
-static Term choose_fact(const Strengthener *s, const State *failure) {
+static Term choose_fact(const Strengthener *s, const State *failure, bool may_cut_path) {
   int count = failure->heap.facts.count;
   bool has_condition = failure->obstacle.need == NEED_FACT && failure->obstacle.fact != TERM_FALSE;
   Terms region = input_region(s, failure, count);
@@ -111,6 +111,7 @@ static Term choose_fact(const Strengthener *s, const State *failure) {
   Term best = TERM_NONE;
   vec_each (face, &faces)
     if (term_kind(*face) != TERM_TRUTH && !arith_entails(&s->known, *face) &&
+        (may_cut_path || !arith_entails(&path, *face)) &&
         honesty_allows_fact(s->task, term_not(*face)) && leaves_room(s, term_not(*face)) &&
         (!best || merit(s, failure, &path, *face) > merit(s, failure, &path, best)))
       best = *face;
@@ -125,7 +126,7 @@ static void assume(Strengthener *s, Heap *pre, Term fact) {
 // Code that compares `count` with `capacity` before it uses element `count` relies on the array
 // having `capacity` elements.
 static void assume_capacity(Strengthener *s, const State *failure, Heap *pre) {
-  Term fact = choose_fact(s, failure);
+  Term fact = choose_fact(s, failure, true);
   if (!fact || term_kind(fact) != TERM_NONNEGATIVE || term_node(fact)->count != 2) return;
   Terms region = input_region(s, failure, failure->heap.facts.count);
   vec_each (test, &region)
@@ -166,10 +167,11 @@ bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const St
   vec_unshare(arena, &pre->facts);
   vec_each (failure, failures) assume_capacity(&s, *failure, pre);
   // A capacity may explain all the failures. Otherwise, later ones come from more general states.
-  for (int i = pre->facts.count > count ? -1 : failures->count - 1; i >= 0; i--) {
-    Term fact = choose_fact(&s, failures->items[i]);
-    if (fact) assume(&s, pre, fact);
-  }
+  for (int may_cut_path = 0; may_cut_path < 2 && pre->facts.count == count; may_cut_path++)
+    for (int i = failures->count - 1; i >= 0; i--) {
+      Term fact = choose_fact(&s, failures->items[i], may_cut_path);
+      if (fact) assume(&s, pre, fact);
+    }
   bool grew = pre->facts.count > count;
   simplify_facts(arena, pre, &s.known);
   return grew;
