@@ -84,11 +84,12 @@ static void use_exported(Linker *linker) {
 // A unit that registers handlers provides the `exit` that runs them for all the others.
 static void link_exit(Linker *linker) {
   const Symbol *atexit = link_find(linker, "atexit");
+  int used = linker->pending.count;
   if (linker->separate && atexit && atexit->function && !link_is_defined(atexit)) {
     const Symbol *model = link_find(linker, "__model_exit_with_handlers");
     link_use(linker, link_declare(linker, model->unit, "exit", model->declaration));
   }
-  library_link_exit_handlers(linker);
+  if (linker->pending.count == used) library_link_exit_handlers(linker);
 }
 
 static void lower_program(Linker *linker) {
