@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/options_project.h"
+#include "driver/competition.h"
 
 #include <glib.h>
 
@@ -10,7 +11,7 @@ enum { MOST_JOBS = 512 };
 // The options as typed. Values are checked afterwards, so that --format holds for their errors.
 typedef struct {
   char **properties, **entries, **functions, **libraries, **pairs, **drivers;
-  char *format, *timeout, *jobs, *reproducer, *certificate, *session;
+  char *format, *timeout, *jobs, *reproducer, *certificate, *session, *witness;
   gboolean each, math_integers, malloc_never_fails, infer_invariants, explain, parse_only, help,
       no_infer, classical_vc, version;
   TypedProject project;
@@ -28,6 +29,7 @@ static void typed_clear(Typed *typed) {
   g_free(typed->reproducer);
   g_free(typed->certificate);
   g_free(typed->session);
+  g_free(typed->witness);
   g_strfreev(typed->drivers);
   typed_project_clear(&typed->project);
 }
@@ -52,7 +54,8 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
   const GOptionArg flag = G_OPTION_ARG_NONE, one = G_OPTION_ARG_FILENAME,
                    many = G_OPTION_ARG_FILENAME_ARRAY;
   const GOptionEntry table[] = {
-      {"property", 0, 0, many, &typed->properties, "Check only these, separated by commas", "LIST"},
+      {"property", 0, 0, many, &typed->properties,
+       "Check only these, separated by commas; or what a .prp file says", "LIST"},
       {"entry", 0, 0, many, &typed->entries, "Judge the whole program, starting at NAME", "NAME"},
       {"function", 0, 0, many, &typed->functions, "Judge only this function", "NAME"},
       {"pair", 0, 0, many, &typed->pairs, "Prove that RELEASE follows each call of ACQUIRE",
@@ -77,9 +80,11 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
       {"library", 'L', 0, many, &typed->libraries, "Look for WhyML modules in DIR first", "DIR"},
       {"parse-only", 0, 0, flag, &typed->parse_only, "Stop after type checking", NULL},
       {"format", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, keep_format,
-       "Report as text (the default) or json", "FORMAT"},
+       "Report as text (the default), json, sarif or html", "FORMAT"},
       {"reproducer", 0, 0, one, &typed->reproducer,
        "Write a C file that shows each refutation into DIR", "DIR"},
+      {"witness", 0, 0, one, &typed->witness, "Write an SV-COMP witness of the verdict to FILE",
+       "FILE"},
       {"timeout", 0, 0, one, &typed->timeout,
        arena_format(arena, "Give up on a function after this long (default: %d)", DEFAULT_TIMEOUT),
        "SECONDS"},
@@ -104,7 +109,8 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
       arena_format(
           arena,
           "Properties (all by default):\n  %s\n\n"
-          "Other commands:\n  solve   separation-logic problems (see 'surefoot solve --help')\n\n"
+          "Other commands:\n  solve   separation-logic problems (see 'surefoot solve --help')\n"
+          "  extract WhyML as OCaml or C (see 'surefoot extract --help')\n\n"
           "Exit status:\n"
           "  0 all proved, 1 something refuted, 2 bad usage or input,\n"
           "  3 nothing refuted but something unknown",
@@ -134,7 +140,11 @@ static void copy_strings(Arena *arena, Strings *copies, char *const *strings) {
 static const char *read_format(Arena *arena, const char *name, Format *format) {
   if (!name || strcmp(name, "text") == 0) *format = FORMAT_TEXT;
   else if (strcmp(name, "json") == 0) *format = FORMAT_JSON;
-  else return arena_format(arena, "unknown format '%s'; the formats are text, json", name);
+  else if (strcmp(name, "sarif") == 0) *format = FORMAT_SARIF;
+  else if (strcmp(name, "html") == 0) *format = FORMAT_HTML;
+  else
+    return arena_format(arena, "unknown format '%s'; the formats are text, json, sarif, html",
+                        name);
   return NULL;
 }
 
@@ -213,7 +223,10 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   check->question = (Question){.math_integers = typed->math_integers,
                                .malloc_never_fails = typed->malloc_never_fails,
                                .parse_only = typed->parse_only};
-  const char *error = read_properties(arena, typed->properties, &check->question.properties);
+  bool has_property_file = typed->properties && g_str_has_suffix(*typed->properties, ".prp");
+  const char *error = has_property_file
+                          ? competition_read(arena, *typed->properties, check)
+                          : read_properties(arena, typed->properties, &check->question.properties);
   if (!error) error = read_pairs(arena, typed->pairs, check);
   if (!error) error = command_read_timeout(arena, typed->timeout, &check->timeout);
   if (!error) error = read_jobs(arena, typed->jobs, &check->jobs);
@@ -222,6 +235,11 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   if (!error) error = typed_project_read(arena, &typed->project, check);
   if (!error && !check->files.count && !check->project.build_folder)
     return "expected a file to check, or -p and a build folder";
+  if (!error && has_property_file && (typed->properties[1] || check->project.build_folder))
+    return "a property file cannot be used with another --property, or with -p";
+  if (!error && typed->witness && (!has_property_file || check->each))
+    return "--witness needs --property FILE.prp, and one program";
+  if (typed->witness) check->competition.witness_file = arena_string(arena, typed->witness);
   if (!error && typed->certificate &&
       (check->files.count != 1 || check->each || check->pairs.count))
     return "--certificate is for one file, without --each or --pair";
@@ -245,6 +263,9 @@ Options options_parse(Arena *arena, char *const *words) {
     options.reply = "surefoot " SUREFOOT_VERSION "\n";
   } else if (!options.error) {
     options.error = read_check(arena, &typed, rest + 1, &options.check);
+    options.check.question.wants_pictures = options.format == FORMAT_HTML;
+    options.check.question.wants_steps =
+        options.format == FORMAT_HTML || options.format == FORMAT_SARIF;
   }
   typed_clear(&typed);
   return options;

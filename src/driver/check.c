@@ -1,6 +1,7 @@
 #include "driver/check.h"
 
 #include "driver/certificate.h"
+#include "driver/competition.h"
 #include "driver/function.h"
 #include "driver/verify.h"
 #include "driver/whyml.h"
@@ -54,6 +55,7 @@ static Program *load(Arena *arena, const CheckOptions *options, Diagnostics *err
                         .math_integers = options->question.math_integers,
                         .malloc_never_fails = options->question.malloc_never_fails};
   Program *program = front_c_load(arena, &front, errors);
+  if (program) competition_prepare(options, program);
   for (int i = 0; program && i < options->pairs.count; i++) {
     PairNames names = options->pairs.items[i];
     if (pairs_add(program, names) || options->each) continue;

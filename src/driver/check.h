@@ -7,6 +7,11 @@
 
 enum { WORKER_MEGABYTES = 4096 };
 
+// See driver/competition.h. Each may be NULL.
+typedef struct {
+  const char *specification, *error_function, *witness_file;
+} Competition;
+
 typedef struct {
   Strings files, compiler_flags;
   Strings library_folders; // of WhyML modules
@@ -22,6 +27,7 @@ typedef struct {
   const char *session_file, *certificate_file; // may be NULL
   bool explains;
   const char *reproducer_folder; // may be NULL
+  Competition competition;
   int jobs;
   double timeout; // seconds for each function
   ProjectOptions project;

@@ -1,10 +1,12 @@
 #include "driver/function.h"
 
 #include "driver/analyze.h"
+#include "driver/competition.h"
 #include "driver/reproduce.h"
 #include "driver/verify.h"
 #include "logic/term.h"
 #include "report/describe.h"
+#include "report/illustrate.h"
 #include "report/record.h"
 
 // Judges the function by its ACSL annotations, if they call for that.
@@ -37,10 +39,15 @@ json_t *function_judge(const CheckOptions *options, const Program *program,
   else if (!contract_judge ||
            !contract_judge(arena, options, program, function, is_whole_program, &judgement))
     judgement = analyze_function(arena, program, function, properties, is_whole_program);
+  competition_narrow(options, &judgement);
   if (options->explains && judgement.proof) describe_inference(arena, judgement.proof, &judgement);
   json_t *record = record_of_judgement(&judgement);
   list_proved_properties(record, judgement.proved);
+  if (options->question.wants_steps)
+    illustrate_steps(program, &judgement, options->question.wants_pictures, record);
+  if (options->question.wants_pictures) illustrate_contract(&judgement, record);
   reproduce_save(options, program, &judgement, record);
+  competition_save_witness(options, program, &judgement, record);
   if (options->certificate_file && certificate_attach)
     certificate_attach(arena, options, program, &judgement, record);
   arena_free(arena);

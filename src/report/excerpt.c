@@ -66,20 +66,44 @@ static char *show_line(const char *start, const char *place, const char *end, in
   return g_string_free(text, FALSE);
 }
 
-char *excerpt_read(Position position, int *caret) {
+// Sets the bounds of the file's text, after any byte order mark. NULL if it has none.
+static GMappedFile *map_source(const char *name, const char **start, const char **end) {
   // A #line directive can name anything, and opening a pipe would block.
-  if (!position.file || position.line < 1 || position.column < 1 ||
-      !g_file_test(position.file, G_FILE_TEST_IS_REGULAR))
-    return NULL;
-  g_autoptr(GMappedFile) file = g_mapped_file_new(position.file, FALSE, NULL);
+  if (!name || !g_file_test(name, G_FILE_TEST_IS_REGULAR)) return NULL;
+  g_autoptr(GMappedFile) file = g_mapped_file_new(name, FALSE, NULL);
   if (!file || g_mapped_file_get_length(file) == 0) return NULL;
-  const char *start = g_mapped_file_get_contents(file);
-  const char *end = start + g_mapped_file_get_length(file);
+  *start = g_mapped_file_get_contents(file);
+  *end = *start + g_mapped_file_get_length(file);
   size_t mark_length = strlen(byte_order_mark);
-  if ((size_t)(end - start) >= mark_length && memcmp(start, byte_order_mark, mark_length) == 0)
-    start += mark_length;
+  if ((size_t)(*end - *start) >= mark_length && memcmp(*start, byte_order_mark, mark_length) == 0)
+    *start += mark_length;
+  return g_steal_pointer(&file);
+}
+
+char *excerpt_read(Position position, int *caret) {
+  if (position.line < 1 || position.column < 1) return NULL;
+  const char *start, *end;
+  g_autoptr(GMappedFile) file = map_source(position.file, &start, &end);
+  if (!file) return NULL;
   start = line_start(start, end, position.line);
   if (!start) return NULL;
   end = line_end(start, end);
   return show_line(start, start + MIN(position.column - 1, end - start), end, caret);
+}
+
+GHashTable *excerpt_sources_new(void) {
+  return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+}
+
+const char *excerpt_line(GHashTable *sources, const char *file, int line) {
+  GPtrArray *lines = g_hash_table_lookup(sources, file);
+  if (!lines) {
+    lines = g_ptr_array_new_with_free_func(g_free);
+    g_hash_table_insert(sources, g_strdup(file), lines);
+    const char *at = NULL, *end = NULL;
+    g_autoptr(GMappedFile) mapped = map_source(file, &at, &end);
+    for (; mapped && at && at < end; at = line_start(at, end, 2))
+      g_ptr_array_add(lines, g_strndup(at, (size_t)(line_end(at, end) - at)));
+  }
+  return line >= 1 && line <= (int)lines->len ? lines->pdata[line - 1] : NULL;
 }

@@ -13,3 +13,9 @@ int excerpt_append_printable(GString *out, int column, const char *bytes, size_t
 // if the line cannot be read. `caret` is the number of screen columns before the place. Free the
 // result with g_free.
 char *excerpt_read(Position position, int *caret);
+
+// A table in which excerpt_line keeps the files that it has read.
+GHashTable *excerpt_sources_new(void);
+
+// The bytes of a line, without its end; NULL if the file has no such line.
+const char *excerpt_line(GHashTable *sources, const char *file, int line);

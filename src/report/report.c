@@ -1,6 +1,8 @@
 #include "report/report.h"
 
+#include "report/html.h"
 #include "report/record.h"
+#include "report/sarif.h"
 
 #include <glib.h>
 
@@ -70,8 +72,12 @@ void report_count(Report *report, const json_t *record) {
     text_error(report->error_out, error);
     json_array_append(report->errors, error);
   } else if (report->format != FORMAT_TEXT) {
-    json_array_append(report->functions, json_object_get(record, "function"));
-    json_array_extend(report->findings, json_object_get(record, "findings"));
+    // The page shows findings with their function.
+    bool is_page = report->format == FORMAT_HTML;
+    json_t *function = json_copy(json_object_get(record, "function"));
+    if (is_page) json_object_set(function, "findings", json_object_get(record, "findings"));
+    json_array_append_new(report->functions, function);
+    if (!is_page) json_array_extend(report->findings, json_object_get(record, "findings"));
   }
 }
 
@@ -166,8 +172,15 @@ static void print_document(const Report *report, json_t *assumptions) {
                 report->findings, "errors", report->errors);
   if (json_array_size(report->programs)) json_object_set(document, "programs", report->programs);
   json_object_update(document, report->attached);
-  json_dumpf(document, report->out.stream, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-  fputc('\n', report->out.stream);
+  if (report->format == FORMAT_HTML) {
+    html_print(report->out.stream, document);
+  } else {
+    json_t *shown =
+        report->format == FORMAT_SARIF ? sarif_of_document(document) : json_incref(document);
+    json_dumpf(shown, report->out.stream, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    fputc('\n', report->out.stream);
+    json_decref(shown);
+  }
   json_decref(document);
 }
 

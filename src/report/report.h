@@ -1,11 +1,11 @@
-// The report of one run. Text is printed as records arrive; JSON is one document at the end.
+// The report of one run. Text is printed as records arrive; the others are one document at the end.
 #pragma once
 
 #include "base/source.h"
 #include "ir/property.h"
 #include "report/text.h"
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
+typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_HTML } Format;
 
 // The values are the exit statuses.
 typedef enum { STATUS_PROVED, STATUS_REFUTED, STATUS_ERROR, STATUS_UNKNOWN } Status;
@@ -14,6 +14,7 @@ typedef enum { STATUS_PROVED, STATUS_REFUTED, STATUS_ERROR, STATUS_UNKNOWN } Sta
 typedef struct {
   Properties properties;
   bool math_integers, malloc_never_fails, has_pairs, parse_only;
+  bool wants_steps, wants_pictures; // in the records, for the format
 } Question;
 
 typedef struct Report Report;

@@ -1,0 +1,13 @@
+// What only the richer reports show. docs/reports.md has the members that these add to a record.
+#pragma once
+
+#include "kernel/verdict.h"
+
+#include <jansson.h>
+
+// Gives the record's finding the "steps" of the counterexample, if there is one.
+void illustrate_steps(const Program *program, const Judgement *judgement, bool has_pictures,
+                      json_t *record);
+
+// Gives the record's function the "heaps" of its contract, if that was inferred.
+void illustrate_contract(const Judgement *judgement, json_t *record);
