@@ -3,7 +3,7 @@
     python3 bench/projects.py build/surefoot 10000 100000
 
 A project is a row of modules. Each has a header, a list type, and functions that call those of
-their own module and of the one before.
+their own module and of the one before. Each list type points to that of the one before.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import os
 import random
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 MODULES_A_FOLDER = 20
@@ -21,8 +22,11 @@ HEADER = """\
 #pragma once
 #include <stddef.h>
 
+struct {before}_item;
+
 struct {m}_item {{
   struct {m}_item *next;
+  struct {before}_item *origin;
   int weight;
   char tag[{size}];
 }};
@@ -64,6 +68,7 @@ struct {m}_item *{m}_push{g}(struct {m}_item *list, int weight) {{
   if (item == NULL)
     return list;
   item->next = list;
+  item->origin = NULL;
   item->weight = weight;
   item->tag[0] = {size};
   return item;
@@ -114,9 +119,8 @@ def generate(root: Path, lines: int) -> int:
     return written
 
 
-def measure(surefoot: str, root: Path) -> tuple[float, int, str]:
-    """CPU seconds of all processes, megabytes of the largest, and the report."""
-    command = [surefoot, "check", "-p", ".", "-j", "1"]
+def measure(command: list[str], root: Path) -> tuple[float, int, str]:
+    """CPU seconds of all processes, megabytes of the largest, and the output."""
     with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout
         report = process.stdout.read()
@@ -134,11 +138,13 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             root = Path(folder)
             written = generate(root, lines)
-            runs = [measure(arguments.surefoot, root) for _ in range(2)]
+            time.sleep(0.1)  # a file as new as the run's start is not cached
+            command = [arguments.surefoot, "check", "-p", ".", "-j", "1"]
+            runs = [measure(command, root) for _ in range(2)]
             assert runs[0][2] == runs[1][2], "the warm report differs from the cold one"
             source = root / "part0" / "m1.c"
             source.write_text(source.read_text().replace("return 0;", "return 1;", 1))
-            runs.append(measure(arguments.surefoot, root))
+            runs.append(measure(command, root))
         figures = " | ".join(f"{seconds:.2f} s, {size} MB" for seconds, size, _ in runs)
         print(f"| {written:,} | {runs[0][2].splitlines()[-1]} | {figures} |", flush=True)
 

@@ -3,6 +3,8 @@
 // A value is a number, or a pointer: a block and a byte offset. The null pointer is the number 0.
 // An integer as wide as a pointer may hold a pointer, and a pointer may hold a number. A value that
 // comes from uninitialised storage is arbitrary and marked undefined, as is all computed from it.
+//
+// A new member that the C front end sets must also be listed in driver/project/codec.c.
 #pragma once
 
 #include "base/source.h"

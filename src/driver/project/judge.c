@@ -154,16 +154,17 @@ void run_give_up(Run *run, Subject *subject, const char *reason) {
   json_decref(outcome);
 }
 
-static void store(Run *run, const Digest *key, const json_t *outcome) {
+static void store(Run *run, const Digest *key, json_t *outcome) {
   if (!run->cache.folder) return;
-  g_autofree char *text = json_dumps(outcome, JSON_COMPACT);
-  run->statistics.unstored += !cache_write(&run->cache, key, text, strlen(text));
+  g_autoptr(GByteArray) bytes = g_byte_array_new();
+  stream_json(&(Stream){.output = bytes}, outcome);
+  run->statistics.unstored += !cache_write(&run->cache, key, bytes->data, bytes->len);
 }
 
 static json_t *load(const Run *run, const Digest *key) {
   size_t size;
-  g_autofree char *text = cache_read(&run->cache, key, &size);
-  return text ? json_loadb(text, size, 0, NULL) : NULL;
+  g_autofree char *bytes = cache_read(&run->cache, key, &size);
+  return bytes ? stream_json((Stream[]){stream_reading(NULL, bytes, size)}, NULL) : NULL;
 }
 
 static Digest key_in_job(const Subject *subject, const Digest *job) {

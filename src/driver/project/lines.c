@@ -5,6 +5,7 @@
 
 #include <assert.h>
 
+// Each stand-in starts with a 1.
 enum { STAND_IN_DIGITS = 9 };
 
 typedef struct {
@@ -40,7 +41,7 @@ static int visit_line(const Walk *walk, int line) {
 static void visit_string(const Walk *walk, json_t *string) {
   const char *start = json_string_value(string), *copied = start;
   g_autoptr(GString) text = NULL;
-  for (const char *at = start; *at; at++) {
+  for (const char *at = start; (at = strpbrk(at, "/1")); at++) {
     bool is_folder = walk->web && *at == '/' && (at == start || at[-1] == ' ') &&
                      g_str_has_prefix(at, walk->folder);
     bool is_line = at > start &&

@@ -3,40 +3,50 @@
 #include "driver/project/codec.h"
 #include "ir/allocators.h"
 
-// What a node has become.
-typedef struct {
-  int index; // of a function or a global
-  Layout *layout;
-} Part;
-
 typedef struct {
   Codec codec; // first, so that its callbacks can find the rest
   Arena *arena;
   const Web *web;
   GHashTable *places;
-  Part *parts; // by place
+  int *indexes; // by place, that of the function or global
+  Ints layouts; // nodes that are still to be read
   Slice slice;
   bool has_stand_ins;
   const WebNode *node; // being read
 } Cutter;
 
-static const Part *part_of(const Cutter *cutter, int node) {
-  return &cutter
-              ->parts[GPOINTER_TO_INT(g_hash_table_lookup(cutter->places, GINT_TO_POINTER(node))) -
-                      1];
+static int index_of(const Cutter *cutter, int node) {
+  return cutter
+      ->indexes[GPOINTER_TO_INT(g_hash_table_lookup(cutter->places, GINT_TO_POINTER(node))) - 1];
 }
 
-static const Part *read_reference(Codec *codec) {
-  const Cutter *cutter = (Cutter *)codec;
-  return part_of(cutter, cutter->node->successors.items[stream_number(&codec->stream, 0)]);
+static int read_reference(Codec *codec) {
+  return ((Cutter *)codec)->node->successors.items[stream_number(&codec->stream, 0)];
 }
 
 static void read_address(Codec *codec, Operand *operand) {
-  operand->index = read_reference(codec)->index;
+  operand->index = index_of((Cutter *)codec, read_reference(codec));
 }
 
 static void read_layout(Codec *codec, const Layout **layout) {
-  *layout = read_reference(codec)->layout;
+  Cutter *cutter = (Cutter *)codec;
+  int index = read_reference(codec);
+  WebNode *node = &cutter->web->nodes.items[index];
+  if (!node->layout) {
+    node->layout = arena_one(cutter->web->link->arena, Layout);
+    vec_push(cutter->arena, &cutter->layouts, index);
+  }
+  *layout = node->layout;
+}
+
+static void read_layouts(Cutter *cutter) {
+  while (cutter->layouts.count) {
+    cutter->node = &cutter->web->nodes.items[cutter->layouts.items[--cutter->layouts.count]];
+    const Piece *piece = cutter->node->piece;
+    cutter->codec.stream =
+        stream_reading(cutter->web->link->arena, piece->body, (size_t)piece->body_size);
+    codec_layout(&cutter->codec, cutter->node->layout);
+  }
 }
 
 static void read_line(Codec *codec, Position *position) {
@@ -46,17 +56,16 @@ static void read_line(Codec *codec, Position *position) {
   if (cutter->has_stand_ins) position->line = cutter->slice.stand_in_end + index;
 }
 
-static Part make_part(Cutter *cutter, const Piece *piece) {
+static int make_part(Cutter *cutter, const Piece *piece) {
   Program *program = cutter->slice.program;
   if (!piece || piece->kind == PIECE_GLOBAL) {
     vec_push(cutter->arena, &program->globals, (Global){0});
-    return (Part){program->globals.count - 1, NULL};
+    return program->globals.count - 1;
   }
-  if (piece->kind != PIECE_FUNCTION) return (Part){0, arena_one(cutter->arena, Layout)};
   Function *function = arena_one(cutter->arena, Function);
   function->index = program->functions.count;
   vec_push(cutter->arena, &program->functions, function);
-  return (Part){function->index, NULL};
+  return function->index;
 }
 
 static void obstruct(Arena *arena, Function *function, const char *obstacle) {
@@ -74,29 +83,26 @@ static void fill_allocator_table(Cutter *cutter, Global *table) {
   *table = (Global){
       .name = "(allocators)", .layout = arena_one(cutter->arena, Layout), .is_constant = true};
   vec_each (node, &cutter->node->successors) {
-    Operand address = {
-        .kind = OPERAND_FUNCTION, .index = part_of(cutter, *node)->index, .type = pointer};
+    Operand address = {.kind = OPERAND_FUNCTION, .index = index_of(cutter, *node), .type = pointer};
     vec_push(cutter->arena, &table->initializers, (Initializer){table->size, 0, address});
     table->size += pointer.bits / 8;
   }
 }
 
-static void fill_part(Cutter *cutter, const Part *part) {
+static void fill_part(Cutter *cutter, int index) {
   Program *program = cutter->slice.program;
   const Piece *piece = cutter->node->piece;
   const char *obstacle = cutter->node->obstacle;
   if (!piece) {
-    fill_allocator_table(cutter, &program->globals.items[part->index]);
+    fill_allocator_table(cutter, &program->globals.items[index]);
     return;
   }
   cutter->codec.stream = stream_reading(cutter->arena, piece->body, (size_t)piece->body_size);
-  if (part->layout) {
-    codec_layout(&cutter->codec, part->layout);
-  } else if (piece->kind == PIECE_FUNCTION) {
-    codec_function(&cutter->codec, program->functions.items[part->index]);
-    if (obstacle) obstruct(cutter->arena, program->functions.items[part->index], obstacle);
+  if (piece->kind == PIECE_FUNCTION) {
+    codec_function(&cutter->codec, program->functions.items[index]);
+    if (obstacle) obstruct(cutter->arena, program->functions.items[index], obstacle);
   } else {
-    Global *global = &program->globals.items[part->index];
+    Global *global = &program->globals.items[index];
     codec_global(&cutter->codec, global);
     global->is_external |= obstacle != NULL;
     if (obstacle) global->initializers.count = 0;
@@ -129,16 +135,18 @@ Slice slice_make(Arena *arena, const Web *web, const Ints *roots, bool has_stand
                    arena,
                    web,
                    places,
-                   arena_array(arena, Part, order.count),
+                   arena_array(arena, int, order.count),
+                   {0},
                    {.program = program, .stand_in_end = FIRST_STAND_IN},
                    has_stand_ins,
                    NULL};
   for (int i = 0; i < order.count; i++)
-    cutter.parts[i] = make_part(&cutter, nodes[order.items[i]].piece);
+    cutter.indexes[i] = make_part(&cutter, nodes[order.items[i]].piece);
   for (int i = 0; i < order.count; i++) {
     cutter.node = &nodes[order.items[i]];
-    fill_part(&cutter, &cutter.parts[i]);
+    fill_part(&cutter, cutter.indexes[i]);
   }
+  read_layouts(&cutter);
   if (roots->count > 1) program->at_exit = program->functions.items[1];
   const char *clash = find_clash(arena, web, &order);
   if (clash) obstruct(arena, program->functions.items[0], clash);

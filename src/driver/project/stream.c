@@ -56,3 +56,47 @@ void stream_texts(Stream *stream, Strings *texts) {
 void stream_digest(Stream *stream, Digest *digest) {
   memmove(digest, stream_bytes(stream, digest, sizeof *digest), sizeof *digest);
 }
+
+static json_t *stream_members(Stream *stream, json_t *object) {
+  const char *key;
+  json_t *value;
+  int64_t count = stream_number(stream, (int64_t)json_object_size(object));
+  json_object_foreach(object, key, value) {
+    stream_text(stream, &key);
+    stream_json(stream, value);
+  }
+  if (stream->output) return object;
+  for (object = json_object(); count > 0; count--) {
+    stream_text(stream, &key);
+    json_object_set_new_nocheck(object, key, stream_json(stream, NULL));
+  }
+  return object;
+}
+
+static json_t *stream_items(Stream *stream, json_t *array) {
+  int64_t count = stream_number(stream, (int64_t)json_array_size(array));
+  if (!stream->output) array = json_array();
+  for (int64_t i = 0; i < count; i++) {
+    json_t *item = stream_json(stream, json_array_get(array, (size_t)i));
+    if (!stream->output) json_array_append_new(array, item);
+  }
+  return array;
+}
+
+json_t *stream_json(Stream *stream, json_t *json) {
+  const char *text = json_string_value(json);
+  json_int_t integer = json_integer_value(json);
+  double real = json_real_value(json);
+  switch (stream_number(stream, json ? json_typeof(json) : 0)) {
+  case JSON_OBJECT: return stream_members(stream, json);
+  case JSON_ARRAY: return stream_items(stream, json);
+  case JSON_STRING: stream_text(stream, &text); return json ? json : json_string_nocheck(text);
+  case JSON_INTEGER: stream_field(stream, integer); return json ? json : json_integer(integer);
+  case JSON_REAL:
+    memmove(&real, stream_bytes(stream, &real, sizeof real), sizeof real);
+    return json ? json : json_real(real);
+  case JSON_TRUE: return json_true();
+  case JSON_FALSE: return json_false();
+  default: return json_null();
+  }
+}

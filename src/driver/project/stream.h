@@ -5,6 +5,8 @@
 #include "base/num.h"
 #include "driver/project/digest.h"
 
+#include <jansson.h>
+
 typedef struct {
   GByteArray *output; // NULL when reading
   const uint8_t *input, *end;
@@ -24,6 +26,9 @@ const void *stream_bytes(Stream *stream, const void *bytes, size_t size);
 void stream_text(Stream *stream, const char **text); // may be NULL
 void stream_texts(Stream *stream, Strings *texts);
 void stream_digest(Stream *stream, Digest *digest);
+
+// Returns `json`, or a new reference. A warm run would spend half its time parsing text.
+json_t *stream_json(Stream *stream, json_t *json);
 
 // An integer, an enum or a bool.
 #define stream_field(stream, field) ((field) = stream_number(stream, field))

@@ -120,7 +120,8 @@ static void check_names(const Choosing *choosing, Diagnostics *errors) {
   Arena *arena = run->arena;
   vec_each (file, &options->files) {
     const char *real = path_real(arena, *file);
-    bool is_found = g_hash_table_contains(choosing->units, real);
+    if (g_hash_table_contains(choosing->units, real)) continue;
+    bool is_found = false;
     vec_each (subject, &run->subjects) is_found |= g_str_equal(subject->position.file, real);
     if (!is_found)
       vec_push(

@@ -170,9 +170,13 @@ void web_make_keys(Web *web) {
   arena_free(arena);
 }
 
-static void visit(Arena *arena, const Ints *nodes, Ints *order, GHashTable *places) {
+static void visit(Arena *arena, const Web *web, const Ints *nodes, Ints *order,
+                  GHashTable *places) {
   vec_each (node, nodes) {
-    if (g_hash_table_contains(places, GINT_TO_POINTER(*node))) continue;
+    const Piece *piece = web->nodes.items[*node].piece;
+    if ((piece && piece->kind >= PIECE_LAYOUT) ||
+        g_hash_table_contains(places, GINT_TO_POINTER(*node)))
+      continue;
     vec_push(arena, order, *node);
     g_hash_table_insert(places, GINT_TO_POINTER(*node), GINT_TO_POINTER(order->count));
   }
@@ -180,8 +184,8 @@ static void visit(Arena *arena, const Ints *nodes, Ints *order, GHashTable *plac
 
 Ints web_reach(Arena *arena, const Web *web, const Ints *roots, GHashTable *places) {
   Ints order = {0};
-  visit(arena, roots, &order, places);
+  visit(arena, web, roots, &order, places);
   for (int i = 0; i < order.count; i++)
-    visit(arena, &web->nodes.items[order.items[i]].successors, &order, places);
+    visit(arena, web, &web->nodes.items[order.items[i]].successors, &order, places);
   return order;
 }

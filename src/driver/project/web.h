@@ -11,6 +11,7 @@ typedef struct {
   Ints successors;      // the node of each reference, and perhaps that of the table of allocators
   bool is_annotated; // it or one of its references is; once there are keys, or any that it reaches
   Digest key;
+  Layout *layout; // once a slice has read it; the later slices of the process share it
 } WebNode;
 
 typedef struct {
@@ -30,6 +31,6 @@ int web_add(Web *web, const Piece *piece, const Object *view);
 // Sets the keys, after the last `web_add`.
 void web_make_keys(Web *web);
 
-// The nodes that `roots` reach, in an order that their keys determine, starting with `roots`.
-// `places` gets one more than the place of each in that order.
+// The nodes but layouts that `roots` reach, in an order that their keys determine, starting with
+// `roots`. `places` gets one more than the place of each in that order.
 Ints web_reach(Arena *arena, const Web *web, const Ints *roots, GHashTable *places);
