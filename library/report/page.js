@@ -124,7 +124,10 @@ function annotate(file, lines) {
   };
   for (const entry of entries.filter(isShown)) {
     note(entry, entry, entry.verdict);
-    for (const finding of entry.findings) note(finding, entry, entry.verdict, finding.message);
+    for (const finding of entry.findings) {
+      const isInCallee = finding.steps?.length > 0 && finding.steps.at(-1).function !== entry.name;
+      note(finding, entry, entry.verdict, finding.message + (isInCallee ? `, under ${entry.name}` : ""));
+    }
     for (const loop of entry.loops.filter(loopText)) note(loop, entry, "proved", loopText(loop));
   }
 }

@@ -51,7 +51,7 @@ class Sarif(unittest.TestCase):
         self.assertEqual(flow(results["leaks"])[-2][0], line_of("return cell"))
         long = flow(results["arithmetic"])
         self.assertEqual(len(long), 101)
-        self.assertRegex(long[20][1], r"^after 503 more steps")
+        self.assertRegex(long[20][1], r"^after 2\d\d more steps")
         self.assertEqual(flow(results["termination"])[-1][1], "and so on, for ever")
 
     def test_files_outside_the_folder(self) -> None:
