@@ -182,6 +182,7 @@ struct MlModule {
 typedef struct {
   FoLogic *logic;
   MlModules modules; // each after those that it uses
+  FoSymbol *string;  // the string with a given length and map of bytes
 } MlProgram;
 
 MlNode *ml_node(Arena *arena, MlKind kind, Position position, MlNode *a, MlNode *b);

@@ -11,14 +11,15 @@ typedef struct ProveFacts {
 } ProveFacts;
 
 // When an axiom is worth giving to a prover: if the problem has any of its symbols, the one that
-// was declared last, or all of them.
+// was declared last (of one of its triggers, if it has any), or all of them.
 typedef enum { PROVE_IF_ANY, PROVE_IF_LAST, PROVE_IF_ALL } ProveRelevance;
 
 typedef struct {
   FoTerm *formula;
   FoSorts variables; // it holds for all types in their place
   ProveRelevance relevance;
-  FoTerms calls; // one for each symbol and instance in it, that of the last symbol first
+  FoTerms calls; // one for each symbol and instance in it
+  int openers;   // so many of them, from the first, make it relevant each by itself
   bool is_lemma; // it defines nothing, so some attempts do without it
   bool is_from_library;
   const char *path; // by which drivers know it; may be NULL

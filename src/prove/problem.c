@@ -28,15 +28,32 @@ static void gather_calls(FoLogic *logic, FoTerm *term, FoTerms *calls) {
   vec_each (known, calls)
     if (is_same_instance(*known, term)) return;
   vec_push(logic->arena, calls, term);
-  if (term->symbol->id <= calls->items[0]->symbol->id) return;
-  *vec_last(calls) = calls->items[0];
-  calls->items[0] = term;
+}
+
+// Puts the call of the last symbol that `term` has among those that make the axiom relevant.
+static void add_opener(FoLogic *logic, ProveAxiom *axiom, FoTerm *term) {
+  FoTerms calls = {0};
+  gather_calls(logic, term, &calls);
+  const FoTerm *last = NULL;
+  vec_each (call, &calls)
+    if (!last || (*call)->symbol->id > last->symbol->id) last = *call;
+  FoTerm **all = axiom->calls.items;
+  for (int i = axiom->openers; last && i < axiom->calls.count; i++) {
+    if (!is_same_instance(all[i], last)) continue;
+    FoTerm *opener = all[i];
+    all[i] = all[axiom->openers];
+    all[axiom->openers++] = opener;
+  }
 }
 
 ProveAxiom *prove_axiom(FoLogic *logic, FoTerm *formula, FoSorts variables,
                         ProveRelevance relevance) {
   ProveAxiom axiom = {formula, variables, .relevance = relevance};
   gather_calls(logic, formula, &axiom.calls);
+  for (int i = 1; formula->kind == FO_FORALL && i < formula->arguments.count; i++)
+    add_opener(logic, &axiom, formula->arguments.items[i]);
+  if (!axiom.openers) add_opener(logic, &axiom, formula);
+  if (relevance == PROVE_IF_ANY) axiom.openers = axiom.calls.count;
   return arena_copy(logic->arena, &axiom, sizeof axiom);
 }
 
@@ -101,7 +118,7 @@ static void instantiate(const Use *use, int index, FoSort **sorts, bool has_matc
         memcmp(more, sorts, sizeof *sorts * (size_t)axiom->variables.count) == 0)
       return;
   }
-  if (axiom->relevance == PROVE_IF_ANY || (axiom->relevance == PROVE_IF_LAST && index > 0))
+  if (axiom->relevance != PROVE_IF_ALL && (has_match || index + 1 < axiom->openers))
     instantiate(use, index + 1, sorts, has_match);
 }
 

@@ -334,6 +334,27 @@ static FoTerm *for_all_calls(Vc *vc, FoTerm *call, FoTerm *pre, FoTerm *claim) {
   return fact;
 }
 
+// If the postcondition is a quantifier whose triggers have every parameter, they serve for all.
+static FoTerm *lemma_of(Vc *vc, FoTerms parameters, FoTerm *pre, FoTerm *post) {
+  FoLogic *logic = vc->logic;
+  FoTerms variables = {0};
+  vec_each (parameter, &parameters)
+    if (fo_mentions(pre, *parameter) || fo_mentions(post, *parameter))
+      vec_push(vc->arena, &variables, *parameter);
+  bool is_joined = post->kind == FO_FORALL && post->arguments.count > 1;
+  vec_each (variable, &variables)
+    is_joined = is_joined && fo_mentions(post->arguments.items[1], *variable);
+  if (!is_joined)
+    return fo_bind(logic, FO_FORALL, variables, fo_binary(logic, FO_IMPLIES, pre, post));
+  vec_each (variable, &post->bound)
+    if (fo_mentions(post, *variable)) vec_push(vc->arena, &variables, *variable);
+  FoTerm *lemma = fo_bind(logic, FO_FORALL, variables,
+                          fo_binary(logic, FO_IMPLIES, pre, post->arguments.items[0]));
+  for (int i = 1; variables.count && i < post->arguments.count; i++)
+    vec_push(vc->arena, &lemma->arguments, post->arguments.items[i]);
+  return lemma;
+}
+
 FoTerms vc_publish(Vc *vc, VcFrame frame, const MlNode *function) {
   FoLogic *logic = vc->logic;
   const MlSymbol *symbol = function->symbol;
@@ -355,8 +376,7 @@ FoTerms vc_publish(Vc *vc, VcFrame frame, const MlNode *function) {
   if (!logical) {
     if (result.term->kind == FO_VARIABLE)
       post = fo_bind(logic, FO_EXISTS, fo_terms(logic, result.term), post);
-    return fo_terms(logic,
-                    fo_bind(logic, FO_FORALL, variables, fo_binary(logic, FO_IMPLIES, pre, post)));
+    return fo_terms(logic, lemma_of(vc, variables, pre, post));
   }
   if (post != logic->truth) vec_push(vc->arena, &facts, for_all_calls(vc, result.term, pre, post));
   if (!function->b || !vc_is_term(function->b)) return facts;

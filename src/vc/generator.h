@@ -61,8 +61,8 @@ typedef struct {
   Position position;
   const VcBinding *scope; // the variables whose values are shown if a goal fails
   bool is_checked;        // the declaration is in the file being checked
-  FoSymbol *any;
-  VEC(FoTerm *) literals; // of strings and floating-point numbers
+  FoSymbol *any, *string;
+  VEC(FoTerm *) literals; // of floating-point numbers
 } Vc;
 
 // States (state.c).
@@ -104,6 +104,9 @@ const MlNode *vc_result_term(const MlNode *function);
 FoTerm *vc_clauses(Vc *vc, VcFrame frame, const MlNode *owner, MlKind kind, VcValue result);
 // The invariant of a type, of the fields of `record`.
 FoTerm *vc_invariant(Vc *vc, VcFrame frame, const MlNode *type, FoSort *sort, VcValue record);
+
+// The value of a number or a string (literal.c).
+FoTerm *vc_literal(Vc *vc, const MlNode *node);
 
 // Programs (run.c, contract.c).
 VcValue vc_run(Vc *vc, VcFrame frame, const MlNode *node);

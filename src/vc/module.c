@@ -29,6 +29,7 @@ static ProveAxiom *add_axiom(Builder *builder, FoTerm *formula, const FoSorts *v
   if (!variables) gather_sorts(builder->vc, formula, &own);
   ProveAxiom *axiom =
       prove_axiom(builder->vc->logic, formula, variables ? *variables : own, relevance);
+  axiom->is_from_library = builder->current.module->is_builtin;
   vec_push(builder->vc->arena, &builder->current.own, axiom);
   vec_push(builder->vc->arena, &builder->visible, axiom);
   return axiom;
@@ -218,7 +219,8 @@ VcTasks vc_generate(const MlProgram *program) {
   FoLogic *logic = program->logic;
   FoSorts variables = {0};
   vec_push(logic->arena, &variables, fo_sort_variable(logic, "'a"));
-  Vc vc = {logic->arena, logic, .any = fo_symbol_new(logic, "any", variables, variables.items[0])};
+  Vc vc = {logic->arena, logic, .any = fo_symbol_new(logic, "any", variables, variables.items[0]),
+           .string = program->string};
   Builder builder = {.vc = &vc};
   vec_each (module, &program->modules) {
     builder.current = (Theory){.module = *module};

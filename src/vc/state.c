@@ -23,9 +23,8 @@ static VcCell *find_cell(const VcStore *store, const MlRegion *region) {
 static void show(Vc *vc, ProveShown *shown, const char *name, VcValue value) {
   const MlSymbol *type = ml_type_of(value.region ? value.region->sort : value.term->sort);
   if (!value.region) {
-    FoTerm *term = type && type->literal && !value.term->sort->type->builtin
-                       ? fo_project(vc->logic, type->logical, value.term)
-                       : value.term;
+    FoTerm *term =
+        type && type->literal ? fo_project(vc->logic, type->logical, value.term) : value.term;
     vec_push(vc->arena, shown, (ProveValue){name, term});
     return;
   }

@@ -20,6 +20,11 @@ static bool is_small(const FoTerm *term, int *room) {
 }
 
 FoTerm *vc_apply(Vc *vc, FoSymbol *symbol, FoSorts instance, FoTerms arguments) {
+  const MlSymbol *type = arguments.count == 1 ? ml_type_of(arguments.items[0]->sort) : NULL;
+  // Only numerals, which are in range, are written with a range type's `literal`.
+  if (type && type->literal && type->logical == symbol && arguments.items[0]->kind == FO_CALL &&
+      arguments.items[0]->symbol == type->literal)
+    return arguments.items[0]->arguments.items[0];
   FoTerm *call = fo_call(vc->logic, symbol, instance, arguments);
   FoTerm *body = symbol->definition;
   if (!body || symbol->builtin || symbol->is_recursive || symbol->is_trigger ||
@@ -190,29 +195,6 @@ static FoTerm *binder_term(Vc *vc, VcFrame frame, const MlNode *node) {
   return term;
 }
 
-// Nothing is known of a string or a floating-point literal, but that it equals itself.
-static FoTerm *opaque_literal(Vc *vc, const MlNode *node) {
-  vec_each (known, &vc->literals)
-    if (strcmp((*known)->text, node->name) == 0 && fo_sort_equal((*known)->sort, node->sort))
-      return *known;
-  vec_push(vc->arena, &vc->literals, fo_variable(vc->logic, node->name, node->sort));
-  return *vec_last(&vc->literals);
-}
-
-static FoTerm *literal_term(Vc *vc, const MlNode *node) {
-  const MlSymbol *type = ml_type_of(node->sort);
-  if (node->kind == ML_INTEGER) {
-    FoTerm *number = fo_integer(vc->logic, node->name);
-    return type ? fo_call(vc->logic, type->literal, (FoSorts){0}, fo_terms(vc->logic, number))
-                : number;
-  }
-  if (node->kind == ML_STRING || type) return opaque_literal(vc, node);
-  const char *top = node->name + (*node->name == '-'), *slash = strchr(top, '/');
-  const char *text = arena_format(vc->arena, "(/ %.*s.0 %s.0)", (int)(slash - top), top, slash + 1);
-  return fo_literal(vc->logic, top == node->name ? text : arena_format(vc->arena, "(- %s)", text),
-                    vc->logic->real);
-}
-
 static FoTerm *plain_term(Vc *vc, VcFrame frame, const MlNode *node) {
   static const FoKind kinds[] = {[ML_AND] = FO_AND,     [ML_OR] = FO_OR, [ML_IMPLIES] = FO_IMPLIES,
                                  [ML_EQUAL] = FO_EQUAL, [ML_BY] = FO_BY, [ML_SO] = FO_SO};
@@ -220,7 +202,7 @@ static FoTerm *plain_term(Vc *vc, VcFrame frame, const MlNode *node) {
   switch (node->kind) {
   case ML_INTEGER:
   case ML_REAL:
-  case ML_STRING: return literal_term(vc, node);
+  case ML_STRING: return vc_literal(vc, node);
   case ML_TRUE: return logic->truth;
   case ML_FALSE: return logic->falsity;
   case ML_MATCH: return match_term(vc, frame, node);

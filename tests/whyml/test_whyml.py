@@ -83,7 +83,7 @@ class WhyML(unittest.TestCase):
     def test_library_and_examples_are_proved(self) -> None:
         for path in [*ROOT.glob("library/whyml/**/*.mlw"), *ROOT.glob("examples/*.mlw")]:
             with self.subTest(path.name):
-                self.assertEqual(check(path)["verdict"], "proved")
+                self.assertEqual(check(path, provers=os.environ["PATH"])["verdict"], "proved")
 
     def test_long_chain_of_ifs(self) -> None:
         body = "if any bool then r := !r; " * 200

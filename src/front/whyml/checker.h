@@ -172,8 +172,10 @@ void why_resolve_overloads(WhyChecker *checker);
 // Functions (type_function.c).
 MlMask why_mask(const MlNode *type);
 void why_defer(WhyChecker *checker, MlNode *clause);
-// Types `*body`, in which `keyword` jumps to its end with a value of that sort.
-void why_type_jump_target(WhyChecker *checker, MlNode **body, const char *keyword, FoSort *sort);
+// Types `*body`, in which `keyword` jumps to its end with a value of that sort. So it does with
+// `label`, unless that is NULL.
+void why_type_jump_target(WhyChecker *checker, MlNode **body, const char *keyword,
+                          const char *label, FoSort *sort);
 void why_type_signature(WhyChecker *checker, MlNode *function, MlSymbolKind kind);
 // The contract and body of a function or block that has its signature.
 void why_type_function(WhyChecker *checker, MlNode *function);
@@ -185,6 +187,11 @@ void why_generalise(WhyChecker *checker, MlSymbol *function);
 bool why_is_at_most(const char *low, const char *high);
 // Ends the inference of a declaration.
 void why_finish(WhyChecker *checker, MlNode *declaration);
+
+// Meanings in the logic (meaning.c).
+void why_give_meaning(WhyChecker *checker, MlSymbol *symbol);
+// Makes a range type of the library's `bv` one of bit vectors.
+void why_give_bits(WhyChecker *checker, const MlSymbol *range);
 
 // Declarations (declare_type.c, declare.c, module.c).
 void why_declare_types(WhyChecker *checker, MlNode *group);

@@ -1,42 +1,6 @@
 // Declarations of logic symbols, propositions and programs.
 #include "front/whyml/checker.h"
 
-// The symbols of the standard library that provers know.
-static const struct {
-  const char *library, *module, *name, *builtin;
-} builtins[] = {{"int", "Int", "+", "+"},
-                {"int", "Int", "-", "-"},
-                {"int", "Int", "-_", "-"},
-                {"int", "Int", "*", "*"},
-                {"int", "Int", "<", "<"},
-                {"int", "Int", "<=", "<="},
-                {"int", "Int", ">", ">"},
-                {"int", "Int", ">=", ">="},
-                {"real", "Real", "+", "+"},
-                {"real", "Real", "-", "-"},
-                {"real", "Real", "-_", "-"},
-                {"real", "Real", "*", "*"},
-                {"real", "Real", "<", "<"},
-                {"real", "Real", "<=", "<="},
-                {"real", "Real", ">", ">"},
-                {"real", "Real", ">=", ">="},
-                {"real", "Real", "/", "/"},
-                {"real", "FromInt", "from_int", "to_real"},
-                {"int", "EuclideanDivision", "div", "div"},
-                {"int", "EuclideanDivision", "mod", "mod"},
-                {"map", "Map", "set", "store"}};
-
-static void give_meaning(WhyChecker *checker, MlSymbol *symbol) {
-  const MlModule *module = checker->context.module;
-  symbol->logical = fo_symbol_new(checker->logic, symbol->name, symbol->variables, symbol->sort);
-  symbol->logical->path = ml_path(checker->arena, module, symbol->name);
-  for (size_t i = 0; module->library && !checker->context.clone && i < G_N_ELEMENTS(builtins); i++)
-    if (strcmp(builtins[i].name, symbol->name) == 0 &&
-        strcmp(builtins[i].module, module->name) == 0 &&
-        strcmp(builtins[i].library, module->library) == 0)
-      symbol->logical->builtin = builtins[i].builtin;
-}
-
 static void replace_logic(WhyChecker *checker, const MlNode *function,
                           const WhyReplacement *replacement) {
   const MlSymbol *own = function->symbol, *other = replacement->symbol;
@@ -126,7 +90,7 @@ static void declare_logic(WhyChecker *checker, MlNode *group) {
       replace_logic(checker, function, replacement);
       continue;
     }
-    give_meaning(checker, function->symbol);
+    why_give_meaning(checker, function->symbol);
     why_export(checker, function, WHY_LOGIC, function->symbol, NULL);
     vec_push(checker->arena, &own, function);
   }
@@ -180,6 +144,15 @@ static void refine_function(WhyChecker *checker, MlNode *function,
   }
 }
 
+// The library writes many of Why3's logical symbols as ghost functions, for their contracts. They
+// must not hide the user's program functions, and programs can still call them through the logic.
+static unsigned classes_of(const WhyChecker *checker, const MlSymbol *function) {
+  if (!function->logical) return WHY_PROGRAM;
+  const WhyFile *file = ((const WhyMembers *)checker->context.source->members)->file;
+  bool is_logic = file->is_builtin && function->flags & ML_IS_GHOST && *function->name != '[';
+  return is_logic ? WHY_LOGIC : WHY_VALUES;
+}
+
 static void declare_functions(WhyChecker *checker, MlNode *group) {
   const WhyReplacement *replacement = NULL;
   Ints ordinals = {0};
@@ -195,9 +168,8 @@ static void declare_functions(WhyChecker *checker, MlNode *group) {
     MlSymbol *symbol = group->items.items[i]->symbol;
     symbol->ordinal = ordinals.items[i];
     symbol->flags |= ML_IS_GLOBAL;
-    if (symbol->flags & ML_IS_LOGICAL) give_meaning(checker, symbol);
-    why_export(checker, group->items.items[i], symbol->logical ? WHY_VALUES : WHY_PROGRAM, symbol,
-               replacement);
+    if (symbol->flags & ML_IS_LOGICAL) why_give_meaning(checker, symbol);
+    why_export(checker, group->items.items[i], classes_of(checker, symbol), symbol, replacement);
   }
   why_emit(checker, group, replacement);
 }

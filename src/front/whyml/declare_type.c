@@ -1,7 +1,7 @@
 // Declarations of types.
 #include "front/whyml/checker.h"
 
-enum { DEEPEST_TYPE = 8 };
+enum { DEEPEST_TYPE = 16, MOST_STEPS = 100000 };
 
 static void enter(WhyChecker *checker, const MlNode *type) {
   checker->type_variables = type->symbol->variables;
@@ -58,6 +58,7 @@ static void define_numbers(WhyChecker *checker, const MlNode *node) {
   add_suffixed(checker, type, is_range ? "minInt" : "eb", logic->integer, node->a->a);
   add_suffixed(checker, type, is_range ? "maxInt" : "sb", logic->integer, node->a->b);
   if (!is_range) add_suffixed(checker, type, "isFinite", logic->boolean, NULL);
+  if (is_range) why_give_bits(checker, type);
   checker->context.has_ranges |= is_range;
 }
 
@@ -131,24 +132,23 @@ static bool holds(WhyChecker *checker, FoSort *sort, const MlSymbol *type, bool 
   return false;
 }
 
-static bool is_inhabited(WhyChecker *checker, FoSort *sort, int depth) {
+static bool is_inhabited(WhyChecker *checker, FoSort *sort, int depth, int *steps) {
   const MlSymbol *type = ml_type_of(sort);
   if (fo_sort_head(sort)->type == checker->logic->map)
-    return is_inhabited(checker, fo_sort_head(sort)->arguments.items[1], depth);
+    return is_inhabited(checker, fo_sort_head(sort)->arguments.items[1], depth, steps);
   if (!type || !type->constructors.count || (type->flags & ML_IS_USED && !type->variables.count))
     return true;
   vec_each (constructor, &type->constructors) {
-    bool can_build = depth > 0;
+    bool can_build = depth > 0 && --*steps > 0;
     vec_each (field, &(*constructor)->parameters)
-      can_build =
-          can_build && is_inhabited(checker, ml_field_sort(checker->logic, *field, sort),
-                                    depth - !(type->flags & ML_IS_USED || !type->definition));
-    if (can_build && depth > 0) return true;
+      can_build = can_build && is_inhabited(checker, ml_field_sort(checker->logic, *field, sort),
+                                            depth - 1, steps);
+    if (can_build) return true;
   }
   return false;
 }
 
-static void check_recursion(WhyChecker *checker, const MlNode *node, int group_size) {
+static void check_recursion(WhyChecker *checker, const MlNode *node) {
   MlSymbol *type = node->symbol;
   vec_each (constructor, &type->constructors)
     vec_each (field, &(*constructor)->parameters) {
@@ -161,8 +161,8 @@ static void check_recursion(WhyChecker *checker, const MlNode *node, int group_s
   if (type->flags & ML_IS_RECURSIVE && type->flags & (ML_IS_MUTABLE | ML_IS_OPAQUE))
     why_fail(checker, node, "a recursive type cannot be mutable or private, or have an invariant");
   bool has_value = !(type->flags & ML_IS_RECURSIVE);
-  for (int depth = 1; !has_value && depth <= MIN(group_size, DEEPEST_TYPE); depth++)
-    has_value = is_inhabited(checker, type->sort, depth);
+  for (int depth = 1; !has_value && depth <= DEEPEST_TYPE; depth++)
+    has_value = is_inhabited(checker, type->sort, depth, &(int){MOST_STEPS});
   if (!has_value) why_fail(checker, node, "the type '%s' has no finite value", type->name);
 }
 
@@ -255,7 +255,7 @@ void why_declare_types(WhyChecker *checker, MlNode *group) {
     vec_each (field, &node->symbol->constructors.items[0]->parameters)
       if ((*field)->name && node->a->items.count > 1) add_projection(checker, node->symbol, *field);
   }
-  vec_each (node, &group->items) check_recursion(checker, *node, group->items.count);
+  vec_each (node, &group->items) check_recursion(checker, *node);
   for (int i = 0; i < group->items.count; i++) {
     MlNode *node = group->items.items[i];
     node->symbol->flags |= ML_IS_USED;

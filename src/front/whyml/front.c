@@ -92,6 +92,8 @@ static void add_builtins(WhyChecker *checker) {
   why_check_module(checker, prelude, (Position){0});
   vec_each (member, &((WhyMembers *)prelude->members)->exports) {
     why_bind(checker, *member);
+    if (strcmp(member->name, "string'make") == 0)
+      checker->program->string = member->symbol->logical;
     if (strcmp(member->name, "ref") == 0)
       why_bind(checker,
                (WhyBinding){g_intern_string("'ref"), member->classes, .symbol = member->symbol});

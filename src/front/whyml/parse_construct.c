@@ -10,8 +10,8 @@ static MlNode *parse_assignment(WhyParser *parser) {
   MlNode *left = why_parse_tuple(parser, why_parse_single);
   if (parser->in_logic || !why_accept(parser, "<-")) return left;
   MlNode *right = why_parse_tuple(parser, why_parse_single);
-  if (left->kind == ML_NAME && strcmp(left->name, "[]") == 0) {
-    left->name = g_intern_string("[]<-");
+  if (left->kind == ML_NAME && g_str_has_prefix(left->name, "[]")) {
+    left->name = g_intern_string(arena_format(parser->arena, "%s<-", left->name));
     vec_push(parser->arena, &left->items, right);
     return left;
   }
@@ -126,11 +126,22 @@ static MlNode *parse_any(WhyParser *parser, MlNode *node) {
   return node;
 }
 
+// A loop that comes right after a label takes its name, for `break` and `continue`.
+static void name_loop(MlNode *node, const char *label) {
+  while (node->kind == ML_SEQUENCE || node->kind == ML_CAST ||
+         (node->kind == ML_MATCH && node->flags & ML_IS_JUMP))
+    node = node->kind == ML_SEQUENCE ? node->items.items[0]
+           : node->kind == ML_CAST   ? node->a
+                                     : node->items.items[0]->b->a;
+  if (node->kind == ML_WHILE || node->kind == ML_FOR) node->name = label;
+}
+
 static MlNode *parse_scoped(WhyParser *parser, MlNode *node) {
   if (node->kind == ML_LABEL) node->name = why_parse_word(parser, WHY_UPPER);
   else node = why_parse_exception(parser);
   why_expect(parser, "in");
   node->a = why_parse_body(parser);
+  if (node->kind == ML_LABEL) name_loop(node->a, node->name);
   return node;
 }
 
@@ -147,12 +158,48 @@ static MlNode *parse_while(WhyParser *parser, MlNode *node) {
   return parse_loop_body(parser, node);
 }
 
+static MlNode *member_of(WhyParser *parser, const MlNode *scope, const char *name,
+                         MlNode *argument) {
+  MlNode *node = why_name(parser->arena, scope->position, name, argument, NULL);
+  vec_each (part, &scope->path) vec_push(parser->arena, &node->path, *part);
+  vec_push(parser->arena, &node->path, scope->name);
+  return node;
+}
+
+// `for p in e with S as it do b done` is
+// `let it = S.create e in try while true do let p = S.next it in b done with S.Done -> () end`.
+static MlNode *parse_iteration(WhyParser *parser, MlNode *loop, MlNode *pattern) {
+  Arena *arena = parser->arena;
+  Position at = loop->position;
+  MlNode *collection = why_parse_body(parser);
+  why_expect(parser, "with");
+  const MlNode *scope = why_parse_name(parser);
+  if (scope->kind != ML_NAME || !g_ascii_isupper(*scope->name))
+    reject(parser->failure, scope->position, "expected the name of a module of iterators");
+  const char *name = why_accept(parser, "as") ? why_parse_word(parser, WHY_LOWER) : "'iterator";
+  loop->kind = ML_WHILE;
+  loop->a = ml_node(arena, ML_TRUE, at, NULL, NULL);
+  parse_loop_body(parser, loop);
+  loop->b =
+      why_let(arena, pattern,
+              member_of(parser, scope, "next", why_name(arena, at, name, NULL, NULL)), loop->b);
+  MlNode *guarded = ml_node(arena, ML_MATCH, at, loop, NULL);
+  MlNode *handler = ml_node(arena, ML_CASE, at, ml_node(arena, ML_TUPLE, at, NULL, NULL),
+                            ml_node(arena, ML_TUPLE, at, NULL, NULL));
+  handler->c = member_of(parser, scope, "Done", NULL);
+  vec_push(arena, &guarded->clauses, handler);
+  MlNode *whole = why_let(arena, why_binder(arena, at, name),
+                          member_of(parser, scope, "create", collection), guarded);
+  whole->flags = ML_IS_JUMP;
+  return whole;
+}
+
 static MlNode *parse_for(WhyParser *parser, MlNode *node) {
-  MlNode *index = why_parse_variable(parser);
+  MlNode *index = why_parse_pattern(parser);
+  if (why_accept(parser, "in")) return parse_iteration(parser, node, index);
+  if (index->kind != ML_BINDER || index->b) why_unexpected(parser, "'in'");
   vec_push(parser->arena, &node->items, index);
   vec_push(parser->arena, &node->items, ml_node_copy(parser->arena, index));
-  if (why_sees(parser, "in"))
-    reject(parser->failure, node->position, "loops over iterators are not supported");
   why_expect(parser, "=");
   node->a = why_parse_body(parser);
   if (why_accept(parser, "downto")) node->flags |= ML_IS_DOWNWARD;
@@ -169,12 +216,17 @@ static MlNode *parse_raise(WhyParser *parser, MlNode *node) {
   return node;
 }
 
+const char *why_jump_name(const char *keyword, const char *label) {
+  g_autofree char *name = g_strconcat(keyword, " ", label, NULL);
+  return g_intern_string(name);
+}
+
 // A jump raises an exception that is named by its keyword.
 static MlNode *parse_jump(WhyParser *parser, MlNode *node) {
   const char *keyword = parser->next[-1].text;
-  if (*keyword != 'r' && parser->next->kind == WHY_UPPER)
-    reject(parser->failure, node->position, "'%s' with a label is not supported", keyword);
   node->c = why_name(parser->arena, node->position, keyword, NULL, NULL);
+  if (*keyword != 'r' && parser->next->kind == WHY_UPPER)
+    node->c->name = why_jump_name(keyword, parser->next++->text);
   node->a = *keyword == 'r' && sees_expression(parser)
                 ? parse_statement(parser)
                 : ml_node(parser->arena, ML_TUPLE, node->position, NULL, NULL);

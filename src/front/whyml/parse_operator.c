@@ -153,10 +153,10 @@ static MlNode *parse_brackets(WhyParser *parser, MlNode *operand) {
   const char *name = why_accept(parser, "..") ? "[.._]" : "[]";
   vec_push(parser->arena, &node->items, parse_item(parser));
   if (why_accept(parser, "<-")) name = "[<-]";
-  else if (why_accept(parser, "..")) name = why_sees(parser, "]") ? "[_..]" : "[..]";
+  else if (why_accept(parser, "..")) name = why_sees_bracket(parser, 0) ? "[_..]" : "[..]";
   if (strlen(name) == 4) vec_push(parser->arena, &node->items, parse_item(parser));
-  why_expect(parser, "]");
-  node->name = g_intern_string(name);
+  if (!why_sees_bracket(parser, 0)) why_unexpected(parser, "']'");
+  node->name = g_intern_string(arena_format(parser->arena, "%s%s", name, parser->next++->text + 1));
   return node;
 }
 

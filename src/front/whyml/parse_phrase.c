@@ -59,11 +59,15 @@ MlNode *why_let(Arena *arena, MlNode *pattern, MlNode *value, MlNode *body) {
   return node;
 }
 
+bool why_sees_bracket(const WhyParser *parser, int ahead) {
+  return *parser->next[ahead].text == ']';
+}
+
 int why_operator_length(const WhyParser *parser, int ahead) {
   if (!why_sees_at(parser, ahead, "(")) return 0;
   int end = ahead + 2;
   if (why_sees_at(parser, ahead + 1, "[")) {
-    while (why_sees_at(parser, end, "]") || why_sees_at(parser, end, "<-") ||
+    while (why_sees_bracket(parser, end) || why_sees_at(parser, end, "<-") ||
            why_sees_at(parser, end, "..") || why_sees_at(parser, end, "_"))
       end++;
   } else if (parser->next[ahead + 1].kind < WHY_PREFIX) {

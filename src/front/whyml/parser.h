@@ -44,6 +44,8 @@ MlNodes why_parse_file(Rejection *failure, const WhyToken *tokens);
 // Whether the token that is `ahead` places after the next one is this keyword or operator.
 bool why_sees_at(const WhyParser *parser, int ahead, const char *text);
 bool why_sees(const WhyParser *parser, const char *text);
+// Whether it is a closing bracket, which may have primes.
+bool why_sees_bracket(const WhyParser *parser, int ahead);
 bool why_accept(WhyParser *parser, const char *text);
 void why_expect(WhyParser *parser, const char *text);
 _Noreturn void why_unexpected(const WhyParser *parser, const char *wanted);
@@ -88,6 +90,9 @@ MlNode *why_parse_term(WhyParser *parser);
 MlNode *why_parse_body(WhyParser *parser);
 // A construct that starts with a keyword, or NULL if none is next.
 MlNode *why_parse_construct(WhyParser *parser);
+
+// The name under which `break` or `continue` with this label finds its loop.
+const char *why_jump_name(const char *keyword, const char *label);
 
 // A term in braces, perhaps after a name.
 MlNode *why_parse_braced(WhyParser *parser);

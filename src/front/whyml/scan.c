@@ -152,6 +152,7 @@ static WhyToken scan_token(Cursor *cursor) {
     cursor->at += 2;
   } else if (*start && strchr("(){}[],;", *start)) {
     cursor->at++;
+    if (*start == ']') cursor->at += strspn(cursor->at, "'");
   } else {
     token.kind = scan_operator(cursor);
   }

@@ -119,7 +119,7 @@ static void type_loop(WhyChecker *checker, MlNode *node) {
     const MlSymbol *index = node->items.items[1]->symbol;
     if (index->name) why_bind_local(checker, index->name, WHY_LOGIC, node->items.items[1]->symbol);
   }
-  why_type_jump_target(checker, &node->b, "continue", unit);
+  why_type_jump_target(checker, &node->b, "continue", node->name, unit);
 }
 
 static FoSort *type_breakable(WhyChecker *checker, MlNode *node) {
@@ -128,7 +128,7 @@ static FoSort *type_breakable(WhyChecker *checker, MlNode *node) {
   } else {
     MlNode *loop = arena_copy(checker->arena, node, sizeof *node);
     loop->flags |= ML_IS_JUMP;
-    why_type_jump_target(checker, &loop, "break", why_unit(checker));
+    why_type_jump_target(checker, &loop, "break", node->name, why_unit(checker));
     *node = *loop;
   }
   return why_unit(checker);

@@ -15,10 +15,12 @@ void why_defer(WhyChecker *checker, MlNode *clause) {
   vec_push(checker->arena, &checker->deferred, (WhyDeferred){clause, checker->locals});
 }
 
-void why_type_jump_target(WhyChecker *checker, MlNode **body, const char *keyword, FoSort *sort) {
+void why_type_jump_target(WhyChecker *checker, MlNode **body, const char *keyword,
+                          const char *label, FoSort *sort) {
   MlSymbol *target = why_symbol(checker, ML_SYMBOL_EXCEPTION, keyword, (*body)->position);
   target->sort = sort, target->flags = ML_IS_JUMP;
   why_bind_local(checker, g_intern_string(keyword), WHY_EXCEPTIONS, target);
+  if (label) why_bind_local(checker, why_jump_name(keyword, label), WHY_EXCEPTIONS, target);
   why_type_as(checker, *body, sort);
   if (!(target->flags & ML_IS_USED)) return;
   *body = ml_node(checker->arena, ML_CATCH, (*body)->position, *body, NULL);
@@ -65,9 +67,11 @@ void why_type_function(WhyChecker *checker, MlNode *function) {
   if (function->b && (checker->in_logic || function->kind == ML_BLOCK)) {
     why_type_as(checker, function->b, function->symbol->sort);
   } else if (function->b) {
-    why_bind_local(checker, g_intern_string("break"), WHY_EXCEPTIONS, NULL);
-    why_bind_local(checker, g_intern_string("continue"), WHY_EXCEPTIONS, NULL);
-    why_type_jump_target(checker, &function->b, "return", function->symbol->sort);
+    // No jump leaves a function.
+    for (const WhyBinding *local = locals; local; local = local->next)
+      if (local->classes == WHY_EXCEPTIONS && local->symbol && local->symbol->flags & ML_IS_JUMP)
+        why_bind_local(checker, local->name, WHY_EXCEPTIONS, NULL);
+    why_type_jump_target(checker, &function->b, "return", NULL, function->symbol->sort);
   }
   checker->locals = locals;
 }
