@@ -119,6 +119,12 @@ static Reading add_candidate(ShapeSearch *search, Reading reading) {
   return pre.choices;
 }
 
+static bool walks_structure(const Precondition *pre) {
+  vec_each (predicate, &pre->predicates)
+    if ((*predicate)->is_recursive) return true;
+  return false;
+}
+
 static void add_candidates(ShapeSearch *search) {
   const Task *task = search->task;
   if (task->is_whole_program) {
@@ -133,10 +139,9 @@ static void add_candidates(ShapeSearch *search) {
   // Then what the first lacks is added to it; and, where no structure is walked, to nothing at all.
   Precondition usual =
       search->candidates.count ? search->candidates.items[0]->pre : (Precondition){0};
-  bool has_structure = false;
-  vec_each (predicate, &usual.predicates) has_structure |= (*predicate)->is_recursive;
+
   Heap nothing = start_precondition(search->arena, task->machine, task->function);
-  if (!has_structure)
+  if (!walks_structure(&usual))
     push_candidate(search, (Candidate){{.heap = input_tidy(search->arena, task, &nothing)},
                                        .is_repaired = true});
   if (usual.heap.chunks.count == nothing.chunks.count && usual.heap.instances.count == 0) return;
@@ -317,6 +322,10 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
 }
 
 static bool is_due(const ShapeSearch *search, int strategy, const Candidate *candidate) {
+  // Coarse numbers do not help where it is the shapes that are many.
+  if (strategies[strategy].precision.is_coarse && walks_structure(&candidate->pre) &&
+      flow_reach_size(search->task->machine->program, search->task->function) <= LARGE_FUNCTION)
+    return false;
   return !candidate->is_spent && !(candidate->tried >> strategy & 1) &&
          (search->was_too_large || !strategies[strategy].is_for_large_code);
 }
