@@ -12,6 +12,7 @@ typedef struct {
   const char *specification, *error_function, *witness_file;
 } Competition;
 
+// An option that changes a record belongs in the key that project/subjects.c makes.
 typedef struct {
   Strings files, compiler_flags;
   Strings library_folders; // of WhyML modules

@@ -120,6 +120,15 @@ class Cache(ProjectTest):
         self.assertEqual(self.work(REFUTED), (2, 0))
         self.assertRegex(self.text(REFUTED), r"(?s)b.c:10:10: .*10 \|   return \*p; // too.*a.c:15\n")
 
+    def test_each_format_has_all_that_it_needs_from_a_warm_cache(self) -> None:
+        self.project({"a.c": GOOD + BUG})
+        for shift in range(2):
+            self.write("a.c", "\n" * shift + GOOD + BUG)
+            for name in ("text", "sarif", "html"):
+                report = self.text(REFUTED, "--format", name)
+                self.assertEqual(report, self.text(REFUTED, "--format", name, "--no-cache"))
+                self.assertNotRegex(report, r"173\d{6}")
+
     def test_an_edit_that_keeps_size_and_date_is_seen(self) -> None:
         self.project({"a.c": "int f(void) { return 1 / 1; }\n"})
         self.text(PROVED)

@@ -76,7 +76,8 @@ static Digest digest_options(const Run *run) {
   const int64_t numbers[] = {question->properties,         question->math_integers,
                              question->malloc_never_fails, options->names_are_entries,
                              options->infers_nothing,      options->infers_invariants,
-                             options->uses_classical_vc,   options->explains};
+                             options->uses_classical_vc,   options->explains,
+                             question->wants_steps,        question->wants_pictures};
   GChecksum *sum = cache_key_start(&run->cache, "verdict");
   digest_add_bytes(sum, numbers, sizeof numbers);
   digest_add_texts(sum, &options->drivers);
