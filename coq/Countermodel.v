@@ -9,16 +9,6 @@ Record countermodel := Countermodel {
   satisfaction : list step;
   refutations : list (list step) }. (* one for each conclusion *)
 
-Fixpoint all_differ (l : list Z) : bool :=
-  match l with [] => true | a :: rest => if existsb (Z.eqb a) rest then false else all_differ rest end.
-
-Lemma all_differ_sound l : all_differ l = true -> NoDup l.
-Proof.
-  induction l as [| a l IH]; cbn; [constructor |]. destruct (existsb _ _) eqn:repeated; [easy |].
-  constructor; auto. intros inside. apply not_true_iff_false in repeated.
-  apply repeated, existsb_exists. eauto using Z.eqb_refl.
-Qed.
-
 Definition cell_atom (c : cell) : atom := Atom (Struct (kind c)) (map Const (address c :: contents c)).
 
 Lemma constants_values s l : map (sum_value s) (map Const l) = l.

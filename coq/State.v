@@ -86,22 +86,6 @@ Definition state_map (change : sum -> sum) (st : state) : state :=
 
 Definition mark (it : item) : item := Item (label it) (content it) (owned it) true.
 
-Fixpoint take {A} (test : A -> bool) (l : list A) : option (A * list A) :=
-  match l with
-  | [] => None
-  | a :: rest =>
-    if test a then Some (a, rest) else let? (b, others) := take test rest in Some (b, a :: others)
-  end.
-
-Lemma take_sound {A} test (l : list A) : forall a rest,
-  take test l = Some (a, rest) -> test a = true /\ Permutation l (a :: rest).
-Proof.
-  induction l as [| b l IH]; cbn; intros a rest; [easy |].
-  destruct (test b) eqn:hit; [now intros [= <- <-] |].
-  destruct (take test l) as [[c others] |]; [| easy]. intros [= <- <-].
-  destruct (IH _ _ eq_refl) as [? ->]. split; trivial. constructor.
-Qed.
-
 Definition take_item (name : N) : list item -> option (item * list item) :=
   take (fun it => (label it =? name)%N).
 

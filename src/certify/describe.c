@@ -3,7 +3,7 @@
 #include "certify/linear_tree.h"
 
 // Labels come with a certificate, so they must not make one statement look like another.
-static const json_t *plain_labels(const json_t *names, const char *member) {
+const json_t *plain_labels(const json_t *names, const char *member) {
   const json_t *labels = json_object_get(names, member), *label;
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GRegex) plain =
@@ -17,7 +17,7 @@ static const json_t *plain_labels(const json_t *names, const char *member) {
   return labels;
 }
 
-static void describe_number(GString *text, const json_t *number) {
+void number_describe(GString *text, const json_t *number) {
   if (json_is_string(number)) g_string_append(text, json_string_value(number));
   else g_string_append_printf(text, "%" JSON_INTEGER_FORMAT, json_integer_value(number));
 }
@@ -25,7 +25,7 @@ static void describe_number(GString *text, const json_t *number) {
 static void describe_symbol(GString *text, const json_t *number, const json_t *symbols) {
   const char *name = tree_label(symbols, number);
   g_string_append(text, name ? name : "#");
-  if (!name) describe_number(text, number);
+  if (!name) number_describe(text, number);
 }
 
 static void describe_atom(GString *text, const json_t *atom, const json_t *variables,
@@ -61,8 +61,8 @@ void formula_describe(GString *text, const json_t *formula, const json_t *variab
 }
 
 // The clause's existential variables are numbered from `first`.
-static void describe_clause(GString *text, const json_t *clause, Num first, const json_t *variables,
-                            const json_t *symbols) {
+void clause_describe(GString *text, const json_t *clause, Num first, const json_t *variables,
+                     const json_t *symbols) {
   Arena *arena = arena_new();
   Num bound;
   tree_read_number(json_array_get(clause, 1), &bound);
@@ -101,7 +101,7 @@ void theory_describe(GString *text, const json_t *theory, const json_t *statemen
       for (size_t k = 0; k < arities[i]; k++)
         g_string_append_printf(text, k ? ", _%zu" : "_%zu", k);
       g_string_append(text, ") if ");
-      describe_clause(text, clause, num_unsigned(arities[i]), NULL, symbols);
+      clause_describe(text, clause, num_unsigned(arities[i]), NULL, symbols);
       g_string_append_c(text, '\n');
     }
   }
@@ -121,7 +121,7 @@ static void describe_entailment(GString *text, const json_t *entailment, const j
   size_t i;
   json_array_foreach (conclusions, i, clause) {
     g_string_append(text, i ? "\n  or " : "\n  |- ");
-    describe_clause(text, clause, count, variables, symbols);
+    clause_describe(text, clause, count, variables, symbols);
     if (strcmp(tree_constructor(json_array_get(entailment, 5)), "true") != 0)
       g_string_append(text, ", on a part of the heap");
   }

@@ -2,8 +2,19 @@
 // "variables" and "symbols" are used if they are arrays of distinct, plain names.
 #pragma once
 
+#include "base/num.h"
+
 #include <glib.h>
 #include <jansson.h>
+
+// That member of the names if it is such an array, and otherwise NULL.
+const json_t *plain_labels(const json_t *names, const char *member);
+
+void number_describe(GString *text, const json_t *number);
+
+// Its existential variables are numbered from `first`.
+void clause_describe(GString *text, const json_t *clause, Num first, const json_t *variables,
+                     const json_t *symbols);
 
 // `variables` and `symbols` are arrays of labels, or NULL.
 void formula_describe(GString *text, const json_t *formula, const json_t *variables,
