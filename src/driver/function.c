@@ -2,6 +2,7 @@
 
 #include "driver/analyze.h"
 #include "driver/competition.h"
+#include "driver/heap_contract.h"
 #include "driver/reproduce.h"
 #include "driver/verify.h"
 #include "logic/term.h"
@@ -36,8 +37,9 @@ json_t *function_judge(const CheckOptions *options, const Program *program,
   Properties properties = options->question.properties;
   Judgement judgement;
   if (function->specification) judgement = verify_function(arena, program, function, properties);
-  else if (!contract_judge ||
-           !contract_judge(arena, options, program, function, is_whole_program, &judgement))
+  else if (!heap_contract_judge(arena, options, program, function, is_whole_program, &judgement) &&
+           (!contract_judge ||
+            !contract_judge(arena, options, program, function, is_whole_program, &judgement)))
     judgement = analyze_function(arena, program, function, properties, is_whole_program);
   competition_narrow(options, &judgement);
   if (options->explains && judgement.proof) describe_inference(arena, judgement.proof, &judgement);

@@ -1,0 +1,64 @@
+#include "driver/heap_contract.h"
+
+#include "kernel/separation.h"
+
+static const char *join_clauses(Arena *arena, const Function *function, AcslClauseKind kind) {
+  const char *all = NULL;
+  vec_each (clause, &function->annotations->contract) {
+    if (clause->kind != kind) continue;
+    const char *text = sep_clause_text(arena, clause);
+    all = all ? arena_format(arena, "(%s) && (%s)", all, text) : text;
+  }
+  return all ? all : "emp";
+}
+
+static bool is_collection(AcslType type) { return type.argument; }
+
+static bool has_collections(const AcslDefinitions *definitions, const Acsl *term) {
+  if (!term) return false;
+  bool has = term->kind == ACSL_LIST || (term->kind == ACSL_CALL && !strcmp(term->text, "\\Cons"));
+  vec_each (binder, &term->binders) has |= is_collection(binder->type);
+  vec_each (part, &term->parts) has = has || has_collections(definitions, *part);
+  vec_each (definition, definitions) {
+    if (has || term->kind != ACSL_CALL || strcmp(definition->name, term->text) != 0) continue;
+    has = is_collection(definition->result);
+    vec_each (parameter, &definition->parameters) has |= is_collection(parameter->type);
+  }
+  return has;
+}
+
+bool heap_contract_is_lemma(const Program *program, const Function *function) {
+  const AcslDefinition *lemma = function->annotations ? function->annotations->lemma : NULL;
+  return lemma && has_collections(&program->theory->definitions, lemma->body);
+}
+
+bool heap_contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
+                         const Function *function, bool is_whole_program, Judgement *judgement) {
+  (void)is_whole_program;
+  if (!heap_contract_is_lemma(program, function) && !annotation_uses_heap(program, function))
+    return false;
+  Diagnostics errors = {0};
+  ProveSolvers *solvers = prove_solvers_open(arena, options->drivers, NULL, &errors);
+  const char *reason = solvers ? prove_begin(solvers, function->position.file, function->name)
+                               : errors.items[0].message;
+  *judgement = (Judgement){.function = function};
+  if (reason) {
+    vec_push(arena, &judgement->findings,
+             {PROPERTY_CONTRACTS, function->position, .message = reason});
+    return true;
+  }
+  Rejection rejection = {.arena = arena};
+  SepTheory *theory = sep_theory_new(fo_logic_new(arena), program, solvers, &rejection);
+  Properties properties = options->question.properties;
+  bool could_try_harder;
+  *judgement = separation_judge(theory, function, properties, false, &could_try_harder);
+  if (judgement->verdict == VERDICT_UNKNOWN && could_try_harder)
+    *judgement = separation_judge(theory, function, properties, true, &could_try_harder);
+  if (judgement->verdict == VERDICT_PROVED && annotation_has_contract(function)) {
+    judgement->precondition = join_clauses(arena, function, CLAUSE_REQUIRES);
+    judgement->postcondition = join_clauses(arena, function, CLAUSE_ENSURES);
+  }
+  prove_end(solvers);
+  prove_solvers_close(solvers, &errors);
+  return true;
+}

@@ -1,0 +1,74 @@
+#include "kernel/separation.h"
+
+static void add_finding(Arena *arena, Judgement *judgement, SepFailure failure) {
+  vec_push(arena, &judgement->findings,
+           (Finding){failure.property, failure.position, failure.message, failure.detail, NULL});
+}
+
+static void judge_lemma(SepTheory *theory, const AcslDefinition *lemma, ProveAxioms axioms,
+                        Judgement *judgement) {
+  ProveGoal goal = {
+      .formula = sep_theory_statement(theory, lemma), .failure = "", .is_lemma = true};
+  if (prove_goal(theory->logic, theory->solvers, axioms, &goal, NULL))
+    judgement->verdict = VERDICT_PROVED;
+  else
+    add_finding(
+        theory->logic->arena, judgement,
+        (SepFailure){PROPERTY_CONTRACTS, lemma->position, "this lemma is not proved", NULL});
+}
+
+static void take_report(Arena *arena, const SepReport *report, Judgement *judgement) {
+  if (!report->is_proved) {
+    add_finding(arena, judgement, report->failure);
+    return;
+  }
+  judgement->verdict = VERDICT_PROVED;
+  judgement->recursion = report->recursion;
+  for (int i = 0; i < judgement->loops.count; i++) {
+    judgement->loops.items[i].verdict = VERDICT_PROVED;
+    judgement->loops.items[i].reason = report->loop_reasons[i];
+  }
+  if (report->is_vacuous)
+    vec_push(arena, &judgement->notes, "its precondition contradicts itself or the axioms");
+  vec_each (callee, &report->callees)
+    if (!(*callee)->code.count)
+      vec_push(arena, &judgement->notes,
+               arena_format(arena, "assumes the contract of '%s'", (*callee)->name));
+}
+
+static void judge(SepTheory *theory, Properties properties, bool tries_hard, bool *could_try_harder,
+                  Judgement *judgement) {
+  Arena *arena = theory->logic->arena;
+  const Function *function = judgement->function;
+  const AcslDefinition *lemma = function->annotations ? function->annotations->lemma : NULL;
+  Strings assumed = {0};
+  ProveAxioms axioms = sep_theory_axioms(theory, lemma, &assumed);
+  if (lemma) {
+    judge_lemma(theory, lemma, axioms, judgement);
+  } else {
+    SepReport report = sep_verify(theory, axioms, function, properties, tries_hard);
+    *could_try_harder = report.could_try_harder;
+    take_report(arena, &report, judgement);
+  }
+  for (int i = 0; i < assumed.count && judgement->verdict == VERDICT_PROVED; i++)
+    vec_push(arena, &judgement->notes,
+             arena_format(arena, "assumes the axiom '%s'", assumed.items[i]));
+}
+
+Judgement separation_judge(SepTheory *theory, const Function *function, Properties properties,
+                           bool tries_hard, bool *could_try_harder) {
+  Arena *arena = theory->logic->arena;
+  Judgement *judgement = arena_one(arena, Judgement);
+  judgement->function = function;
+  vec_each (loop, &function->loops)
+    vec_push(arena, &judgement->loops, (LoopVerdict){.position = loop->position});
+  *could_try_harder = false;
+  if (!setjmp(theory->rejection->exit)) {
+    judge(theory, properties, tries_hard, could_try_harder, judgement);
+  } else {
+    Diagnostic error = theory->rejection->error;
+    add_finding(arena, judgement,
+                (SepFailure){PROPERTY_CONTRACTS, error.position, error.message, NULL});
+  }
+  return *judgement;
+}

@@ -1,0 +1,62 @@
+// The annotations of a program as formulas. Each is translated when first needed.
+#pragma once
+
+#include "base/rejection.h"
+#include "ir/annotation.h"
+#include "logic/collections.h"
+#include "prove/goal.h"
+#include "vc/separation/formula.h"
+
+// What an assertion or a loop says.
+typedef struct {
+  SepFormula formula;
+  FoTerm *variant; // may be NULL
+  const SepOrigin *variant_origin;
+} SepClauses;
+
+typedef struct {
+  FoTerms entry;   // a variable for each parameter's value on entry
+  FoTerms current; // and for each register's value at a point
+  FoTerm *result;
+  SepClauses pre; // its names keep their meaning in all the others
+  SepFormula post;
+  SepClauses *points; // one for each of the function's
+  bool is_spatial, may_diverge;
+} SepContract;
+
+typedef struct SepDefinition SepDefinition;
+
+typedef struct {
+  FoLogic *logic;
+  const FoLists *lists;
+  const Integers *integers;
+  ProveSolvers *solvers; // to show that recursive functions end
+  const Program *program;
+  Rejection *rejection; // for an annotation that is wrong or not supported
+  FoTerms globals;      // the address of each
+  SepContract **contracts;
+  SepDefinition *definitions;
+  VEC(SepPredicate *) predicates; // the recursive ones, each after those that it uses
+  int studied_count;              // of those, which have their lemmas
+  VEC(FoType *) types;            // abstract ones
+  ProveAxioms standard;           // of lists and integers
+} SepTheory;
+
+SepTheory *sep_theory_new(FoLogic *logic, const Program *program, ProveSolvers *solvers,
+                          Rejection *rejection);
+
+// A function with no contract requires and ensures `emp`.
+const SepContract *sep_contract_of(SepTheory *theory, const Function *function);
+
+// The lemmas of lists, and the program's axioms and lemmas that come before `end` (all, if that is
+// NULL) and can be translated. The program's axioms among them are added to `assumed`.
+ProveAxioms sep_theory_axioms(SepTheory *theory, const AcslDefinition *end, Strings *assumed);
+
+// What a lemma says.
+FoTerm *sep_theory_statement(SepTheory *theory, const AcslDefinition *lemma);
+
+// The type of the values in a register.
+Scalar sep_register_type(const Program *program, const Function *function, int index);
+
+// The clause without its keywords and its semicolon.
+const char *sep_clause_text(Arena *arena, const AcslClause *clause);

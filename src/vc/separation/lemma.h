@@ -1,0 +1,9 @@
+// What follows from the definitions of recursive predicates, by induction.
+#pragma once
+
+#include "vc/separation/contract.h"
+#include "vc/separation/state.h"
+
+// Conjectures invariants and lemmas for the theory's predicates, and gives them those that it
+// proves.
+void sep_derive_lemmas(SepProver *prover, SepTheory *theory);

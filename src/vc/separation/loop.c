@@ -1,0 +1,297 @@
+// A loop with an invariant. The memory that the invariant leaves out, the frame, may be used too:
+// it must keep its shape, and keeps each value that no round changes. Bounds of counters are
+// guessed, and a guess that a round breaks is dropped.
+#include "ir/flow.h"
+#include "vc/separation/establish.h"
+#include "vc/separation/executor.h"
+
+enum { MOST_GUESSES = 24 };
+
+// A value that the frame holds.
+typedef struct {
+  FoTerm *variable, *first;
+  bool is_changed;
+} Slot;
+
+// A sum of registers that may never be negative at the head, and may fall.
+typedef struct {
+  FoTerm *term;
+  bool is_broken;
+  SepMeasure measure;
+} Guess;
+
+typedef struct {
+  Executor *executor;
+  const Activation *activation;
+  const Loop *loop;
+  SepClauses clauses;
+  SepState entry;           // without the frame
+  SepFormula added, wanted; // the frame and the invariant
+  SepOrigin frame_origin;
+  VEC(Slot) slots;
+  FoTerms counters;  // for each register that the loop sets, its value at the head
+  bool *is_lost;     // for each register, whether a round may leave it without a value
+  int last_outer_id; // of a variable that means the same in all rounds, or is a counter
+  VEC(Guess) guesses;
+  SepMeasures measures;
+  bool is_stale; // something was assumed at the head that does not hold
+} Cycle;
+
+static bool is_slot(const SepAtom *chunk, int index) {
+  switch (chunk->kind) {
+  case SEP_CELL: return index == SEP_VALUE;
+  case SEP_ARRAY: return index >= SEP_CONTENTS;
+  case SEP_FAMILY: return index > 0;
+  case SEP_INSTANCE:
+    return index == sep_arity(chunk->predicate) || !chunk->predicate->is_pointer.items[index];
+  default: return false;
+  }
+}
+
+static void take_frame(Cycle *cycle) {
+  SepProver *prover = cycle->executor->prover;
+  FoLogic *logic = prover->logic;
+  SepCase added = {0}, wanted = {0};
+  SepAtoms chunks = cycle->entry.chunks;
+  vec_each (chunk, &chunks) {
+    if ((*chunk)->kind == SEP_HINT) continue;
+    sep_atoms_remove(logic, &cycle->entry.chunks, *chunk);
+    SepAtom atom = **chunk;
+    atom.is_zeroed = false;
+    vec_unshare(logic->arena, &atom.terms);
+    for (int i = 0; i < atom.terms.count; i++) {
+      if (!is_slot(&atom, i)) continue;
+      atom.terms.items[i] = sep_fresh(logic, sep_term(*chunk, i));
+      vec_push(logic->arena, &added.variables, atom.terms.items[i]);
+      vec_push(logic->arena, &cycle->slots, {atom.terms.items[i], .first = sep_term(*chunk, i)});
+    }
+    vec_push(logic->arena, &added.atoms, sep_atom(logic, atom));
+    atom.origin = &cycle->frame_origin;
+    vec_push(logic->arena, &wanted.atoms, sep_atom(logic, atom));
+  }
+  wanted.variables = added.variables;
+  cycle->added = sep_formula_star(logic, sep_formula_of(logic, added), cycle->clauses.formula);
+  cycle->wanted = sep_formula_star(logic, sep_formula_of(logic, wanted), cycle->clauses.formula);
+  cycle->added.names = cycle->wanted.names = cycle->clauses.formula.names;
+}
+
+// The term with the state's registers in place of the counters; NULL if one has no value.
+static FoTerm *in_state(const Cycle *cycle, FoTerm *term, const SepState *state) {
+  FoLogic *logic = cycle->executor->prover->logic;
+  SepBindings bindings = {0};
+  for (int i = 0; i < cycle->counters.count; i++) {
+    if (!cycle->counters.items[i] || !fo_mentions(term, cycle->counters.items[i])) continue;
+    if (!state->registers.items[i]) return NULL;
+    sep_bind(logic, &bindings, cycle->counters.items[i], state->registers.items[i]);
+  }
+  return sep_substitute(logic, term, bindings);
+}
+
+static bool is_bounded(const Cycle *cycle, FoTerm *term, const SepState *state) {
+  SepProver *prover = cycle->executor->prover;
+  FoTerm *value = in_state(cycle, term, state);
+  return value &&
+         sep_knows(prover, state,
+                   sep_at_most(prover->logic, integer_number(prover->logic, num(0)), value));
+}
+
+static bool is_outer(const Cycle *cycle, const FoTerm *term) {
+  vec_each (argument, &term->arguments)
+    if (!is_outer(cycle, *argument)) return false;
+  return term->kind != FO_VARIABLE || term->id <= cycle->last_outer_id;
+}
+
+static void add_guess(Cycle *cycle, FoTerm *term) {
+  SepProver *prover = cycle->executor->prover;
+  const FoTerm *counter = NULL;
+  vec_each (candidate, &cycle->counters)
+    if (*candidate && fo_mentions(term, *candidate)) counter = *candidate;
+  if (!counter || !is_outer(cycle, term) || cycle->guesses.count == MOST_GUESSES) return;
+  vec_each (guess, &cycle->guesses)
+    if (sep_is_same(guess->term, term)) return;
+  const char *reason = arena_format(prover->arena, "%s nears its bound", counter->text);
+  vec_push(prover->arena, &cycle->guesses,
+           {term, !is_bounded(cycle, term, &cycle->entry), {.reason = reason}});
+  cycle->is_stale = true;
+}
+
+static void make_counters(Cycle *cycle) {
+  const Function *function = cycle->activation->function;
+  FoLogic *logic = cycle->executor->prover->logic;
+  int count = function->registers.count;
+  cycle->counters = (FoTerms){arena_array(logic->arena, FoTerm *, count + 1), count, count};
+  cycle->is_lost = arena_array(logic->arena, bool, count + 1);
+  for (int pc = cycle->loop->head; flow_is_in_loop(function, cycle->loop, pc); pc++) {
+    int set = flow_result(&function->code.items[pc]);
+    if (set == NO_REGISTER) continue;
+    cycle->counters.items[set] = sep_fresh(logic, cycle->activation->contract->current.items[set]);
+    cycle->is_lost[set] = !cycle->entry.registers.items[set];
+  }
+  cycle->last_outer_id = logic->last_id;
+  const bool *is_live = flow_live_registers(cycle->executor->program, function, cycle->loop->head);
+  for (int i = 0; i < count; i++) {
+    FoTerm *counter = cycle->counters.items[i], *first = cycle->entry.registers.items[i];
+    if (!counter || !first || !is_live[i] ||
+        sep_register_type(cycle->executor->program, function, i).kind >= SCALAR_POINTER)
+      continue;
+    add_guess(cycle, sep_subtract(logic, counter, first));
+    add_guess(cycle, sep_subtract(logic, first, counter));
+  }
+}
+
+static SepOutcomes enter_head(Cycle *cycle) {
+  Executor *executor = cycle->executor;
+  SepProver *prover = executor->prover;
+  FoLogic *logic = prover->logic;
+  SepState head = cycle->entry;
+  for (int i = 0; i < cycle->counters.count; i++) {
+    FoTerm *counter = cycle->counters.items[i];
+    if (!counter) continue;
+    register_set(executor, &head, i, cycle->is_lost[i] ? NULL : counter);
+    Scalar type = sep_register_type(executor->program, cycle->activation->function, i);
+    if (!cycle->is_lost[i]) sep_assume(prover, &head, sep_in_range(logic, type, counter));
+  }
+  vec_each (guess, &cycle->guesses) {
+    guess->measure.is_broken = cycle->clauses.variant != NULL;
+    if (!guess->is_broken)
+      sep_assume(prover, &head, sep_at_most(logic, integer_number(logic, num(0)), guess->term));
+  }
+  SepUse use =
+      use_in_state(executor, cycle->activation, &head, &cycle->added, cycle->loop->position);
+  vec_each (slot, &cycle->slots)
+    if (!slot->is_changed) sep_bind(logic, &use.bindings, slot->variable, slot->first);
+  return sep_produce(prover, head, use);
+}
+
+static void check_registers(Cycle *cycle, const SepState *head, const SepState *round) {
+  bool is_regular = round->locals.count == head->locals.count;
+  for (int i = 0; is_regular && i < head->locals.count; i++)
+    is_regular = round->locals.items[i] == head->locals.items[i];
+  for (int i = 0; i < cycle->counters.count; i++) {
+    if (!cycle->counters.items[i])
+      is_regular &= round->registers.items[i] == head->registers.items[i];
+    else if (!round->registers.items[i] && !cycle->is_lost[i])
+      cycle->is_lost[i] = cycle->is_stale = true;
+  }
+  if (!is_regular)
+    executor_fault(cycle->executor, round, PROPERTY_CONTRACTS, cycle->loop->position,
+                   "a jump into or out of this loop is not supported under a heap contract");
+  vec_each (guess, &cycle->guesses)
+    if (!guess->is_broken && !is_bounded(cycle, guess->term, round))
+      guess->is_broken = cycle->is_stale = true;
+}
+
+static SepOutcomes close_round(Cycle *cycle, SepState round) {
+  Executor *executor = cycle->executor;
+  SepProver *prover = executor->prover;
+  const Function *function = cycle->activation->function;
+  Position position = function->is_model ? cycle->activation->call : cycle->loop->position;
+  SepDemand demand = {use_in_state(executor, cycle->activation, &round, &cycle->wanted, position),
+                      .is_exact = properties_have(executor->properties, PROPERTY_LEAKS)};
+  SepOutcomes outcomes;
+  SepMismatch mismatch;
+  if (sep_try_establish(prover, round, &demand, &outcomes, &mismatch)) return outcomes;
+  if (mismatch.origin == &cycle->frame_origin)
+    sep_fail(prover,
+             (SepFailure){PROPERTY_CONTRACTS, position,
+                          "this loop needs an invariant for the memory that it reshapes", NULL});
+  sep_fail(prover, sep_explain(prover, mismatch,
+                               (SepPurpose){"the invariant", "is not preserved", position}));
+}
+
+static void check_slots(Cycle *cycle, const SepOutcome *end) {
+  SepProver *prover = cycle->executor->prover;
+  vec_each (slot, &cycle->slots) {
+    FoTerm *is_kept =
+        sep_equal(prover->logic, sep_lookup(end->bindings, slot->variable), slot->first);
+    if (!slot->is_changed && !sep_knows(prover, &end->state, is_kept))
+      slot->is_changed = cycle->is_stale = true;
+  }
+}
+
+static void check_measures(Cycle *cycle, const SepOutcome *head, const SepOutcome *end) {
+  SepProver *prover = cycle->executor->prover;
+  const SepFormula *invariant = &cycle->clauses.formula;
+  vec_each (measure, &cycle->measures)
+    sep_measure_check(prover, &end->state, measure,
+                      sep_measure_value(prover, measure, invariant, head),
+                      sep_measure_value(prover, measure, invariant, end));
+  vec_each (guess, &cycle->guesses)
+    sep_measure_check(prover, &end->state, &guess->measure, guess->term,
+                      in_state(cycle, guess->term, &end->state));
+}
+
+// Runs one round from the head in each of its cases, or stops when the head turns out to be wrong.
+static SepStates go_round(Cycle *cycle) {
+  Executor *executor = cycle->executor;
+  SepStates exits = {0};
+  cycle->is_stale = false;
+  cycle->measures = sep_measures_of(executor->theory->lists, &cycle->clauses);
+  SepOutcomes heads = enter_head(cycle);
+  vec_each (head, &heads) {
+    Region region = {executor, cycle->activation, .loop = cycle->loop};
+    region_run(&region, head->state);
+    vec_each (round, &region.rounds) check_registers(cycle, &head->state, round);
+    vec_each (term, &region.comparisons) add_guess(cycle, *term);
+    vec_each (round, &region.rounds) {
+      SepOutcomes ends = cycle->is_stale ? (SepOutcomes){0} : close_round(cycle, *round);
+      vec_each (end, &ends) check_slots(cycle, end);
+      vec_each (end, &ends)
+        if (executor->must_end && !cycle->is_stale) check_measures(cycle, head, end);
+    }
+    if (cycle->is_stale) break;
+    if (!region.rounds.count && heads.count == 1)
+      vec_push(executor->prover->arena, &cycle->measures, {.reason = "it has one round at most"});
+    vec_each (exit, &region.exits) vec_push(executor->prover->arena, &exits, *exit);
+  }
+  return exits;
+}
+
+static void conclude(const Cycle *cycle) {
+  Executor *executor = cycle->executor;
+  const Function *function = cycle->activation->function;
+  const char *reason = sep_measures_reason(cycle->measures);
+  vec_each (guess, &cycle->guesses)
+    if (!reason && !guess->measure.is_broken) reason = guess->measure.reason;
+  if (reason && cycle->activation == executor->root)
+    executor->loop_reasons[cycle->loop - function->loops.items] = reason;
+  if (reason) return;
+  const SepOrigin *written = cycle->clauses.variant_origin;
+  if (written)
+    executor_fault(executor, &cycle->entry, PROPERTY_TERMINATION, written->position,
+                   "the variant '%s' may not fall, or may be negative", written->text);
+  executor_fault(executor, &cycle->entry, PROPERTY_TERMINATION,
+                 function->is_model ? cycle->activation->call : cycle->loop->position,
+                 "no measure was found that falls on each round of this loop");
+}
+
+SepStates loop_run(Executor *executor, const Activation *activation, const Loop *loop,
+                   SepState state) {
+  SepProver *prover = executor->prover;
+  SepStates exits = {0};
+  if (loop_run_as_call(executor, activation, loop, state, &exits)) return exits;
+  const Instruction *head = &activation->function->code.items[loop->head];
+  const AcslPoint *point = annotation_point(activation->function, head);
+  SepClauses clauses = {.formula = sep_formula_of(prover->logic, (SepCase){0})};
+  if (point && point->kind == POINT_LOOP) clauses = activation->contract->points[head->offset - 1];
+  SepDemand demand = {
+      .use = use_in_state(executor, activation, &state, &clauses.formula, loop->position)};
+  SepOutcomes entries = sep_establish(
+      prover, state, &demand, (SepPurpose){"the invariant", "is not established", loop->position});
+  vec_each (entry, &entries) {
+    Cycle cycle = {executor,
+                   activation,
+                   loop,
+                   clauses,
+                   .entry = entry->state,
+                   .frame_origin = {.position = loop->position, .text = "the rest of the memory"}};
+    take_frame(&cycle);
+    make_counters(&cycle);
+    SepStates own;
+    do own = go_round(&cycle);
+    while (cycle.is_stale);
+    if (executor->must_end) conclude(&cycle);
+    vec_each (exit, &own) vec_push(prover->arena, &exits, *exit);
+  }
+  return exits;
+}

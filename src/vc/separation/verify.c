@@ -1,0 +1,133 @@
+#include "vc/separation/verify.h"
+
+#include "ir/flow.h"
+#include "vc/separation/establish.h"
+#include "vc/separation/executor.h"
+#include "vc/separation/lemma.h"
+
+enum { MOST_QUESTIONS = 20000, MOST_STEPS = 20000 };
+
+static void check_return(Executor *executor, const SepState *end) {
+  SepProver *prover = executor->prover;
+  const Activation *root = executor->root;
+  const Instruction *instruction = &root->function->code.items[end->pc];
+  Position position = instruction->position.file ? instruction->position : root->function->position;
+  SepDemand demand = {{&root->contract->post, root->start.bindings, root->start.chunks},
+                      properties_have(executor->properties, PROPERTY_LEAKS),
+                      .is_reachable = true};
+  if (root->function->result && !end->result)
+    executor_fault(executor, end, PROPERTY_INITIALIZATION, position,
+                   "no value may be returned here");
+  sep_bind(prover->logic, &demand.use.bindings, root->contract->result,
+           end->result ? end->result : sep_fresh(prover->logic, root->contract->result));
+  sep_establish(prover, *end, &demand,
+                (SepPurpose){"the postcondition", "is not proved", position});
+}
+
+static void check_recursion_ends(Executor *executor, SepReport *report) {
+  if (!executor->recursive_call.file) return;
+  const SepOrigin *written = executor->root->contract->pre.variant_origin;
+  report->recursion = sep_measures_reason(executor->recursion);
+  if (report->recursion) return;
+  Arena *arena = executor->prover->arena;
+  sep_fail(executor->prover,
+           written ? (SepFailure){PROPERTY_TERMINATION, written->position,
+                                  arena_format(arena,
+                                               "the variant '%s' may not fall, or may be negative",
+                                               written->text),
+                                  NULL}
+                   : (SepFailure){PROPERTY_TERMINATION, executor->recursive_call,
+                                  executor->has_restarted
+                                      ? "no measure was found that falls on each round of this loop"
+                                      : "no measure was found that falls at each recursive call",
+                                  NULL});
+}
+
+static SepOutcomes enter(Executor *executor, const Activation *root) {
+  SepProver *prover = executor->prover;
+  const Function *function = root->function;
+  int count = function->registers.count;
+  SepState start = {.registers = {arena_array(prover->arena, FoTerm *, count + 1), count, count}};
+  SepUse use = {.formula = &root->contract->pre.formula};
+  for (int i = 0; i < function->parameter_count; i++) {
+    start.registers.items[i] = sep_any(prover, &start, function->registers.items[i].name,
+                                       sep_register_type(executor->program, function, i));
+    sep_bind(prover->logic, &use.bindings, root->contract->entry.items[i],
+             start.registers.items[i]);
+  }
+  return sep_produce(prover, start, use);
+}
+
+static void execute(Executor *executor, Activation *root, SepReport *report) {
+  SepProver *prover = executor->prover;
+  executor->recursion = sep_measures_of(executor->theory->lists, &root->contract->pre);
+  SepOutcomes starts = enter(executor, root);
+  report->is_vacuous = true;
+  vec_each (start, &starts) {
+    report->is_vacuous =
+        report->is_vacuous && sep_knows(prover, &start->state, prover->logic->falsity);
+    root->start = *start;
+    Region body = {executor, .activation = root};
+    region_run(&body, start->state);
+    vec_each (end, &body.exits) check_return(executor, end);
+  }
+  check_recursion_ends(executor, report);
+}
+
+static bool attempt(Executor *executor, Activation *root, SepReport *report) {
+  if (setjmp(executor->prover->exit)) return false;
+  execute(executor, root, report);
+  return true;
+}
+
+// Returns whether a loop was taken for a call.
+static bool verify(SepTheory *theory, SepProver prover, const Function *function,
+                   Properties properties, bool may_restart, SepReport *report) {
+  Activation root = {function, .contract = sep_contract_of(theory, function)};
+  Executor executor = {
+      &prover,
+      theory,
+      theory->program,
+      properties,
+      &root,
+      .must_end = properties_have(properties, PROPERTY_TERMINATION) && !root.contract->may_diverge,
+      .may_restart = may_restart && annotation_has_contract(function),
+      .loop_reasons = arena_array(prover.arena, const char *, function->loops.count + 1),
+      .steps = {MOST_STEPS}};
+  *report = (SepReport){.loop_reasons = executor.loop_reasons};
+  report->is_proved = attempt(&executor, &root, report);
+  report->failure = prover.failure;
+  report->could_try_harder = prover.could_try_harder;
+  vec_each (callee, &executor.callees)
+    if (*callee != function) vec_push(prover.arena, &report->callees, *callee);
+  if (executor.has_restarted) {
+    for (int i = 0; i < function->loops.count; i++)
+      if (!report->loop_reasons[i]) report->loop_reasons[i] = report->recursion;
+    if (!flow_is_recursive(theory->program, function)) report->recursion = NULL;
+  }
+  return executor.has_restarted;
+}
+
+SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *function,
+                     Properties properties, bool tries_hard) {
+  const Program *program = theory->program;
+  SepProver prover = {theory->logic,
+                      theory->logic->arena,
+                      theory->solvers,
+                      axioms,
+                      scalar_max((Scalar){SCALAR_SIGNED, (uint8_t)program->pointer_bits}),
+                      {MOST_QUESTIONS},
+                      .tries_hard = false};
+  sep_contract_of(theory, function);
+  vec_each (instruction, &function->code)
+    if (instruction->opcode == IR_CALL && instruction->a.kind == OPERAND_FUNCTION)
+      sep_contract_of(theory, program->functions.items[instruction->a.index]);
+  sep_derive_lemmas(&prover, theory);
+  prover.tries_hard = tries_hard;
+  prover.could_try_harder = false;
+  SepReport first, second;
+  if (!verify(theory, prover, function, properties, true, &first) || first.is_proved) return first;
+  verify(theory, prover, function, properties, false, &second);
+  first.could_try_harder |= second.could_try_harder;
+  return second.is_proved ? second : first;
+}
