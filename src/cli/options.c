@@ -110,7 +110,8 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
           arena,
           "Properties (all by default):\n  %s\n\n"
           "Other commands:\n  solve   separation-logic problems (see 'surefoot solve --help')\n"
-          "  extract WhyML as OCaml or C (see 'surefoot extract --help')\n\n"
+          "  extract WhyML as OCaml or C (see 'surefoot extract --help')\n"
+          "  recheck a certificate, by Coq (see 'surefoot recheck --help')\n\n"
           "Exit status:\n"
           "  0 all proved, 1 something refuted, 2 bad usage or input,\n"
           "  3 nothing refuted but something unknown",
@@ -199,7 +200,8 @@ static const char *read_operands(Arena *arena, char *const *operands, Strings *f
       return arena_format(arena, "unknown option '%s'; compiler flags go after '--'", *word);
   if (!operands[0]) return "expected a command, as in 'surefoot check FILE...'";
   if (strcmp(operands[0], "check") != 0)
-    return arena_format(arena, "unknown command '%s'; expected 'check' or 'solve'", operands[0]);
+    return arena_format(
+        arena, "unknown command '%s'; expected 'check' or another that --help lists", operands[0]);
   copy_strings(arena, files, operands + 1);
   return NULL;
 }

@@ -158,6 +158,19 @@ class Cache(ProjectTest):
             self.assertEqual(self.work(REFUTED), (1, 2))
             self.assertEqual(self.text(REFUTED, "--list"), report)
 
+    def test_entries_that_are_long_unused_are_removed(self) -> None:
+        self.project({"a.c": GOOD})
+        self.text(PROVED)
+        old = self.entries()
+        mine = old[0].with_name("notes")
+        mine.write_text("")
+        for path in (*old, mine, self.cache / "format"):
+            os.utime(path, (0, 0))
+        self.project({"b.c": BUG})
+        self.text(REFUTED)
+        self.assertEqual([path.exists() for path in (*old, mine)], [False, False, True])
+        self.assertEqual(self.work(REFUTED), (0, 0))
+
     def test_an_unknown_format_is_refused_and_kept(self) -> None:
         self.project({"a.c": GOOD})
         self.write("build/.surefoot-cache/format", "surefoot cache 99\n")

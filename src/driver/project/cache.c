@@ -8,6 +8,8 @@
 #define FORMAT_PREFIX "surefoot cache "
 #define FORMAT FORMAT_PREFIX "1\n"
 
+enum { DAY = 24 * 60 * 60, DAYS_KEPT = 30 };
+
 static bool add_build_note(GChecksum *sum, const char *at, const char *end) {
   while (at < end) {
     const ElfW(Nhdr) *note = (const void *)at;
@@ -107,4 +109,28 @@ void cache_remove(const Cache *cache, const Digest *key) {
   assert(cache->folder);
   g_autofree char *path = entry_path(cache, key);
   g_unlink(path);
+}
+
+// The files that a killed run had not yet renamed go too, but nothing that a user put there.
+static void prune_folder(const char *folder, time_t oldest) {
+  g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+  for (const char *name; files && (name = g_dir_read_name(files));) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    GStatBuf status;
+    if (strspn(name, "0123456789abcdef") == 2 * sizeof(Digest) - 2 && g_lstat(path, &status) == 0 &&
+        MAX(status.st_atime, status.st_mtime) < oldest)
+      g_unlink(path);
+  }
+}
+
+void cache_prune(const Cache *cache) {
+  if (!cache->folder) return;
+  g_autofree char *mark = g_build_filename(cache->folder, "format", NULL);
+  GStatBuf status;
+  time_t now = time(NULL);
+  if (g_stat(mark, &status) != 0 || status.st_mtime > now - DAY || g_utime(mark, NULL) != 0) return;
+  for (int prefix = 0; prefix <= UINT8_MAX; prefix++) {
+    g_autofree char *folder = g_strdup_printf("%s/%02x", cache->folder, prefix);
+    prune_folder(folder, now - (time_t)DAYS_KEPT * DAY);
+  }
 }

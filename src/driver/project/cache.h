@@ -23,3 +23,6 @@ char *cache_read(const Cache *cache, const Digest *key, size_t *size);
 bool cache_write(const Cache *cache, const Digest *key, const void *bytes, size_t size);
 
 void cache_remove(const Cache *cache, const Digest *key);
+
+// At most once a day, removes the entries that have been neither read nor written for a month.
+void cache_prune(const Cache *cache);

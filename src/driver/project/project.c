@@ -187,6 +187,7 @@ static void check_build(Project *project) {
     fail(project, NULL, run_serve(run));
   } else if (!project->errors.count && !run->options->question.parse_only) {
     judge_subjects(project);
+    cache_prune(&run->cache);
     if (!project->errors.count) report_subjects(project);
   }
   vec_each (subject, &run->subjects) json_decref(subject->record);

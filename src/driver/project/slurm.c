@@ -41,7 +41,7 @@ static const char *task_command(const Run *run, const Digest *job) {
     g_autofree char *argument = g_shell_quote(*word);
     g_string_append_printf(command, " %s", argument);
   }
-  return arena_string(run->arena, command->str);
+  return arena_format(run->arena, "%s >/dev/null", command->str);
 }
 
 // Keeps in `waiting` the subjects whose outcomes have not come.
