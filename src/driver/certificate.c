@@ -1,28 +1,24 @@
 #include "driver/certificate.h"
 
+#include "certify/program.h"
 #include "certify/termination.h"
+#include "driver/verify.h"
 #include "kernel/check.h"
 #include "report/describe.h"
 #include "report/record.h"
 
-typedef struct {
-  const char *kind, *topic;
-  json_t *statement, *names, *proof;
-  const char *obstacle; // if not NULL, why there is no proof
-} Attempt;
-
-static void add_attempt(Arena *arena, json_t *record, const Attempt *attempt) {
-  json_t *claim = json_pack("{ss ss}", "kind", attempt->kind, "topic", attempt->topic);
+static void add_claim(Arena *arena, json_t *record, const char *kind, const char *topic,
+                      Certified result) {
+  json_t *claim = json_pack("{ss ss}", "kind", kind, "topic", topic);
   json_array_append_new(json_object_get(record, "claims"), claim);
-  if (!attempt->obstacle) {
-    json_object_set_new(claim, "statement", attempt->statement);
-    json_object_set_new(claim, "names", attempt->names);
-    json_object_set_new(claim, "proof", attempt->proof);
+  if (!result.obstacle) {
+    json_object_set_new(claim, "statement", result.statement);
+    json_object_set_new(claim, "names", result.names);
+    json_object_set_new(claim, "proof", result.proof);
     return;
   }
-  json_object_set_new(claim, "reason", record_string(attempt->obstacle));
-  const char *note =
-      arena_format(arena, "%s is not certified: %s", attempt->topic, attempt->obstacle);
+  json_object_set_new(claim, "reason", record_string(result.obstacle));
+  const char *note = arena_format(arena, "%s is not certified: %s", topic, result.obstacle);
   json_array_append_new(json_object_get(json_object_get(record, "function"), "notes"),
                         record_string(note));
 }
@@ -48,28 +44,45 @@ static json_t *location_labels(Arena *arena, const Checked *safety, int location
   return json_pack("{so so}", "place", record_string(place), "variables", variables);
 }
 
-static Attempt attempt_termination(Arena *arena, const Judgement *judgement) {
-  Attempt attempt = {"termination", .topic = "termination"};
+static Certified certify_termination(Arena *arena, const Judgement *judgement) {
+  if (judgement->further_cases.count)
+    return (Certified){.obstacle = "its precondition has several cases"};
   const System *system = checked_system(judgement->safety);
-  attempt.obstacle = judgement->further_cases.count
-                         ? "its precondition has several cases"
-                         : termination_certify(arena, system, judgement->ranking,
-                                               &attempt.statement, &attempt.proof);
-  if (attempt.obstacle) return attempt;
-  attempt.names = json_pack("[o]", location_labels(arena, judgement->safety, 0, true));
+  Certified result = {0};
+  result.obstacle =
+      termination_certify(arena, system, judgement->ranking, &result.statement, &result.proof);
+  if (result.obstacle) return result;
+  result.names = json_pack("[o]", location_labels(arena, judgement->safety, 0, true));
   for (int i = 0; i < system->locations.count; i++)
-    json_array_append_new(attempt.names, location_labels(arena, judgement->safety, i, false));
-  return attempt;
+    json_array_append_new(result.names, location_labels(arena, judgement->safety, i, false));
+  return result;
+}
+
+static Certified certify_smallfoot(Arena *arena, const Program *program, const Function *function,
+                                   Properties properties) {
+  const Function *first_reading = program->functions.items[function->index];
+  return program_certify_smallfoot(
+      arena, function == first_reading ? program : first_reading->specification->other_reading,
+      function, verify_guess_invariants, properties_have(properties, PROPERTY_LEAKS));
+}
+
+static Certified certify_c(Arena *arena, const Judgement *judgement) {
+  if (judgement->further_cases.count)
+    return (Certified){.obstacle = "its precondition has several cases"};
+  return program_certify_c(arena, checked_task(judgement->safety),
+                           checked_proof(judgement->safety));
 }
 
 void certificate_attach(Arena *arena, const CheckOptions *options, const Program *program,
                         const Judgement *judgement, json_t *record) {
-  (void)program;
-  if (judgement->verdict != VERDICT_PROVED || !judgement->safety) return;
+  if (judgement->verdict != VERDICT_PROVED) return;
   json_object_set_new(record, "claims", json_array());
   Properties properties = options->question.properties;
-  if (properties_have(properties, PROPERTY_TERMINATION)) {
-    Attempt attempt = attempt_termination(arena, judgement);
-    add_attempt(arena, record, &attempt);
-  }
+  if (judgement->function->specification)
+    add_claim(arena, record, "program", "memory safety",
+              certify_smallfoot(arena, program, judgement->function, properties));
+  if (judgement->safety && properties_have(properties, PROPERTY_MEMORY))
+    add_claim(arena, record, "program", "memory safety", certify_c(arena, judgement));
+  if (judgement->safety && properties_have(properties, PROPERTY_TERMINATION))
+    add_claim(arena, record, "termination", "termination", certify_termination(arena, judgement));
 }

@@ -13,10 +13,19 @@ static Ruling judge(Arena *arena, const Task *task, const Guesses *guesses) {
   return specified_judge(arena, task, guesses, EFFORT_FULL, &advisor, &budget);
 }
 
-static Ruling judge_with_guesses(Arena *arena, const Task *task) {
+static const Assertion *guess(Arena *arena, const Task *task) {
   Budget budget = {GUESSING_STEPS};
   Advisor advisor = prover_advisor(prover_new(arena, &budget));
-  const Assertion *invariants = open_loops_guess(arena, task, &advisor, &budget);
+  return open_loops_guess(arena, task, &advisor, &budget);
+}
+
+const Assertion *verify_guess_invariants(Arena *arena, const Program *program,
+                                         const Function *function) {
+  return guess(arena, &(Task){machine_new(arena, program), function, PROPERTIES_ALL, false});
+}
+
+static Ruling judge_with_guesses(Arena *arena, const Task *task) {
+  const Assertion *invariants = guess(arena, task);
   if (!invariants) return judge(arena, task, NULL);
   Ruling ruling = judge(arena, task, &(Guesses){.invariants = invariants});
   if (ruling.judgement.verdict == VERDICT_UNKNOWN) {
