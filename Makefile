@@ -3,10 +3,13 @@
 #   make demo    build it and check the examples
 #   make test    build and run every test
 #   make lint    check formatting, clang-tidy and the layering of src/
+#   make install build everything, and install it under PREFIX
+#   make package build a Debian package in build/
 
 BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
 
 BUILD_PACKAGES = cmake pkg-config gcc g++ make libclang-19-dev llvm-19-dev libglib2.0-dev \
                  libgmp-dev libjansson-dev libyaml-dev libz3-4
@@ -22,7 +25,7 @@ CMAKE = cmake -S . -B '$(BUILD)' --log-level=WARNING -DCMAKE_BUILD_TYPE=Release 
 CONFIGURE = $(CMAKE) || $(CMAKE) --fresh
 COMPILE = MAKEFLAGS=--no-print-directory cmake --build '$(BUILD)' -j $(JOBS)
 
-.PHONY: all demo test lint
+.PHONY: install package all demo test lint
 .NOTPARALLEL:
 
 all:
@@ -43,3 +46,12 @@ lint:
 	@scripts/install-packages.sh $(LINT_PACKAGES)
 	@$(call CONFIGURE,ON)
 	@scripts/lint.sh '$(BUILD)' $(JOBS)
+
+install: all
+	@$(COMPILE)
+	cmake --install '$(BUILD)' --prefix '$(PREFIX)'
+
+package: all
+	@scripts/install-packages.sh dpkg-dev file
+	@$(COMPILE)
+	cd '$(BUILD)' && cpack

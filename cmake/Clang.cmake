@@ -2,9 +2,12 @@
 set(SUREFOOT_LLVM_DIR /usr/lib/llvm-19 CACHE PATH "Where LLVM and Clang 19 are installed")
 find_library(LIBCLANG_LIBRARY clang PATHS ${SUREFOOT_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 
+# The name without a version is only in the package for developers.
+file(REAL_PATH ${LIBCLANG_LIBRARY} libclang_path)
+
 target_include_directories(engine SYSTEM PRIVATE ${SUREFOOT_LLVM_DIR}/include)
 set_source_files_properties(src/front/c/unit.c PROPERTIES COMPILE_DEFINITIONS
-  "LIBCLANG_LIBRARY=\"${LIBCLANG_LIBRARY}\";CLANG_RESOURCES=\"${SUREFOOT_LLVM_DIR}/lib/clang/19\"")
+  "LIBCLANG_LIBRARY=\"${libclang_path}\";CLANG_RESOURCES=\"${SUREFOOT_LLVM_DIR}/lib/clang/19\"")
 
 # This file may use only inline code from Clang's headers: it links to neither LLVM nor libstdc++.
 # Access control is off for the bits of literals and for record layouts, whose accessors are not.

@@ -17,8 +17,7 @@ jobs:
           SUREFOOT_URL: ${{ vars.SUREFOOT_URL }}
         run: |
           git clone --depth 1 "$SUREFOOT_URL" /opt/surefoot
-          make -C /opt/surefoot
-          cmake --install /opt/surefoot/build --component program
+          make -C /opt/surefoot install
       - name: Write compile_commands.json
         run: cmake -S . -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
       # Status 3 means that nothing is refuted, but something is unknown.

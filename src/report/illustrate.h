@@ -1,4 +1,5 @@
-// What only the richer reports show. docs/reports.md has the members that these add to a record.
+// What only the richer reports show. A picture is {"boxes": [...]}, with the members of
+// logic/picture.h.
 #pragma once
 
 #include "kernel/verdict.h"
