@@ -11,6 +11,7 @@ typedef struct {
   FoLogic *logic;
   ProveSolvers *solvers;
   VcTasks tasks;
+  bool is_classical;
   void (*deliver)(void *, json_t *);
   void *context;
 } Run;
@@ -22,9 +23,10 @@ bool whyml_is_file(const char *file) {
 
 static json_t *judge_unit(void *context, int task) {
   const Run *run = context;
-  const VcUnit *unit = &run->tasks.units.items[task];
-  Function function = {.name = unit->name, .position = unit->position};
-  Judgement judgement = goals_judge(run->logic, run->solvers, unit, &function);
+  VcUnit unit = run->tasks.units.items[task];
+  if (run->is_classical) unit = vc_by_paths(run->logic, unit);
+  Function function = {.name = unit.name, .position = unit.position};
+  Judgement judgement = goals_judge(run->logic, run->solvers, &unit, &function);
   return record_of_judgement(&judgement);
 }
 
@@ -76,7 +78,7 @@ void whyml_check(const CheckOptions *options, int megabytes, void (*deliver)(voi
                  void *context) {
   Arena *arena = arena_new();
   Diagnostics errors = {0};
-  Run run = {.deliver = deliver, .context = context};
+  Run run = {.is_classical = options->uses_classical_vc, .deliver = deliver, .context = context};
   const MlProgram *program =
       front_whyml_load(arena, options->files.items[0], options->library_folders, &errors);
   if (program && !options->question.parse_only) {

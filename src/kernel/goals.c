@@ -9,6 +9,15 @@ static void add_reason(Arena *arena, Judgement *judgement, Position position, co
            (Finding){PROPERTY_CONTRACTS, position, .message = message, .detail = detail});
 }
 
+// The same goal may come once for each path to it.
+static bool has_failed(const Judgement *judgement, const ProveGoal *goal) {
+  vec_each (finding, &judgement->findings)
+    if (finding->message == goal->failure && finding->position.line == goal->position.line &&
+        finding->position.column == goal->position.column)
+      return true;
+  return false;
+}
+
 static void note_contradictions(FoLogic *logic, ProveSolvers *solvers, const VcUnit *unit,
                                 Judgement *judgement) {
   if (unit->assumed && prove_is_contradictory(logic, solvers, unit->axioms, unit->assumed))
@@ -25,6 +34,7 @@ Judgement goals_judge(FoLogic *logic, ProveSolvers *solvers, const VcUnit *unit,
   if (reason) add_reason(logic->arena, &judgement, unit->position, reason, NULL);
   for (int i = 0; !reason && i < unit->goals.count; i++) {
     const ProveGoal *goal = &unit->goals.items[i];
+    if (has_failed(&judgement, goal)) continue;
     if (judgement.findings.count == MOST_FAILURES) {
       add_reason(logic->arena, &judgement, goal->position,
                  "this goal and those after it were not tried", NULL);

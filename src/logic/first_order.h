@@ -77,7 +77,8 @@ typedef enum {
 
 struct FoTerm {
   FoKind kind;
-  int id; // of a variable
+  int id;       // of a variable
+  bool is_join; // a disjunction of the paths that meet at a point of a program
   FoSort *sort;
   const char *text;
   FoSymbol *symbol;

@@ -68,7 +68,8 @@ static void find_tactics(const Search *search, Node *node) {
     node->is_passed_over = node->unfoldings;
     return;
   }
-  ProveParts cases = node->cases < DEEPEST_CASES ? prove_cases(logic, part) : (ProveParts){0};
+  ProveParts cases =
+      node->cases < DEEPEST_CASES ? prove_cases(logic, part, false) : (ProveParts){0};
   if (cases.count) add_tactic(search, node, "cases", cases, (Node){.cases = node->cases + 1});
   node->is_passed_over = cases.count && node->cases;
 }

@@ -116,26 +116,29 @@ static const ProveFacts *assume_each(FoLogic *logic, const ProveFacts *facts, Fo
   return prove_assume(logic, facts, formula);
 }
 
-// `later` has the facts that came after the disjunction, newest first.
-static void add_cases(FoLogic *logic, ProvePart earlier, FoTerm *choice, FoTerms later,
-                      ProveParts *parts) {
-  if (choice->kind == FO_OR) {
-    vec_each (item, &choice->arguments) add_cases(logic, earlier, *item, later, parts);
-    return;
-  }
-  earlier.facts = assume_each(logic, earlier.facts, choice);
-  while (later.count)
-    earlier.facts = prove_assume(logic, earlier.facts, later.items[--later.count]);
-  vec_push(logic->arena, parts, earlier);
+static void gather_cases(FoLogic *logic, FoTerm *choice, bool is_join, FoTerms *cases) {
+  if (choice->kind != FO_OR || choice->is_join != is_join) vec_push(logic->arena, cases, choice);
+  else
+    vec_each (item, &choice->arguments) gather_cases(logic, *item, is_join, cases);
 }
 
-ProveParts prove_cases(FoLogic *logic, ProvePart part) {
+static bool is_choice(const FoTerm *formula, bool of_paths) {
+  return formula->kind == FO_OR && (formula->is_join || !of_paths);
+}
+
+ProveParts prove_cases(FoLogic *logic, ProvePart part, bool of_paths) {
   FoTerms later = {0};
   const ProveFacts *facts = part.facts;
-  for (; facts && facts->formula->kind != FO_OR; facts = facts->next)
+  for (; facts && !is_choice(facts->formula, of_paths); facts = facts->next)
     vec_push(logic->arena, &later, facts->formula);
+  FoTerms cases = {0};
+  if (facts) gather_cases(logic, facts->formula, facts->formula->is_join, &cases);
   ProveParts parts = {0};
-  if (facts)
-    add_cases(logic, (ProvePart){facts->next, part.formula}, facts->formula, later, &parts);
+  vec_each (item, &cases) {
+    part.facts = assume_each(logic, facts->next, *item);
+    for (int i = later.count - 1; i >= 0; i--)
+      part.facts = prove_assume(logic, part.facts, later.items[i]);
+    vec_push(logic->arena, &parts, part);
+  }
   return parts;
 }

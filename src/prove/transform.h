@@ -11,7 +11,8 @@ void prove_split(FoLogic *logic, const ProveFacts *facts, FoTerm *formula, Prove
 FoTerm *prove_unfold(FoLogic *logic, FoTerm *formula);
 
 // The part in each case of the newest disjunction among its facts; none if there is no such fact.
-ProveParts prove_cases(FoLogic *logic, ProvePart part);
+// With `of_paths`, only one that joins paths counts.
+ProveParts prove_cases(FoLogic *logic, ProvePart part, bool of_paths);
 
 // The formula with calls of recursive functions on known values worked out; NULL if it has none.
 FoTerm *prove_compute(FoLogic *logic, FoTerm *formula);

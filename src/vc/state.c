@@ -248,12 +248,26 @@ static void merge_cell(Vc *vc, VcOutcomes outcomes, const MlRegion *region, FoTe
 
 static int count_of(const ProveFacts *facts) { return facts ? facts->count : 0; }
 
+// If two outcomes know no more than a test and its negation, that test; else NULL.
+static FoTerm *only_test(VcOutcomes outcomes) {
+  const ProveFacts *yes = outcomes.items[0].state.facts, *no = outcomes.items[1].state.facts;
+  bool are_opposite = outcomes.count == 2 && yes && no && yes->next == no->next &&
+                      no->formula->kind == FO_NOT &&
+                      no->formula->arguments.items[0] == yes->formula;
+  return are_opposite ? yes->formula : NULL;
+}
+
 VcValue vc_merge(Vc *vc, VcOutcomes outcomes) {
   vc->state = outcomes.count == 1 ? outcomes.items[0].state : (VcState){.is_dead = !outcomes.count};
   if (outcomes.count < 2) return outcomes.count ? outcomes.items[0].value : (VcValue){0};
   FoTerm **terms = arena_array(vc->arena, FoTerm *, outcomes.count);
   vec_each (cell, &outcomes.items[0].state.store) merge_cell(vc, outcomes, cell->region, terms);
   for (int i = 0; i < outcomes.count; i++) terms[i] = outcomes.items[i].value.term;
+  FoTerm *test = only_test(outcomes);
+  if (test && terms[0] && terms[1] && terms[0]->sort->type == vc->logic->boolean->type) {
+    vc->state.facts = outcomes.items[0].state.facts->next;
+    return (VcValue){.term = fo_if(vc->logic, test, terms[0], terms[1])};
+  }
   VcValue value = {merge_terms(vc, outcomes, terms), outcomes.items[0].value.region};
   const ProveFacts *shared = outcomes.items[0].state.facts;
   vec_each (outcome, &outcomes)
@@ -266,7 +280,10 @@ VcValue vc_merge(Vc *vc, VcOutcomes outcomes) {
     FoTerm *path = vc->logic->truth;
     for (const ProveFacts *own = outcome->state.facts; own != shared; own = own->next)
       path = fo_binary(vc->logic, FO_AND, own->formula, path);
-    choice = fo_binary(vc->logic, FO_OR, choice, path);
+    bool is_first = choice == vc->logic->falsity;
+    choice =
+        is_first ? path : fo_term(vc->logic, FO_OR, path->sort, fo_terms(vc->logic, choice, path));
+    if (!is_first) choice->is_join = true;
   }
   vc->state.facts = prove_assume(vc->logic, shared, choice);
   return value;

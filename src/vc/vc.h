@@ -21,3 +21,7 @@ typedef struct {
 
 // For the modules of the file being checked, in source order.
 VcTasks vc_generate(const MlProgram *program);
+
+// The classical conditions: each goal once for every path to it, with no disjunction of paths among
+// its facts. A goal with too many paths becomes one that fails and says so.
+VcUnit vc_by_paths(FoLogic *logic, VcUnit unit);

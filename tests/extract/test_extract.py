@@ -89,8 +89,11 @@ class Extract(unittest.TestCase):
 
     def test_union_find(self) -> None:
         source = EXAMPLES / "union_find.mlw"
-        main = 'let () = let a, b = Client.main () in Printf.printf "%b %b" a b'
-        self.assertEqual(self.run_ocaml(source, main), "true false")
+        main = """module T = Of_types (struct type 'a cell = 'a ref end)
+            module V = T.Of_values (struct
+              let allocate = ref let load = (!) let store = (:=) let identical = (==) end)
+            let () = let a, b = V.Client.main () in Printf.printf "%b %b" a b"""
+        self.assertEqual(self.run_ocaml(source, main, "--only", "Client"), "true false")
         self.assertNotRegex(self.extract("ocaml", source), r"\b(rep|depth)\b")
 
     def test_verified_c_example(self) -> None:

@@ -1,17 +1,15 @@
 """WhyML as a user checks it. The binary is named by $SUREFOOT."""
 
-import json
 import os
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
-from typing import Any
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
+from command import HERE, ROOT, check, check_text, verdicts
+
 USES = "use int.Int use ref.Ref use list.List\n"
 BOX = "type box = { mutable cell: ref int } "
+CONTROL = [f"Control.{name}" for name in ("early", "bad_early", "short_circuit", "counts", "bad_break", "bad_raise")]
 
 REFUSED = {
     "let f (a b: ref int) = a := 1 let g (x: ref int) = let y = x in f x y": "'x' and 'y' are aliases",
@@ -32,6 +30,9 @@ REFUSED = {
     "type t = < range 0 9 > constant c : t = (10: t)": "outside the type",
     "type t = < range 1 0 >": "is empty",
     "val a: ref int let b = a": "cannot share mutable data with 'a'",
+    "let f () = while true do break Out done": "no target for 'break Out'",
+    "let f () = label L in while true do let g () = continue L in g () done": "no target for 'continue L'",
+    "let f () = for x in 0 with list do () done": "a module of iterators",
     "goal g: 1 = true": "is expected",
     "use no.Such": "no library 'no'",
     "goal g: " + "(" * 5000: "nested more than",
@@ -39,21 +40,6 @@ REFUSED = {
     "let f a = " + "let a = a, a in " * 40 + "a": "more than 1000 parts",
     "(* open": "not closed",
 }
-
-
-def check(path: Path, *flags: str, provers: str = "/nonexistent") -> Any:
-    """Finds other provers than Z3 only in the folder `provers`."""
-    command = [os.environ["SUREFOOT"], "check", "--format", "json", str(path), *flags]
-    environment = {**os.environ, "PATH": provers}
-    run = subprocess.run(command, capture_output=True, check=False, env=environment)
-    return json.loads(run.stdout)
-
-
-def check_text(text: str, *flags: str) -> Any:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "a é.mlw")
-        path.write_bytes(text.encode())
-        return check(path, *flags)
 
 
 class WhyML(unittest.TestCase):
@@ -83,11 +69,30 @@ class WhyML(unittest.TestCase):
     def test_library_and_examples_are_proved(self) -> None:
         for path in [*ROOT.glob("library/whyml/**/*.mlw"), *ROOT.glob("examples/*.mlw")]:
             with self.subTest(path.name):
-                self.assertEqual(check(path, provers=os.environ["PATH"])["verdict"], "proved")
+                report = check(path, provers=os.environ["PATH"])
+                self.assertEqual(report["verdict"], "proved")
+                self.assertEqual([unit["name"] for unit in report["functions"] if unit["notes"]], [])
+
+    def test_classical_conditions_give_the_same_verdicts(self) -> None:
+        flags = [word for name in CONTROL for word in ("--function", name)]
+        found = verdicts(check(HERE / "verdicts.mlw", "--classical-vc", *flags))
+        self.assertEqual(found, {name: "unknown" if ".bad_" in name else "proved" for name in CONTROL})
 
     def test_long_chain_of_ifs(self) -> None:
-        body = "if any bool then r := !r; " * 200
-        self.assertEqual(check_text(f"{USES}let f (r: ref int) ensures {{ !r = old !r }} = {body}")["verdict"], "proved")
+        text = f"{USES}let f (r: ref int) ensures {{ !r = old !r }} = " + "if any bool then r := !r; " * 200
+        self.assertEqual(check_text(text)["verdict"], "proved")
+        (unit,) = check_text(text, "--classical-vc")["functions"]
+        self.assertIn("more than 1024 paths", unit["reasons"][0]["message"])
+
+    def test_failed_goal_has_values(self) -> None:
+        text = "let f (n: int) (r: ref int) (l: list bool) requires { n = -3 /\\ !r = 7 /\\ l = Cons true Nil } = "
+        (unit,) = check_text(USES + text + "r := !r + 1; assert { !r < n }")["functions"]
+        self.assertEqual(unit["reasons"][0]["detail"], "a prover suggests l = Cons true Nil, r = 8, n = -3")
+
+    def test_contradictory_axioms_are_noted(self) -> None:
+        text = "function f int : int axiom up: forall n. f n > 0 axiom down: f 3 < 0 goal g: 1 = 1 goal h: 2 = 2"
+        first, second = check_text(USES + text)["functions"]
+        self.assertEqual((first["notes"], second["notes"]), (["the axioms before it are contradictory"], []))
 
     def test_assumptions_are_listed(self) -> None:
         report = check_text("\ufeffaxiom wrong: false\r\ngoal g:\t1 = 2\r\n")
@@ -97,16 +102,6 @@ class WhyML(unittest.TestCase):
     def test_contradictory_precondition_is_noted(self) -> None:
         (unit,) = check_text(USES + "let f (n: int) requires { n < n } = absurd; ()")["functions"]
         self.assertIn("contradicts", unit["notes"][0])
-
-    def test_other_provers_are_believed_only_if_they_answer_cleanly(self) -> None:
-        scripts = {"echo unsat": "proved", "echo unsat oops": "unknown", "echo unsat; exit 1": "unknown"}
-        for script, verdict in scripts.items():
-            with self.subTest(script), tempfile.TemporaryDirectory() as folder:
-                prover, path = Path(folder, "cvc5"), Path(folder, "goal.mlw")
-                prover.write_text(f"#!/bin/sh\n{script}\n")
-                prover.chmod(0o755)
-                path.write_text("predicate p goal g: p")
-                self.assertEqual(check(path, provers=folder)["verdict"], verdict)
 
     def test_library_folder(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
