@@ -3,7 +3,7 @@
 #include "extract/primitives.h"
 
 const char *c_atom(CWriter *writer, const char *expression) {
-  bool is_tight = !strchr("*&-!(", *expression);
+  bool is_tight = !strchr("*&-!~(", *expression);
   int depth = 0;
   for (const char *at = expression; *at && is_tight; at++) {
     depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
@@ -59,7 +59,10 @@ static const char *conversion(CWriter *writer, const MlNode *node) {
   const CType *type = type_of(writer, node);
   const MlNode *operand = node->items.items[0];
   if (operand->kind == ML_INTEGER) return integer(writer, operand->name, type);
-  if (is_named(operand, "to_int")) operand = operand->items.items[0];
+  // The to_int of a bit vector is not its value, but takes the top bit as a sign.
+  if (is_named(operand, "to_uint") ||
+      (is_named(operand, "to_int") && primitive_of(operand->symbol)->wide))
+    operand = operand->items.items[0];
   return c_format(writer, "(%s_t)%s", type->name, c_atom(writer, c_value(writer, operand)));
 }
 
@@ -80,6 +83,11 @@ static const char *expand(CWriter *writer, const MlNode *node, const char *templ
     at += is_contents;
     if (*at != '$') {
       g_string_append_c(text, *at);
+      continue;
+    }
+    if (at[1] == '0') {
+      g_string_append(text, own->name);
+      at++;
       continue;
     }
     bool is_free = at > template && (at[-1] == '[' || g_str_has_suffix(text->str, " = "));

@@ -33,6 +33,10 @@ static const struct {
     {"remainder", NULL,
      "$T_t $T_remainder($T_t a, $T_t b) {\n"
      "  return b < 1 && b + 1 == 0 ? 0 : a % b;\n"},
+    {"udiv", NULL, "$T_t $T_udiv($T_t a, $T_t b) {\n  return b ? a / b : ($T_t)-1;\n"},
+    {"urem", NULL, "$T_t $T_urem($T_t a, $T_t b) {\n  return b ? a % b : a;\n"},
+    {"lsl", NULL, "$T_t $T_lsl($T_t a, $T_t n) {\n  return n < 8 * sizeof a ? 1u * a << n : 0;\n"},
+    {"lsr", NULL, "$T_t $T_lsr($T_t a, $T_t n) {\n  return n < 8 * sizeof a ? a >> n : 0;\n"},
     {"new", NULL,
      "$E*$T_new($Evalue) {\n"
      "  $E*object = @_allocate(1, sizeof *object);\n"

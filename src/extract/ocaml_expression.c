@@ -47,7 +47,7 @@ static bool is_atom(const OcamlWriter *writer, const MlNode *node) {
   }
   const MlSymbol *symbol = node->symbol;
   const Primitive *primitive = primitive_of(symbol);
-  if (primitive) return !strpbrk(primitive->ocaml, " #$");
+  if (primitive) return !strpbrk(primitive->ocaml, " #$%");
   if (symbol->kind == ML_SYMBOL_FIELD)
     return !ocaml_is_given(writer, symbol) &&
            ocaml_is_record(ml_type_of(symbol->parameters.items[0]->sort));
@@ -122,32 +122,57 @@ static void native_operand(OcamlWriter *writer, const MlNode *node) {
   if (!is_native) ocaml_put(writer, ")");
 }
 
-static void primitive_call(OcamlWriter *writer, const MlNode *node, const Primitive *primitive) {
-  MlNodes operands = {0};
-  vec_each (item, &node->items)
-    if (*item) vec_push(writer->extraction->arena, &operands, *item);
-  bool is_wide =
-      primitive->wide && !ocaml_is_native(node->sort) && !ocaml_is_native(operands.items[0]->sort);
-  const char *at = is_wide ? primitive->wide : primitive->ocaml;
-  bool is_count = at[0] == '#' && !g_ascii_isdigit(at[1]);
-  bool widens = is_count && !ocaml_is_native(node->sort);
-  if (widens) ocaml_put(writer, "Z.of_int (");
-  for (at += is_count; *at; at++) {
-    if (*at != '$' && *at != '#') {
+static void unbounded_operand(OcamlWriter *writer, const MlNode *node) {
+  bool is_native = ocaml_is_native(node->sort);
+  if (is_native) ocaml_put(writer, "(Z.of_int ");
+  atom(writer, node);
+  if (is_native) ocaml_put(writer, ")");
+}
+
+static int width_of(OcamlWriter *writer, const MlNode *node) {
+  const MlNode *range = extraction_range(node->sort);
+  if (!range || *range->a->name == '-')
+    extraction_refuse(writer->extraction, node->position, "this is not a bit vector");
+  int bits = 1;
+  while (!extraction_range_fits(range, bits, false)) bits++;
+  return bits;
+}
+
+static void expand(OcamlWriter *writer, const MlNode *node, const char *at, MlNodes operands) {
+  for (; *at; at++) {
+    if (!strchr("$#%", *at)) {
       g_string_append_c(writer->text, *at);
       continue;
     }
-    int index = at[1] - '1';
+    char form = *at++;
+    int index = *at == 'W' ? 0 : *at - '1';
     if (index >= operands.count)
       extraction_refuse(writer->extraction, node->position,
                         "'%s' does not have the standard library's type", node->symbol->name);
     const MlNode *item = operands.items[index];
     // In OCaml, !r.f is (!r).f.
     bool is_after_bang = writer->text->str[writer->text->len - 1] == '!';
-    if (*at++ == '#') native_operand(writer, item);
+    if (*at == 'W') ocaml_put(writer, "%d", width_of(writer, item));
+    else if (form == '#') native_operand(writer, item);
+    else if (form == '%') unbounded_operand(writer, item);
     else enclosed(writer, item, is_after_bang ? item->kind != ML_VARIABLE : !is_atom(writer, item));
   }
-  if (widens) ocaml_put(writer, ")");
+}
+
+static void primitive_call(OcamlWriter *writer, const MlNode *node, const Primitive *primitive) {
+  MlNodes operands = {0};
+  vec_each (item, &node->items)
+    if (*item) vec_push(writer->extraction->arena, &operands, *item);
+  bool is_native = ocaml_is_native(node->sort);
+  bool is_wide =
+      primitive->wide && !is_native && operands.count && !ocaml_is_native(operands.items[0]->sort);
+  const char *template = is_wide ? primitive->wide : primitive->ocaml;
+  char form = strchr("#%", *template) && !g_ascii_isdigit(template[1]) ? *template ++ : 0;
+  if (form == '#' && !is_native) ocaml_put(writer, "Z.of_int (");
+  if (form == '%') ocaml_put(writer, "%sZ.extract (", is_native ? "Z.to_int (" : "");
+  expand(writer, node, template, operands);
+  if (form == '#' && !is_native) ocaml_put(writer, ")");
+  if (form == '%') ocaml_put(writer, ") 0 %d%s", width_of(writer, node), is_native ? ")" : "");
 }
 
 static const char *field_path(OcamlWriter *writer, const MlSymbol *field) {

@@ -9,6 +9,9 @@ static const Primitive types[] = {
     {"option", "Option", "option", "$1 Stdlib.Option.t", NULL, NULL},
     {"array", "Array", "array", "$1 Stdlib.Array.t", NULL, NULL},
     {"mach.array", NULL, "array", "$1 Stdlib.Array.t", NULL, NULL},
+    {"mach.array", "ArrayInt63", "array63", "int Stdlib.Array.t", NULL, NULL},
+    {"string", "Char", "char", "Stdlib.Char.t", NULL, NULL},
+    {"string", "StringBuffer", "buffer", "Stdlib.Buffer.t", NULL, NULL},
     {"matrix", "Matrix", "matrix", "(Z.t * $1 Stdlib.Array.t Stdlib.Array.t)", NULL, NULL},
     {"seq", "Seq", "seq", "$1 Stdlib.Array.t", NULL, NULL},
     {"queue", "Queue", "t", "$1 Stdlib.Queue.t", NULL, NULL},
@@ -39,6 +42,8 @@ static const Primitive values[] = {
     {"why3", NULL, "contents", "!$1", NULL, NULL},
     {"ref", "Ref", "!", "!$1", "*$1", NULL},
     {"ref", "Ref", ":=", "$1 := $2", "*$1 = $2", NULL},
+    {"array", "Init", "init", "(fun n f -> Stdlib.Array.init n (fun i -> f (Z.of_int i))) #1 $2", NULL, NULL},
+    {"mach.array", NULL, "init", "Stdlib.Array.init $1 $2", NULL, NULL},
     {"list", "List", "Nil", "[]", NULL, NULL},
     {"list", "List", "Cons", "$1 :: $2", NULL, NULL},
     {"option", "Option", "None", "None", NULL, NULL},
@@ -127,6 +132,27 @@ static const Primitive values[] = {
     {"stack", "Stack", "copy", "Stdlib.Stack.copy $1", NULL, NULL},
     {"stack", "Stack", "length", "#Stdlib.Stack.length $1", NULL, NULL},
 
+    {"string", "OCaml", "eq_char", "Stdlib.Char.equal $1 $2", NULL, NULL},
+    {"string", "OCaml", "code", "Stdlib.Char.code $1", NULL, NULL},
+    {"string", "OCaml", "chr", "Stdlib.Char.chr $1", NULL, NULL},
+    {"string", "OCaml", "get", "Stdlib.String.get $1 $2", NULL, NULL},
+    {"string", "OCaml", "=", "Stdlib.String.equal $1 $2", NULL, NULL},
+    {"string", "OCaml", "sub", "Stdlib.String.sub $1 $2 $3", NULL, NULL},
+    {"string", "OCaml", "concat", "$1 ^ $2", NULL, NULL},
+    {"string", "OCaml", "make", "Stdlib.String.make $1 $2", NULL, NULL},
+    {"string", "OCaml", "length", "Stdlib.String.length $1", NULL, NULL},
+    {"string", "StringBuffer", "create", "Stdlib.Buffer.create $1", NULL, NULL},
+    {"string", "StringBuffer", "contents", "Stdlib.Buffer.contents $1", NULL, NULL},
+    {"string", "StringBuffer", "sub", "Stdlib.Buffer.sub $1 $2 $3", NULL, NULL},
+    {"string", "StringBuffer", "add_string", "Stdlib.Buffer.add_string $1 $2", NULL, NULL},
+    {"string", "StringBuffer", "add_char", "Stdlib.Buffer.add_char $1 $2", NULL, NULL},
+    {"string", "StringBuffer", "truncate", "Stdlib.Buffer.truncate $1 $2", NULL, NULL},
+    {"string", "StringBuffer", "clear", "Stdlib.Buffer.clear $1", NULL, NULL},
+    {"string", "StringBuffer", "reset", "Stdlib.Buffer.reset $1", NULL, NULL},
+    {"string", "StringBuffer", "length", "Stdlib.Buffer.length $1", NULL, NULL},
+    {"ocaml", "Sys", "max_array_length", "Stdlib.Sys.max_array_length", NULL, NULL},
+
+    {"io", "StdIO", "print_char", "Stdlib.print_char $1", NULL, NULL},
     {"io", "StdIO", "print_string", "Stdlib.print_string $1", NULL, NULL},
     {"io", "StdIO", "print_int", "Stdlib.print_string (Z.to_string $1)", NULL, NULL},
     {"io", "StdIO", "print_newline", "Stdlib.print_newline ()", NULL, NULL},
@@ -143,7 +169,6 @@ static const Primitive array_operations[] = {
     {"array", NULL, "[]<-", "$1.(#2) <- $3", "$1.items[$2] = $3", NULL},
     {"array", NULL, "make", "Stdlib.Array.make #1 $2", "$0_make($1, $2)", NULL},
     {"array", NULL, "empty", "[||]", NULL, NULL},
-    {"array", NULL, "init", "(fun n f -> Stdlib.Array.init n (fun i -> f (Z.of_int i))) #1 $2", NULL, NULL},
     {"array", NULL, "copy", "Stdlib.Array.copy $1", "$0_copy($1)", NULL},
     {"array", NULL, "sub", "Stdlib.Array.sub $1 #2 #3", "$0_sub($1, $2, $3)", NULL},
     {"array", NULL, "append", "Stdlib.Array.append $1 $2", "$0_append($1, $2)", NULL},
@@ -174,7 +199,8 @@ static bool is_machine_integer(FoSort *sort) { return extraction_range(sort); }
 
 static bool is_array(FoSort *sort) {
   return primitive_is_type(sort, "array", "array") ||
-         primitive_is_type(sort, "mach.array", "array");
+         primitive_is_type(sort, "mach.array", "array") ||
+         primitive_is_type(sort, "mach.array", "array63");
 }
 
 const Primitive *primitive_of(const MlSymbol *symbol) {
@@ -184,11 +210,14 @@ const Primitive *primitive_of(const MlSymbol *symbol) {
   if (symbol->kind == ML_SYMBOL_VARIABLE ||
       (symbol->kind == ML_SYMBOL_ROUTINE && !(symbol->flags & ML_IS_GLOBAL)))
     return NULL;
+  const Primitive *found = find_in(values, library, symbol);
+  if (found) return found;
   if (g_str_has_suffix(library, "array") && handles(symbol, is_array))
     return find_in(array_operations, "array", symbol);
-  if (handles(symbol, is_machine_integer) && symbol->flags & ML_IS_ASSUMED)
-    return find_in(machine_operations, library, symbol);
-  return find_in(values, library, symbol);
+  if (symbol->kind != ML_SYMBOL_ROUTINE || !handles(symbol, is_machine_integer)) return NULL;
+  if (strcmp(library, "bv") == 0 || strcmp(library, "mach.bv") == 0)
+    return primitive_of_bits(symbol->name);
+  return symbol->flags & ML_IS_ASSUMED ? find_in(machine_operations, library, symbol) : NULL;
 }
 
 bool primitive_is_type(FoSort *sort, const char *library, const char *name) {

@@ -66,8 +66,9 @@ class Extract(unittest.TestCase):
 
     def compare(self, source: Path, module: str, in_c: bool, *flags: str) -> None:
         """Runs each function that has its result in a comment before it."""
-        cases = re.findall(r"\(\* (-?\d+) \*\) let (test_\w+)", source.read_text(encoding="utf-8"))
-        self.assertGreater(len(cases), 10)
+        text = source.read_text(encoding="utf-8").split(f"module {module}\n")[1].split("\nmodule ")[0]
+        cases = re.findall(r"\(\* (-?\d+) \*\) let (test_\w+)", text)
+        self.assertGreater(len(cases), 5)
         expected = [f"{name} {value}" for value, name in cases]
         show = "string_of_int" if in_c else "Z.to_string"
         main = "".join(f'let () = print_endline ("{name} " ^ {show} ({module}.{name} ()))\n'
@@ -82,6 +83,9 @@ class Extract(unittest.TestCase):
 
     def test_whole_language(self) -> None:
         self.compare(HERE / "language.mlw", "Language", False, "--only", "Language")
+
+    def test_library(self) -> None:
+        self.compare(HERE / "language.mlw", "Library", False, "--only", "Library")
 
     def test_random_programs(self) -> None:
         seed = int(os.environ.get("SEED", "1"))
