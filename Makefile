@@ -1,5 +1,5 @@
 # Installs what is missing and drives CMake.
-#   make         build build/surefoot
+#   make         build build/surefoot, and its Coq library if Coq is installed
 #   make demo    build it and check the examples
 #   make test    build and run every test
 #   make lint    check formatting, clang-tidy and the layering of src/
@@ -31,7 +31,7 @@ COMPILE = MAKEFLAGS=--no-print-directory cmake --build '$(BUILD)' -j $(JOBS)
 all:
 	@scripts/install-packages.sh $(BUILD_PACKAGES)
 	@$(call CONFIGURE,OFF)
-	@$(COMPILE) --target surefoot
+	@$(COMPILE) --target surefoot coq_library
 
 demo: all
 	@scripts/demo.sh '$(BUILD)/surefoot'

@@ -24,14 +24,14 @@ def measure(program: str, tasks: list[Path], certificate: Path) -> None:
     checking: list[float] = []
     sizes: list[int] = []
     for task in tasks:
-        answer, made = timed(program, "solve", task, "--timeout", "10", "--certificate", certificate)
+        answer, made = timed(program, "solve", task, "--certificate", certificate)
         if answer.returncode in (2, 3):
             continue
         solved += 1
-        outcome, checked = timed(program, "recheck", certificate, task)
+        outcome, checked = timed(program, "recheck", certificate, task, "--timeout", "600")
         if answer.returncode or outcome.returncode:
             lines = [line for line in outcome.stdout.splitlines() if not line.startswith(" ")]
-            print(task, answer.stdout.strip(), answer.returncode, *lines[:1], flush=True)
+            print(task, *[line for line in lines if "Coq proved" not in line][:1], flush=True)
             continue
         making.append(made)
         checking.append(checked)

@@ -11,6 +11,7 @@ set_property(SOURCE src/certify/coq.c APPEND PROPERTY COMPILE_DEFINITIONS
 find_program(COQC coqc)
 if(NOT COQC)
   message(STATUS "Coq was not found, so 'surefoot recheck' will have no library")
+  add_custom_target(coq_library)
   return()
 endif()
 

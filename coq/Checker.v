@@ -26,7 +26,8 @@ Lemma concludes_sound M whole values goals is_exact st index witnesses :
   concludes goals is_exact st index witnesses = true -> possible M whole values st ->
   concluded M goals is_exact values whole.
 Proof.
-  unfold concludes. destruct (member _ _) as [c |] eqn:inside; [apply nth_error_In in inside | easy].
+  unfold concludes.
+  destruct (member _ _) as [c |] eqn:inside; [apply nth_error_In in inside | easy].
   destruct (take_clause _ _ _ _) as [[] |] eqn:found; try easy. intros complete [s covered].
   destruct (take_clause_sound _ _ _ _ _ _ _ _ _ found covered)
     as (g & inner & [same _ _ (h & f & k & pieces & ->%star_nil_iff & ? & ?)]).
@@ -53,31 +54,34 @@ Proof. intros found. now rewrite holds_call, (nth_error_nth _ _ _ found). Qed.
 Section Entailing.
 Context (T : theory) (all : list summary) (library : list lemma).
 
-Definition entails is_lower (count : N) (f : formula) outside goals is_exact proof : bool :=
+Definition derives is_lower (count : N) (f : formula) outside goals is_exact proof : bool :=
   proves (Setting T all library is_lower None (concludes goals is_exact))
          count (new_variables 0 (N.to_nat count)) outside (Exists 0 f) proof.
 
 Definition check_lemma (p : proved) : bool :=
   let l := stated p in
-  entails (fun other => rank other <? rank l)%N (parameters l) (given l) (outside l) [result l] true
+  derives (fun other => rank other <? rank l)%N (parameters l) (given l) (outside l) [result l] true
           (steps p).
 
 Context (summarised : summaries_hold (holds T) all).
 
-Lemma entails_sound is_lower count f outside goals is_exact proof values h :
-  entails is_lower count f outside goals is_exact proof = true ->
+Lemma derives_sound is_lower count f outside goals is_exact proof values h :
+  derives is_lower count f outside goals is_exact proof = true ->
   (forall l g, In l library -> length g <= length h -> is_lower l = true \/ length g < length h ->
                lemma_holds (holds T) l g) ->
-  length values = N.to_nat count -> well_formed h -> formula_holds (holds T) (stack_of values) f h ->
+  length values = N.to_nat count -> well_formed h ->
+    formula_holds (holds T) (stack_of values) f h ->
   avoids (stack_of values) h outside -> concluded (holds T) goals is_exact values h.
 Proof.
-  unfold entails. intros checked usable size formed inner%plain_clause free. rewrite <- size in checked.
+  unfold derives. intros checked usable size formed inner%plain_clause free.
+  rewrite <- size in checked.
   apply (proves_sound (holds T) h values _ _) with (2 := checked) (3 := stack_variables values);
     trivial.
   split; cbn; eauto using theory_defines, concludes_sound. easy.
 Qed.
 
-Lemma check_lemmas_sound proofs : library = map stated proofs -> forallb check_lemma proofs = true ->
+Lemma check_lemmas_sound proofs :
+  library = map stated proofs -> forallb check_lemma proofs = true ->
   forall l h, In l library -> lemma_holds (holds T) l h.
 Proof.
   rewrite forallb_forall. intros listed checked l h.
@@ -87,7 +91,7 @@ Proof.
   induction level as [level lower] using (well_founded_ind N.lt_wf_0).
   intros l -> h -> inside values counted formed inner free.
   rewrite listed in inside. apply in_map_iff in inside as (p & <- & inside%checked).
-  apply concluded_exactly, entails_sound with (1 := inside); trivial.
+  apply concluded_exactly, derives_sound with (1 := inside); trivial.
   intros other g inside' bounded allowed.
   destruct (PeanoNat.Nat.eq_dec (length h) (length g)) as [same | different].
   - destruct allowed as [?%N.ltb_lt |]; [eauto | lia].
@@ -101,12 +105,12 @@ Definition check_valid (e : entailment) (p : evidence) : bool :=
   let all := map claimed (summaries_used p) in
   let library := map stated (lemmas_used p) in
   check_summaries T (summaries_used p) && forallb (check_lemma T all library) (lemmas_used p) &&
-  entails T all library (fun _ => true) (variables e) (premise e) [] (conclusions e) (exact e)
+  derives T all library (fun _ => true) (variables e) (premise e) [] (conclusions e) (exact e)
           (main_steps p).
 
 Theorem check_valid_sound e p : check_valid e p = true -> valid e.
 Proof.
   intros [[summarised%check_summaries_sound lemmas]%andb_prop main]%andb_prop values h ? ? ?.
-  apply entails_sound with (1 := summarised) (2 := main); trivial; [| constructor].
+  apply derives_sound with (1 := summarised) (2 := main); trivial; [| constructor].
   eauto using check_lemmas_sound.
 Qed.

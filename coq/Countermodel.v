@@ -9,7 +9,8 @@ Record countermodel := Countermodel {
   satisfaction : list step;
   refutations : list (list step) }. (* one for each conclusion *)
 
-Definition cell_atom (c : cell) : atom := Atom (Struct (kind c)) (map Const (address c :: contents c)).
+Definition cell_atom (c : cell) : atom :=
+  Atom (Struct (kind c)) (map Const (address c :: contents c)).
 
 Lemma constants_values s l : map (sum_value s) (map Const l) = l.
 Proof. rewrite map_map. apply map_id. Qed.
@@ -37,7 +38,8 @@ Proof.
   destruct (covers_items _ _ _ _ _ _ _ covered) as (h & -> & pieces). clear - structs pieces.
   induction pieces as [| it l h g h' split [inner _] _ IH]; trivial. cbn in *.
   apply andb_prop in structs as [struct ->%IH]. rewrite split. unfold is_struct in struct.
-  destruct (content it) as [[[] ?] |]; try easy. now apply holds_struct in inner as (? & ? & _ & ->).
+  destruct (content it) as [[[] ?] |]; try easy.
+  now apply holds_struct in inner as (? & ? & _ & ->).
 Qed.
 
 Definition check_invalid (e : entailment) (m : countermodel) : bool :=
@@ -60,7 +62,8 @@ Proof.
   pose proof (constants_values (stack_of []) (model_stack m)) as same.
   destruct (holds_e _ _ size formed) as (c & part & rest & inside & split & empty & inner).
   - apply plain_clause, concluded_exactly.
-    apply (proves_sound (holds (predicates e)) (model_heap m) _ _ _) with (2 := satisfied) (3 := same);
+    apply (proves_sound (holds (predicates e)) (model_heap m) _ _ _)
+      with (2 := satisfied) (3 := same);
       [| apply cells_describe | constructor].
     split; cbn; eauto using theory_defines, concludes_sound; easy.
   - destruct (all_pairs_in _ _ _ _ refuted inside) as [proof checked].

@@ -30,8 +30,12 @@ Qed.
 
 Definition expressions (q : sequent) : list expression :=
   held q ++ flat_map (fun p => [fst p; snd p]) (maybe_held q) ++
-  flat_map (fun p => match p with Equal a b | Unequal a b => [a; b] end) (left_facts q ++ right_facts q) ++
-  flat_map (fun a => match a with PointsTo e fields => e :: map snd fields | TreeOf _ stop e => [e; stop] end)
+  flat_map (fun p => match p with Equal a b | Unequal a b => [a; b] end)
+           (left_facts q ++ right_facts q) ++
+  flat_map (fun a => match a with
+                     | PointsTo e fields => e :: map snd fields
+                     | TreeOf _ stop e => [e; stop]
+                     end)
            (left_atoms q ++ right_atoms q).
 
 (* More moves than any branch has: a fact, an atom or a field causes only a few. *)
@@ -48,26 +52,31 @@ Local Open Scope Z_scope.
 
 (* Variables that the bindings do not equate get values that differ, above all the constants. *)
 Definition general_stack (q : sequent) (bound : bindings) : valuation :=
-  let top := fold_left (fun top e => match e with Val v => Z.max top v | _ => top end) (expressions q) 0 in
+  let top := fold_left Z.max (map (value (fun _ => 0)) (expressions q)) 0 in
   fun x => value (fun y => top + 1 + Z.of_N y) (bound x).
 
 (* A tree gets a root and its children. Their addresses are those from [fresh] on, but the first may
    be an intruder. Fields that the atom leaves open hold [junk]. *)
 Definition atom_cells (s : valuation) (junk fresh : Z) (intruder : option Z) (a : spatial) : heap :=
   let cell root links := make_cell root (map fst links) (fun name =>
-    match find (fun link => (fst link =? name)%N) links with Some link => snd link | None => junk end) in
+    match find (fun link => (fst link =? name)%N) links with
+    | Some link => snd link
+    | None => junk
+    end) in
   match a with
   | PointsTo root fields => [cell (value s root) (map (fun f => (fst f, value s (snd f))) fields)]
   | TreeOf names stop root =>
     if value s root =? value s stop then [] else
-    let children := map (fun i => match i, intruder with O, Some v => v | _, _ => fresh + Z.of_nat i end)
-                        (seq 0 (length names)) in
+    let children :=
+      map (fun i => match i, intruder with O, Some v => v | _, _ => fresh + Z.of_nat i end)
+          (seq 0 (length names)) in
     cell (value s root) (combine names children) ::
     map (fun child => cell child (map (fun name => (name, value s stop)) names)) children
   end.
 
 (* The general heap, and then each with one intruder in one segment. *)
-Fixpoint heaps_for (s : valuation) (values : list Z) (junk fresh : Z) (l : list spatial) : heap * list heap :=
+Fixpoint heaps_for (s : valuation) (values : list Z) (junk fresh : Z) (l : list spatial) :
+  heap * list heap :=
   match l with
   | [] => ([], [])
   | a :: rest =>
@@ -75,7 +84,8 @@ Fixpoint heaps_for (s : valuation) (values : list Z) (junk fresh : Z) (l : list 
     let (general, intruded) := heaps_for s values junk (fresh + Z.of_nat (length own)) rest in
     let intruders := match a with TreeOf [_] _ _ => values | _ => [] end in
     (own ++ general,
-     map (fun v => atom_cells s junk fresh (Some v) a ++ general) intruders ++ map (app own) intruded)
+     map (fun v => atom_cells s junk fresh (Some v) a ++ general) intruders ++
+       map (app own) intruded)
   end.
 
 Definition find_countermodel (q : sequent) : option (valuation * heap) :=
@@ -126,7 +136,8 @@ Proof.
 Qed.
 
 Theorem bring i j k l η π Π Σ Π' Σ' :
-  entails η π (to_front i Π) (to_front j Σ) (to_front k Π') (to_front l Σ') -> entails η π Π Σ Π' Σ'.
+  entails η π (to_front i Π) (to_front j Σ) (to_front k Π') (to_front l Σ') ->
+    entails η π Π Σ Π' Σ'.
 Proof. apply reorder; auto using to_front_perm. Qed.
 
 (* The positions, from 0, are in the facts and the atoms on the left, and then on the right. *)

@@ -19,7 +19,8 @@ Definition pure_test (s : valuation) (p : pure) : bool :=
 Lemma pure_tests s l : forallb (pure_test s) l = true <-> Forall (pure_holds s) l.
 Proof.
   rewrite forallb_forall, <- Forall_forall.
-  split; apply Forall_impl; intros [a b | a b]; cbn; now destruct (Z.eqb_spec (value s a) (value s b)).
+  split; apply Forall_impl; intros [a b | a b]; cbn;
+    now destruct (Z.eqb_spec (value s a) (value s b)).
 Qed.
 
 Fixpoint read_fields (c : cell) (names : list N) : option (list Z) :=
@@ -40,7 +41,8 @@ Qed.
 Definition take_cell (a : Z) : heap -> option (cell * heap) := take (fun c => (address c =? a)%Z).
 
 Lemma take_cell_finds h c rest : functional h -> Permutation h (c :: rest) ->
-  exists others, take_cell (address c) h = Some (c, others) /\ Permutation others rest /\ functional others.
+  exists others, take_cell (address c) h = Some (c, others) /\ Permutation others rest /\
+    functional others.
 Proof.
   intros unique split. assert (inside : In c h) by (rewrite split; now left).
   destruct (take_cell _ h) as [[d others] |] eqn:found.
@@ -67,7 +69,8 @@ Fixpoint eat_trees (names : list N) (stop : Z) (fuel : nat) : list Z -> heap -> 
       end
     end.
 
-Lemma eat_trees_sound names stop fuel : forall roots h rest, eat_trees names stop fuel roots h = Some rest ->
+Lemma eat_trees_sound names stop fuel :
+  forall roots h rest, eat_trees names stop fuel roots h = Some rest ->
   exists g, forest names stop roots g /\ Permutation h (g ++ rest).
 Proof.
   induction fuel as [| fuel less]; (induction roots as [| root more IH]; intros h rest; cbn;
@@ -82,9 +85,11 @@ Qed.
 
 Lemma eat_trees_complete names stop roots g : forest names stop roots g ->
   forall fuel h rest, length g <= fuel -> functional h -> Permutation h (g ++ rest) ->
-  exists others, eat_trees names stop fuel roots h = Some others /\ Permutation others rest /\ functional others.
+  exists others, eat_trees names stop fuel roots h = Some others /\ Permutation others rest /\
+    functional others.
 Proof.
-  induction 1 as [| roots g _ IH | c children roots g below differs%Z.eqb_neq fields%read_fields_iff split _ IH];
+  induction 1 as [| roots g _ IH |
+    c children roots g below differs%Z.eqb_neq fields%read_fields_iff split _ IH];
     intros fuel h rest enough unique ?.
   - exists h. now destruct fuel.
   - specialize (IH fuel h rest). destruct fuel; cbn; rewrite Z.eqb_refl; auto.
@@ -106,13 +111,15 @@ Lemma eat_sound s a h rest :
   eat s a h = Some rest -> exists g, spatial_holds s a g /\ Permutation h (g ++ rest).
 Proof.
   destruct a; cbn [eat]; [| setoid_rewrite tree_iff; apply eat_trees_sound].
-  destruct (take_cell _ _) as [[c others] |] eqn:found; [apply take_sound in found as [?%Z.eqb_eq ?] | easy].
+  destruct (take_cell _ _) as [[c others] |] eqn:found;
+    [apply take_sound in found as [?%Z.eqb_eq ?] | easy].
   destruct (read_fields _ _) as [values |] eqn:read; [apply read_fields_iff in read | easy].
   destruct (list_eq_dec _ _ _) as [-> |]; [intros [= <-] | easy].
   exists [c]. split; trivial. apply points_to_iff. exists c. now rewrite <- has_fields_map.
 Qed.
 
-Lemma eat_complete s a g h rest : spatial_holds s a g -> functional h -> Permutation h (g ++ rest) ->
+Lemma eat_complete s a g h rest :
+  spatial_holds s a g -> functional h -> Permutation h (g ++ rest) ->
   exists others, eat s a h = Some others /\ Permutation others rest /\ functional others.
 Proof.
   destruct a; cbn [eat].

@@ -68,17 +68,21 @@ Definition measured_list : theory :=
                           Atom (Call 0) [sum_variable 2; Plus 1 1 (Const (-1))]])]].
 
 (* The least fixed point gives induction, here for a property that no formula states. *)
-Example length_counts_cells x n h : holds measured_list (Call 0) [x; n] h -> n = Z.of_nat (length h).
+Example length_counts_cells x n h :
+  holds measured_list (Call 0) [x; n] h -> n = Z.of_nat (length h).
 Proof.
   intros list.
   apply (holds_induction measured_list
-           (fun name values h => forall x n, name = Call 0 -> values = [x; n] -> n = Z.of_nat (length h)))
+           (fun name values h =>
+             forall x n, name = Call 0 -> values = [x; n] -> n = Z.of_nat (length h)))
     with (2 := list) (x := x); trivial.
   clear. intros name values h [| | | | p c ? ? inside (more & _ & pure & spatial)] x n [= ->] ->.
   destruct inside as [<- | [<- | []]]; cbn [body facts atoms] in *.
-  - apply star_nil_iff in spatial as ->. rewrite !Forall_cons_iff in pure. destruct pure as (_ & zero & _).
+  - apply star_nil_iff in spatial as ->. rewrite !Forall_cons_iff in pure.
+    destruct pure as (_ & zero & _).
     change (1 * n + 0 = 0)%Z in zero. cbn. lia.
   - apply star_cons_iff in spatial as (g & ? & -> & [(? & ? & _ & ->)%holds_struct _] &
                                        (k & ? & split & [_ IH] & ->%star_nil_iff)%star_cons_iff).
-    specialize (IH _ (1 * n + -1)%Z eq_refl eq_refl). rewrite app_length, split, app_nil_r. cbn [length]. lia.
+    specialize (IH _ (1 * n + -1)%Z eq_refl eq_refl). rewrite app_length, split, app_nil_r.
+    cbn [length]. lia.
 Qed.

@@ -24,7 +24,9 @@ Lemma tally_perm l k x : Permutation l k -> tally l x = tally k x.
 Proof. induction 1; cbn; lia. Qed.
 
 Lemma tally_in l x : In x l <-> 0 < tally l x.
-Proof. induction l as [| a l IH]; cbn; [lia |]. rewrite IH. unfold hit. destruct (Z.eqb_spec a x); lia. Qed.
+Proof.
+  induction l as [| a l IH]; cbn; [lia |]. rewrite IH. unfold hit. destruct (Z.eqb_spec a x); lia.
+Qed.
 
 Lemma tally_distinct l : NoDup l <-> forall x, tally l x <= 1.
 Proof.
@@ -102,7 +104,8 @@ Definition field (c : cell) (name : N) : option Z := nth_error (contents c) (N.t
 Definition make_cell (a : Z) (names : list N) (f : N -> Z) : cell :=
   Cell a 0 (map (fun i => f (N.of_nat i)) (seq 0 (S (list_max (map N.to_nat names))))).
 
-Lemma make_cell_field a names f name : In name names -> field (make_cell a names f) name = Some (f name).
+Lemma make_cell_field a names f name :
+  In name names -> field (make_cell a names f) name = Some (f name).
 Proof.
   intros inside%(in_map N.to_nat). revert inside. unfold field, make_cell; cbn [contents].
   generalize (map N.to_nat names). intros l inside.
@@ -156,7 +159,8 @@ Context (names : list N) (stop : Z).
 Lemma forest_heap roots h : forest names stop roots h ->
   forall g, Permutation h g -> forest names stop roots g.
 Proof.
-  induction 1; intros g same; [apply Permutation_nil in same as ->; constructor | constructor; auto |].
+  induction 1; intros g same;
+    [apply Permutation_nil in same as ->; constructor | constructor; auto |].
   apply forest_node with children below; trivial. heaps.
 Qed.
 
@@ -179,7 +183,8 @@ Proof.
     + apply star_cons with [] h; trivial. apply holds_fold. constructor.
     + apply star_cons with (c :: g) k; [heaps | | trivial]. apply holds_fold. econstructor; eauto.
   - intros trees. apply flatten. revert trees. apply star_mono. intros r g tree.
-    apply (tree (fun n v g => forall r, n = Tree names -> v = [stop; r] -> forest names stop [r] g));
+    apply (tree (fun n v g =>
+      forall r, n = Tree names -> v = [stop; r] -> forest names stop [r] g));
       trivial.
     intros n v k [| | | ? ? c children ? below ? ? ? subtrees |] r' [= ->] [= -> <-];
       [repeat constructor |].
@@ -191,7 +196,10 @@ Lemma forest_stop roots h : forest names stop roots h -> uses h stop = 0.
 Proof. induction 1; trivial. count_at stop. Qed.
 
 Lemma forest_roots roots h v : forest names stop roots h -> v <> stop -> tally roots v <= uses h v.
-Proof. induction 1 as [| ? ? ? IH | ? ? ? ? ? ? ? ? ? IH]; intros differs; [easy | |]; revert IH; count_at v. Qed.
+Proof.
+  induction 1 as [| ? ? ? IH | ? ? ? ? ? ? ? ? ? IH]; intros differs; [easy | |]; revert IH;
+    count_at v.
+Qed.
 
 Lemma forest_leaves roots : Forall (fun r => r = stop) roots -> forest names stop roots [].
 Proof. induction 1; subst; now constructor. Qed.
@@ -207,7 +215,8 @@ End Forest.
 Lemma forest_names names others stop roots h :
   Permutation names others -> forest names stop roots h -> forest others stop roots h.
 Proof.
-  intros order. induction 1 as [| | c children roots h below ? fields ? _ IH]; [now constructor.. |].
+  intros order.
+  induction 1 as [| | c children roots h below ? fields ? _ IH]; [now constructor.. |].
   destruct (Permutation_Forall2 order fields) as (moved & same & ?).
   apply forest_node with moved below; trivial. rewrite forest_star in *. revert IH.
   now apply star_perm, Permutation_app_tail.
@@ -217,7 +226,8 @@ Lemma tree_iff s names stop root h :
   spatial_holds s (TreeOf names stop root) h <-> forest names (value s stop) [value s root] h.
 Proof.
   split; [intros ?; now apply forest_star, star_one |]. intros grown. apply holds_fold.
-  apply forest_cases in grown as [[-> empty] | (? & c & children & below & same & ? & ? & subtrees)].
+  apply forest_cases in grown
+    as [[-> empty] | (? & c & children & below & same & ? & ? & subtrees)].
   - inversion empty. constructor.
   - rewrite app_nil_r in subtrees. apply forest_star in subtrees. rewrite <- same.
     apply unfolds_node with children below; trivial. congruence.
@@ -252,7 +262,8 @@ Proof.
   induction 1 as [| ? ? empty | c children ? g below ? fields split _ IH];
     intros first more k [= <- ->] outside rest; [now inversion empty |].
   apply forest_node with children (below ++ k); [count_at stop | trivial | heaps |].
-  inversion fields as [| ? next ? ? _ none]; inversion none; subst. apply IH; trivial. count_at stop.
+  inversion fields as [| ? next ? ? _ none]; inversion none; subst. apply IH; trivial.
+  count_at stop.
 Qed.
 
 (** * Precision: a formula describes at most one part of a heap *)
@@ -275,7 +286,8 @@ Proof. intros split within. apply incl_app_inv. intros c. rewrite <- split. appl
 
 (* The root of a tree within the heap is the heap's cell at that address. *)
 Lemma forest_at whole names stop c children roots h :
-  functional whole -> In c whole -> incl h whole -> address c <> stop -> has_fields c names children ->
+  functional whole -> In c whole -> incl h whole -> address c <> stop ->
+    has_fields c names children ->
   forest names stop (address c :: roots) h ->
   exists below, Permutation h (c :: below) /\ forest names stop (children ++ roots) below.
 Proof.
@@ -296,7 +308,8 @@ Proof.
     apply (incl_split _ _ [c] _ split') in within as []. apply IH in rest; trivial. heaps.
 Qed.
 
-Lemma spatial_precise whole s a g h : functional whole -> spatial_holds s a g -> spatial_holds s a h ->
+Lemma spatial_precise whole s a g h :
+  functional whole -> spatial_holds s a g -> spatial_holds s a h ->
   incl g whole -> incl h whole -> Permutation g h.
 Proof.
   intros unique. destruct a.

@@ -1,6 +1,6 @@
-(* The inferences of Berdine, Calcagno and O'Hearn, in the form that Tuerk and Gordon give them. Each
-   is stated as "premise <-> conclusion", about the first members of the lists; [reorder] brings
-   others there. Unroll-list has a file of its own. *)
+(* The inferences of Berdine, Calcagno and O'Hearn, in the form that Tuerk and Gordon give them.
+   Each is stated as "premise <-> conclusion", about the first members of the lists; [reorder]
+   brings others there. Unroll-list has a file of its own. *)
 From Coq Require Import Lia.
 From Surefoot Require Export Forests.
 
@@ -17,7 +17,7 @@ Proof.
   unfold fits, reserved in *. now rewrite <- cells, <- pairs.
 Qed.
 
-(* What the left-hand side says of some addresses, so that rules can state it in one place. *)
+(* P holds of every model of the left-hand side. *)
 Definition left_implies η π Π Σ (P : valuation -> heap -> Prop) : Prop :=
   forall s h, fits s η π h -> Forall (pure_holds s) Π -> star (spatial_holds s) Σ h -> P s h.
 
@@ -53,7 +53,8 @@ Lemma barred_tree Π Σ Π' Σ' names stop root :
 Proof.
   intros barred; split; intros premise s h fit pure spatial.
   - assert (value s root = value s stop).
-    { apply star_cons_iff in spatial as (g & k & ? & first & _). pose proof (tree_root _ _ _ _ _ first).
+    { apply star_cons_iff in spatial as (g & k & ? & first & _).
+      pose proof (tree_root _ _ _ _ _ first).
       generalize (barred s). count_at (value s root). }
     apply premise; [trivial | now constructor | now apply star_empty_tree in spatial].
   - facts. apply premise; try easy. now apply star_empty_tree.
@@ -78,7 +79,9 @@ Theorem remove_trivial_tree_right names e :
 Proof. split; intros premise s h; specialize (premise s h); now rewrite star_empty_tree in *. Qed.
 
 Theorem hypothesis p : In p Π -> entails η π Π Σ Π' Σ' <-> entails η π Π Σ (p :: Π') Σ'.
-Proof. intros inside. apply implied_goal. intros s h _ all _. revert inside. now apply Forall_forall. Qed.
+Proof.
+  intros inside. apply implied_goal. intros s h _ all _. revert inside. now apply Forall_forall.
+Qed.
 
 Theorem axiom : entails η π Π [] [] [].
 Proof. now split. Qed.
@@ -96,7 +99,8 @@ Theorem excluded_middle a b :
   entails η π (Equal a b :: Π) Σ Π' Σ' /\ entails η π (Unequal a b :: Π) Σ Π' Σ' <->
   entails η π Π Σ Π' Σ'.
 Proof.
-  split; [intros [equal unequal] s h ? ? | intros premise; split; intros s h ? ?; facts; now apply premise].
+  split; [| intros premise; split; intros s h ? ?; facts; now apply premise].
+  intros [equal unequal] s h ? ?.
   destruct (Z.eq_dec (value s a) (value s b)); [apply equal | apply unequal]; auto.
 Qed.
 
@@ -120,17 +124,25 @@ Proof. apply implied_fact. intros s h ? ? atoms. first_atom atoms. facts. count_
 Theorem partial_points_to_points_to a b f g :
   entails η π (Unequal a b :: Π) (PointsTo a f :: PointsTo b g :: Σ) Π' Σ' <->
   entails η π Π (PointsTo a f :: PointsTo b g :: Σ) Π' Σ'.
-Proof. apply implied_fact. intros s h ? _ atoms. do 2 first_atom atoms. facts. count_at (value s a). Qed.
+Proof.
+  apply implied_fact. intros s h ? _ atoms. do 2 first_atom atoms. facts. count_at (value s a).
+Qed.
 
 Theorem partial_points_to_tree a fields names stop b :
-  entails η π (Unequal a b :: Unequal b stop :: Π) (PointsTo a fields :: TreeOf names stop b :: Σ) Π' Σ' <->
+  entails η π (Unequal a b :: Unequal b stop :: Π) (PointsTo a fields :: TreeOf names stop b :: Σ)
+    Π' Σ' <->
   entails η π (Unequal b stop :: Π) (PointsTo a fields :: TreeOf names stop b :: Σ) Π' Σ'.
-Proof. apply implied_fact. intros s h ? ? atoms. do 2 first_atom atoms. facts. count_at (value s a). Qed.
+Proof.
+  apply implied_fact. intros s h ? ? atoms. do 2 first_atom atoms. facts. count_at (value s a).
+Qed.
 
 Theorem partial_tree_tree m y a n z b :
-  entails η π (Unequal a b :: Unequal a y :: Unequal b z :: Π) (TreeOf m y a :: TreeOf n z b :: Σ) Π' Σ' <->
+  entails η π (Unequal a b :: Unequal a y :: Unequal b z :: Π) (TreeOf m y a :: TreeOf n z b :: Σ)
+    Π' Σ' <->
   entails η π (Unequal a y :: Unequal b z :: Π) (TreeOf m y a :: TreeOf n z b :: Σ) Π' Σ'.
-Proof. apply implied_fact. intros s h ? ? atoms. do 2 first_atom atoms. facts. count_at (value s a). Qed.
+Proof.
+  apply implied_fact. intros s h ? ? atoms. do 2 first_atom atoms. facts. count_at (value s a).
+Qed.
 
 Theorem unroll_nil_list link e :
   entails η π (Equal Nil e :: Π) Σ Π' Σ' <-> entails η π Π (ls link Nil e :: Σ) Π' Σ'.
@@ -161,7 +173,8 @@ Qed.
 Lemma trade_up η1 π1 a b rest :
   (forall s, Forall (pure_holds s) Π -> fits s η1 π1 [] -> exists g, spatial_holds s a g /\
      (forall x, uses g x = tally (reserved s η1 π1) x) /\
-     forall whole part, functional whole -> incl g whole -> incl part whole -> spatial_holds s b part ->
+     forall whole part, functional whole -> incl g whole -> incl part whole ->
+       spatial_holds s b part ->
        exists k, Permutation part (g ++ k) /\ star (spatial_holds s) rest k) ->
   entails η π Π (a :: Σ) Π' (b :: Σ') -> entails (η1 ++ η) (π1 ++ π) Π Σ Π' (rest ++ Σ').
 Proof.
@@ -171,7 +184,8 @@ Proof.
   destruct (conclusion s _ larger pure) as [? (part & l & split & wanted & ?)%star_cons_iff];
     [now apply star_cons with g h |].
   apply (parted (g ++ h)) in wanted as (k & ? & ?);
-    [| eauto using fits_functional | auto with datatypes | apply (incl_split _ _ _ _ split), incl_refl].
+    [| eauto using fits_functional | auto with datatypes
+     | apply (incl_split _ _ _ _ split), incl_refl].
   split; trivial. apply star_app. exists k, l. split; [heaps | easy].
 Qed.
 
@@ -194,7 +208,8 @@ Proof.
   split; [eauto using spatial_precise | constructor].
 Qed.
 
-Lemma some_cell s e fields : NoDup (map fst fields) -> exists c, spatial_holds s (PointsTo e fields) [c].
+Lemma some_cell s e fields :
+  NoDup (map fst fields) -> exists c, spatial_holds s (PointsTo e fields) [c].
 Proof.
   intros distinct.
   assert (exists f, forall p, In p fields -> f (fst p) = value s (snd p)) as [f agrees].
@@ -202,20 +217,23 @@ Proof.
     apply NoDup_cons_iff in distinct as [new [f agrees]%IH].
     exists (fun n => if (n =? fst p)%N then value s (snd p) else f n).
     intros q [-> | inside]; [now rewrite N.eqb_refl |].
-    destruct (N.eqb_spec (fst q) (fst p)) as [same |]; auto. destruct new. rewrite <- same. now apply in_map. }
+    destruct (N.eqb_spec (fst q) (fst p)) as [same |]; auto. destruct new. rewrite <- same.
+    now apply in_map. }
   exists (make_cell (value s e) (map fst fields) f). apply points_to_iff. eexists. repeat split.
   intros p inside. rewrite make_cell_field, agrees; auto using in_map.
 Qed.
 
 Lemma fewer_fields s e fields wanted g :
-  incl wanted fields -> spatial_holds s (PointsTo e fields) g -> spatial_holds s (PointsTo e wanted) g.
+  incl wanted fields -> spatial_holds s (PointsTo e fields) g ->
+    spatial_holds s (PointsTo e wanted) g.
 Proof. rewrite !points_to_iff. intros ? (c & ? & ? & ?). eauto 6. Qed.
 
 (* The least tree: nothing, or one cell. *)
 Lemma some_tree s names stop root : exists g, spatial_holds s (TreeOf names stop root) g /\
   (forall x, uses g x = tally (reserved s [] [(root, stop)]) x) /\
   (value s root = value s stop /\ g = [] \/
-   exists c, g = [c] /\ address c = value s root /\ has_fields c names (map (fun _ => value s stop) names)).
+   exists c, g = [c] /\ address c = value s root /\
+     has_fields c names (map (fun _ => value s stop) names)).
 Proof.
   destruct (Z.eq_dec (value s root) (value s stop)).
   { exists []. split; [now apply empty_tree | split; [intros x; count_at x | auto]]. }
@@ -232,31 +250,36 @@ Theorem frame_base a : entails η π Π Σ Π' Σ' -> entails η π Π (a :: Σ)
 Proof. apply (frame_down [] []). split; trivial. intros x. count_at x. Qed.
 
 Lemma frame_points_to_down e fields wanted : incl wanted fields ->
-  entails (e :: η) π Π Σ Π' Σ' -> entails η π Π (PointsTo e fields :: Σ) Π' (PointsTo e wanted :: Σ').
+  entails (e :: η) π Π Σ Π' Σ' ->
+  entails η π Π (PointsTo e fields :: Σ) Π' (PointsTo e wanted :: Σ').
 Proof.
   intros within. apply (frame_down [e] []). intros s g first. split; [eauto using fewer_fields |].
   pose proof (points_to_root _ _ _ _ first). intros x. count_at x.
 Qed.
 
 Theorem frame_points_to e fields wanted : incl wanted fields -> NoDup (map fst fields) ->
-  entails (e :: η) π Π Σ Π' Σ' <-> entails η π Π (PointsTo e fields :: Σ) Π' (PointsTo e wanted :: Σ').
+  entails (e :: η) π Π Σ Π' Σ' <->
+  entails η π Π (PointsTo e fields :: Σ) Π' (PointsTo e wanted :: Σ').
 Proof.
   intros within distinct. split; [now apply frame_points_to_down | apply (frame_up [e] [])].
   intros s. destruct (some_cell s e _ distinct) as [c first]. exists [c].
-  repeat split; eauto using fewer_fields. pose proof (points_to_root _ _ _ _ first). intros x. count_at x.
+  repeat split; eauto using fewer_fields. pose proof (points_to_root _ _ _ _ first). intros x.
+  count_at x.
 Qed.
 
 Theorem frame_tree names stop e : entails η ((e, stop) :: π) Π Σ Π' Σ' <->
   entails η π Π (TreeOf names stop e :: Σ) Π' (TreeOf names stop e :: Σ').
 Proof.
-  split; [apply (frame_down [] [(e, stop)]); eauto using tree_root | apply (frame_up [] [(e, stop)])].
+  split; [apply (frame_down [] [(e, stop)]); eauto using tree_root |].
+  apply (frame_up [] [(e, stop)]).
   intros s. destruct (some_tree s names stop e) as (g & ? & ? & _). eauto.
 Qed.
 
 (* Unrolls any tree on the right whose root is a cell on the left; [links] are its fields. *)
 Section UnrollRight.
 Context (e stop : expression) (fields links : list (N * expression)) (within : incl links fields).
-Context (root_is_node : forall s, Forall (pure_holds s) Π -> value s e <> 0%Z -> value s e <> value s stop).
+Context (root_is_node :
+  forall s, Forall (pure_holds s) Π -> value s e <> 0%Z -> value s e <> value s stop).
 
 Lemma node_fields s c : spatial_holds s (PointsTo e fields) [c] ->
   address c = value s e /\ has_fields c (map fst links) (map (value s) (map snd links)).
@@ -281,7 +304,8 @@ Theorem unroll_right_tree : NoDup (map fst fields) ->
 Proof.
   intros distinct. split; [apply unroll_right_down | apply (trade_up [e] [])].
   intros s pure fit. destruct (some_cell s e _ distinct) as [c first]. exists [c].
-  destruct (node_fields s c first) as [root children]. repeat split; [trivial | intros x; count_at x |].
+  destruct (node_fields s c first) as [root children].
+  repeat split; [trivial | intros x; count_at x |].
   intros whole part ? ? ? tree%tree_iff. rewrite <- root in tree.
   apply (forest_at whole) with (5 := children) in tree as (k & ? & subtrees); auto using in_eq.
   - exists k. rewrite app_nil_r in subtrees. now rewrite trees_iff.
@@ -295,7 +319,8 @@ Theorem unroll_right_list link a b stop fields :
   entails (a :: η) π Π Σ Π' (ls link b stop :: Σ') <->
   entails η π Π (PointsTo a fields :: Σ) Π' (ls link a stop :: Σ').
 Proof.
-  intros differs ? ?. apply (unroll_right_tree a stop fields [(link, b)]); auto using incl_cons, incl_nil_l.
+  intros differs ? ?.
+  apply (unroll_right_tree a stop fields [(link, b)]); auto using incl_cons, incl_nil_l.
   intros s pure _. exact (proj1 (Forall_forall _ _) pure _ differs).
 Qed.
 
@@ -303,7 +328,9 @@ Theorem unroll_right_bin_tree l r e a b fields :
   In (l, a) fields -> In (r, b) fields -> NoDup (map fst fields) ->
   entails (e :: η) π Π Σ Π' (bin_tree l r a :: bin_tree l r b :: Σ') <->
   entails η π Π (PointsTo e fields :: Σ) Π' (bin_tree l r e :: Σ').
-Proof. intros. apply (unroll_right_tree e Nil fields [(l, a); (r, b)]); auto using incl_cons, incl_nil_l. Qed.
+Proof.
+  intros. apply (unroll_right_tree e Nil fields [(l, a); (r, b)]); auto using incl_cons, incl_nil_l.
+Qed.
 
 Lemma append_list_down link a b c : anchored η π Π Σ c ->
   entails η ((a, b) :: π) Π Σ Π' (ls link b c :: Σ') ->
@@ -361,7 +388,8 @@ Proof.
     apply map_ext. intros p. cbn. now rewrite !same.
   - rewrite Forall_map. split; apply Forall_impl; intros []; cbn; now rewrite !same.
   - assert (atom : forall a, spatial_holds s (put_spatial a) = spatial_holds s' a).
-    { intros []; cbn; rewrite !same, ?map_map; trivial. do 2 f_equal. apply map_ext. intros. apply same. }
+    { intros []; cbn; rewrite !same, ?map_map; trivial. do 2 f_equal. apply map_ext. intros.
+      apply same. }
     rewrite star_map. split; apply star_mono; intros a g; now rewrite atom.
 Qed.
 
@@ -378,7 +406,8 @@ Proof.
   - pose (s' y := value s (put (Var y))).
     destruct (put_meaning s s') as (-> & pure & spatial); [now intros [] |].
     rewrite !pure, !spatial. intros. apply given; trivial. constructor; trivial.
-    unfold s', put; cbn. rewrite N.eqb_refl. destruct e as [y |]; cbn; trivial. now destruct (y =? x)%N.
+    unfold s', put; cbn. rewrite N.eqb_refl. destruct e as [y |]; cbn; trivial.
+    now destruct (y =? x)%N.
 Qed.
 
 End Substitution.

@@ -58,7 +58,10 @@ Proof.
 Qed.
 
 Fixpoint all_differ (l : list Z) : bool :=
-  match l with [] => true | a :: rest => if existsb (Z.eqb a) rest then false else all_differ rest end.
+  match l with
+  | [] => true
+  | a :: rest => if existsb (Z.eqb a) rest then false else all_differ rest
+  end.
 
 Lemma all_differ_sound l : all_differ l = true -> NoDup l.
 Proof.

@@ -98,7 +98,9 @@ Definition rule (C : context) (r : step) (st : state) : option (list state) :=
     when knows (known st) (equation (sum_variable x) value) give
     Some [state_map (replace x value) st]
   | Clash =>
-    when some evidently_false (known st) || clashes (Const 0 :: absent st) (items st) give Some []
+    (* [orb] would run both tests. *)
+    if some evidently_false (known st) then Some []
+    else when clashes (Const 0 :: absent st) (items st) give Some []
   | Arithmetic used r => when forallb (knows (known st)) used && refutes used r give Some []
   | Cases name =>
     let? (it, rest) := take_item name (items st) in
@@ -109,7 +111,8 @@ Definition rule (C : context) (r : step) (st : state) : option (list state) :=
     match take_item name (items st) with
     | Some (Item _ (Some (Atom (Call p) values)) _ false, rest) =>
       let? clauses := member (definitions C) p in
-      Some (map (fun c => add_clause (summaries C) false first values c (with_items rest st)) clauses)
+      let others := with_items rest st in
+      Some (map (fun c => add_clause (summaries C) false first values c others) clauses)
     | _ => None
     end
   | Locate name =>
@@ -195,9 +198,9 @@ Proof.
 Qed.
 
 Lemma clash_sound s st : covers s st [] [] ->
-  some evidently_false (known st) || clashes (Const 0 :: absent st) (items st) = true -> False.
+  clashes (Const 0 :: absent st) (items st) = true -> False.
 Proof.
-  intros covered [wrong | clash]%orb_prop; [apply (evidently_false_sound s _ wrong), covered |].
+  intros covered clash.
   destruct (covers_items _ _ _ _ _ _ _ covered) as (h & same & pieces).
   apply (clashes_sound s _ _ whole clash); [now apply star_heap with h | apply sound |].
   constructor; [apply well_formed_nil, sound | apply covered].
@@ -215,7 +218,8 @@ Proof.
   apply (atom_summary M _ (summaries_sound sound)) in summarised
     as (_ & x & inside & (pure & more & empty)%situation_at_holds); trivial.
   exists x. split; trivial. apply covers_facts; trivial.
-  assert (all : owns s g (taken (situation_at (arguments a) x) ++ owned it)) by now apply Forall_app.
+  assert (all : owns s g (taken (situation_at (arguments a) x) ++ owned it))
+    by now apply Forall_app.
   destruct (vacant _); [| now apply changed].
   apply covers_facts; auto. rewrite empty in all by trivial. repeat constructor.
   now destruct all.
@@ -239,7 +243,8 @@ Proof.
   destruct (covers_item _ _ _ _ _ _ _ _ _ _ covered found) as (g & _ & inner & _ & _ & _ & taken).
   destruct (IH _ _ _ _ _ selected (taken live)) as (g' & ? & ? & after).
   exists (g ++ g'). split; [| split].
-  - apply star_cons with g g'; trivial. rewrite (atoms_agree_sound M s _ _ _ agree) by apply covered.
+  - apply star_cons with g g'; trivial.
+    rewrite (atoms_agree_sound M s _ _ _ agree) by apply covered.
     destruct inner as [inner _]. now rewrite is_atom in inner.
   - now apply star_cons with g g'.
   - apply covers_heaps with (1 := after); heaps.
@@ -293,9 +298,11 @@ Proof.
       * lia.
       * destruct allowed as [| smaller]; auto. apply (shrinks_sound s _ h) in smaller; trivial. lia.
       * now rewrite map_length.
-      * apply (formula_carried _ _ _ carried). split; trivial. apply (knows_all s _ _ pure), covered.
+      * apply (formula_carried _ _ _ carried). split; trivial.
+        apply (knows_all s _ _ pure), covered.
   - eexists. split; [apply in_or_app; left; apply in_map, inside |]. exists s.
-    apply (covers_push _ _ _ _ _ _ _ (Item 0 None [instance arguments t] false) g [] after); trivial.
+    apply (covers_push _ _ _ _ _ _ _ (Item 0 None [instance arguments t] false) g [] after);
+      trivial.
     repeat constructor. now rewrite carried.
 Qed.
 
@@ -320,7 +327,8 @@ Proof.
   - destruct (knows _ _) eqn:equal; [injection applied as <- | easy].
     apply (knows_sound s), equation_holds in equal; trivial. rewrite sum_variable_value in equal.
     apply one. exists s. eauto using covers_map, replace_carries.
-  - destruct (_ || _) eqn:clash; [| easy]. destruct (clash_sound s st covered clash).
+  - destruct (some _ _) eqn:wrong; [destruct (evidently_false_sound s _ wrong all) |].
+    destruct (clashes _ _) eqn:clash; [| easy]. destruct (clash_sound s st covered clash).
   - destruct (_ && _) eqn:checked; [| easy]. apply andb_prop in checked as [pure refuted].
     destruct (refutes_sound _ _ s refuted). eauto using knows_all.
   - destruct (take_item _ _) as [[it rest] |] eqn:found; [| easy].
@@ -340,11 +348,13 @@ Proof.
     apply (cells_sound sound _ _ _ _ concrete) in inner as (c & inside & <- & same).
     2: { intros c ?. rewrite split. apply in_or_app. auto. }
     pose proof (equations_hold s arguments) as equal. cbn in same. rewrite same in equal.
-    right. eexists. split; [apply in_map | exists s; exact (covers_facts _ _ _ _ _ _ _ _ covered equal)].
+    right. eexists.
+    split; [apply in_map | exists s; exact (covers_facts _ _ _ _ _ _ _ _ covered equal)].
     apply filter_In. split.
     + apply in_map_iff. exists c. rewrite filter_In, N.eqb_refl. auto.
     + destruct (some _ _) eqn:wrong; trivial. destruct (evidently_false_sound s _ wrong equal).
-  - destruct (take_item _ _) as [[[? [a |] ? []] rest] |] eqn:found; try easy. injection applied as <-.
+  - destruct (take_item _ _) as [[[? [a |] ? []] rest] |] eqn:found; try easy.
+    injection applied as <-.
     destruct (covers_item _ _ _ _ _ _ _ _ _ _ covered found) as (g & _ & inner & _ & _ & _ & taken).
     apply one. exists s. specialize (taken eq_refl).
     apply (marks_sound _ _ _ _ (star_one _ _ _ inner)) in taken.
@@ -389,9 +399,11 @@ Theorem proves_sound s first arguments outside c proof :
   clause_holds M c values whole -> avoids (stack_of values) whole outside -> goal.
 Proof.
   intros checked same inner free. eapply (run_sound _ _ _ checked); [now left |].
-  apply (add_clause_sound _ _ _ _ (summaries_sound sound) s) with whole; [| congruence | apply sound].
+  apply (add_clause_sound _ _ _ _ (summaries_sound sound) s) with whole;
+    [| congruence | apply sound].
   split; cbn; trivial; [constructor | |].
-  - apply (all_carried _ _ _ (instance_carries s _) (fun a => ~ allocated whole a)). now rewrite same.
+  - apply (all_carried _ _ _ (instance_carries s _) (fun a => ~ allocated whole a)).
+    now rewrite same.
   - exists [], [], []. repeat split; [constructor | heaps..].
 Qed.
 

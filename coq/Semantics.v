@@ -1,4 +1,4 @@
-(* What follows from the definitions: the algebra of heaps, and the laws of the least fixed point. *)
+(* The algebra of heaps, and the laws of the least fixed point. *)
 From Coq Require Import Lia.
 From Surefoot Require Export Definitions.
 

@@ -257,7 +257,8 @@ Lemma add_atoms_sound s is_framed l : forall st g,
 Proof.
   induction l as [| a l IH]; cbn; intros st g waiting.
   - intros ->%star_nil_iff _. now destruct is_framed.
-  - intros (h1 & h2 & split & first & others)%star_cons_iff [formed ?]%(well_formed_parts _ _ _ split).
+  - intros (h1 & h2 & split & first & others)%star_cons_iff
+      [formed ?]%(well_formed_parts _ _ _ split).
     apply IH with h2; trivial.
     destruct (atom_summary s a h1 first formed) as [(pure & ? & _)%situation_at_holds _].
     destruct is_framed; apply (covers_facts _ _ _ _ _) with (2 := pure) in waiting.

@@ -13,7 +13,10 @@ Definition is_in (st : state) (x : situation) : bool :=
 
 Definition summary_context (all : list summary) (y : summary) : context :=
   Setting [] all [] (fun _ => false) None (fun st index _ =>
-    match member (cases y) index with Some x => is_in st (always y) && is_in st x | None => false end).
+    match member (cases y) index with
+    | Some x => is_in st (always y) && is_in st x
+    | None => false
+    end).
 
 Definition keeps (all : list summary) (y : summary) (c : clause) (proof : list step) : bool :=
   proves (summary_context all y) (arity y) (new_variables 0 (N.to_nat (arity y))) [] c proof.
@@ -31,7 +34,8 @@ Proof.
   rewrite <- (covers_slots _ _ _ _ _ _ _ covered). apply situation_at_holds. split; [| split].
   - apply (knows_all s _ _ pure), covered.
   - apply Forall_forall. intros t inside. rewrite forallb_forall in mine.
-    apply mine, some_sound in inside as (it & inside & owner%sum_in_sound). clear - same inside owner.
+    apply mine, some_sound in inside as (it & inside & owner%sum_in_sound).
+    clear - same inside owner.
     induction same as [| a l h h1 h2 split [_ owning] _ IH]; [easy |].
     apply (allocated_split _ _ _ _ split). destruct inside as [-> |]; auto.
     left. unfold owns in owning. rewrite Forall_forall in owning. auto.
@@ -53,7 +57,8 @@ Proof.
   apply (proves_sound M h values _ _) with (2 := checked) (3 := stack_variables values);
     [split; cbn; try easy | trivial | constructor].
   - intros p ? ? ?. unfold member. now destruct (N.to_nat p).
-  - intros st index _. destruct (member _ _) as [x |] eqn:inside; [apply nth_error_In in inside | easy].
+  - intros st index _.
+    destruct (member _ _) as [x |] eqn:inside; [apply nth_error_In in inside | easy].
     intros []%andb_prop ?. split; eauto using is_in_sound.
 Qed.
 

@@ -19,7 +19,8 @@ Lemma star_owner {A} (P : A -> heap -> Prop) l h c : star P l h -> In c h ->
 Proof.
   induction 1 as [| a l h h1 h2 split ? ? IH]; [easy |]. rewrite split at 1.
   intros [| (b & rest & g & k & same & ? & ? & ? & ?)%IH]%in_app_iff; [exists a, l, h1, h2; easy |].
-  exists b, (a :: rest), g, (h1 ++ k). repeat split; trivial; [| heaps | now apply star_cons with h1 k].
+  exists b, (a :: rest), g, (h1 ++ k).
+  repeat split; trivial; [| heaps | now apply star_cons with h1 k].
   rewrite same. constructor.
 Qed.
 
@@ -27,7 +28,8 @@ Section Links.
 Context (link : N) (junk : Z).
 
 (* A cell whose other fields lead nowhere. *)
-Definition linked (a b : Z) : cell := make_cell a [link] (fun n => if (n =? link)%N then b else junk).
+Definition linked (a b : Z) : cell :=
+  make_cell a [link] (fun n => if (n =? link)%N then b else junk).
 
 Lemma linked_link a b : field (linked a b) link = Some b.
 Proof. unfold linked. rewrite make_cell_field, N.eqb_refl; auto using in_eq. Qed.
@@ -39,11 +41,14 @@ Proof. intros ->%make_cell_only. destruct (N.eqb_spec name link); auto. Qed.
 Lemma splice names stop first middle last roots h : forest names stop roots h ->
   middle <> stop -> junk <> stop -> uses h junk = 0 -> (forall v, uses h v <= 1) ->
   In (linked middle last) h -> ~ In middle roots ->
-  (forall c, In c h -> c = linked first middle \/ c = linked middle last \/ ~ In middle (contents c)) ->
+  (forall c, In c h ->
+    c = linked first middle \/ c = linked middle last \/ ~ In middle (contents c)) ->
   exists rest, Permutation h (linked first middle :: linked middle last :: rest) /\
-    forall g, forest [link] last [first] g -> uses g stop = 0 -> forest names stop roots (g ++ rest).
+    forall g, forest [link] last [first] g -> uses g stop = 0 ->
+      forest names stop roots (g ++ rest).
 Proof.
-  intros grown ? ?. induction grown as [| roots h _ IH | c children roots h below ? fields split subtrees IH];
+  intros grown ? ?.
+  induction grown as [| roots h _ IH | c children roots h below ? fields split subtrees IH];
     intros dangling once inside hidden kinds; [easy | |].
   { destruct IH as (rest & ? & ?); auto using in_cons. exists rest. auto using forest_leaf. }
   assert (once' : forall v, uses below v <= 1) by (intros v; count_at v).
@@ -76,11 +81,15 @@ Qed.
 End Links.
 
 Definition mentioned (s : valuation) (a : spatial) : list Z :=
-  match a with PointsTo root _ => [value s root] | TreeOf _ stop root => [value s root; value s stop] end.
+  match a with
+  | PointsTo root _ => [value s root]
+  | TreeOf _ stop root => [value s root; value s stop]
+  end.
 
 Lemma two_cells_suffice s η π link first last Π' Σ' g others :
   forest [link] last [first] g -> first <> last -> fits s η π (g ++ others) ->
-  (forall junk middle, let h := linked link junk first middle :: linked link junk middle last :: others in
+  (forall junk middle,
+     let h := linked link junk first middle :: linked link junk middle last :: others in
      middle <> last -> fits s η π h -> Forall (pure_holds s) Π' /\ star (spatial_holds s) Σ' h) ->
   Forall (pure_holds s) Π' /\ star (spatial_holds s) Σ' (g ++ others).
 Proof.
@@ -97,14 +106,18 @@ Proof.
   { intros v a new%fresh ? ?. apply new. rewrite !in_app_iff, !in_flat_map. eauto. }
   assert (unstored : forall c, In c others -> ~ In middle (contents c)).
   { intros c ? ?. apply (fresh middle); [lia |]. rewrite !in_app_iff, !in_flat_map. eauto. }
-  pose proof (unused middle ltac:(lia)) as new_middle. pose proof (unused junk ltac:(lia)) as new_junk.
+  pose proof (unused middle ltac:(lia)) as new_middle.
+  pose proof (unused junk ltac:(lia)) as new_junk.
   clear fresh unused.
   assert (shorter : forall v, v <> first ->
-            0 < uses g v \/ v = middle -> fits s η π (linked link junk first v :: linked link junk v last :: others)).
-  { clear two unnamed unstored. intros v ? origin. apply fits_iff. intros x. unfold linked, make_cell.
+            0 < uses g v \/ v = middle ->
+              fits s η π (linked link junk first v :: linked link junk v last :: others)).
+  { clear two unnamed unstored. intros v ? origin. apply fits_iff. intros x.
+    unfold linked, make_cell.
     destruct (Z.eq_dec x first) as [-> |]; [clear new_middle new_junk; count_at first |].
     destruct (Z.eq_dec x v) as [-> | elsewhere]; [| clear - fit elsewhere n; count_at x].
-    clear new_junk starts. destruct origin as [| ->]; [clear new_middle; count_at v | count_at middle]. }
+    clear new_junk starts.
+    destruct origin as [| ->]; [clear new_middle; count_at v | count_at middle]. }
   pose proof (shorter middle ltac:(tauto) ltac:(tauto)) as fit_two.
   destruct (two middle) as [pure spatial]; [tauto | trivial |]. split; trivial.
   apply star_owner with (c := linked link junk middle last) in spatial
@@ -113,7 +126,8 @@ Proof.
   pose proof (unnamed middle a ltac:(lia) listed) as not_middle.
   pose proof (unnamed junk a ltac:(lia) listed) as not_junk.
   destruct a as [root fields | names stop root]; cbn in not_middle, not_junk.
-  { apply points_to_iff in owner as (c & -> & same & _). destruct inside as [-> | []]. cbn in same. lia. }
+  { apply points_to_iff in owner as (c & -> & same & _). destruct inside as [-> | []]. cbn in same.
+    lia. }
   apply tree_iff in owner. pose proof (forest_stop _ _ _ _ owner) as avoided.
   apply (splice link junk _ _ first middle last) in owner as (t' & split' & spliced);
     [| lia | lia | | | trivial | cbn; lia |].
@@ -121,7 +135,8 @@ Proof.
   2: { clear - split fit_two. intros v. count_at v. }
   2: { intros c within. apply (incl_split _ _ _ _ split (incl_refl _)) in within as [| [|]]; auto. }
   destruct (PeanoNat.Nat.eq_dec (uses g (value s stop)) 0) as [| intrudes].
-  { apply star_perm with (1 := Permutation_sym order), star_cons with (g ++ t') k; [heaps | | trivial].
+  { apply star_perm with (1 := Permutation_sym order), star_cons with (g ++ t') k;
+      [heaps | | trivial].
     now apply tree_iff, spliced. }
   exfalso. assert (remains : Permutation others (t' ++ k)) by heaps.
   assert (later : value s stop <> first).
@@ -132,7 +147,8 @@ Proof.
   apply star_perm with (1 := order), star_cons_iff in spatial
     as (u & k' & split'' & avoids%tree_iff%forest_stop & framed').
   apply (star_precise _ _ _ _ (fits_functional _ _ _ _ fit_stop) framed) in framed'.
-  - clear - framed' split'' avoids remains later fit_stop. unfold linked, make_cell in *. count_at (value s stop).
+  - clear - framed' split'' avoids remains later fit_stop. unfold linked, make_cell in *.
+    count_at (value s stop).
   - do 2 apply incl_tl. apply (incl_split _ _ _ _ remains), incl_refl.
   - apply (incl_split _ _ _ _ split''), incl_refl.
 Qed.
@@ -154,7 +170,8 @@ Proof.
     apply star_cons_iff in spatial as (g & others & split & segment%tree_iff & rest).
     destruct (two_cells_suffice s η π link _ _ Π' Σ' g others segment) as [? spatial];
       [trivial | fitting | | split; trivial; now apply star_heap with (1 := spatial)].
-    cbv zeta. intros junk middle ? ?. apply (two (Val middle)); [trivial | repeat constructor; cbn; auto |].
+    cbv zeta. intros junk middle ? ?.
+    apply (two (Val middle)); [trivial | repeat constructor; cbn; auto |].
     do 2 (eapply (star_cons _ _ _ _ [_]); [cbn; reflexivity | apply one; auto using linked_link |]).
     trivial.
   - intros conclusion. split; [intros s h ? ? ? | intros x s h ? ? spatial]; facts;
@@ -165,5 +182,6 @@ Proof.
     apply one in first as [start ?], second as [next ?].
     apply star_cons with [c; d] l; [heaps | | trivial]. apply tree_iff. rewrite <- start.
     apply forest_node with [address d] [d]; [lia | repeat constructor; now rewrite next | easy |].
-    apply forest_node with [value s b] []; [lia | now repeat constructor | easy | repeat constructor].
+    apply forest_node with [value s b] [];
+      [lia | now repeat constructor | easy | repeat constructor].
 Qed.

@@ -11,6 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// A number in a certificate can stand for a list of that length.
+static const rlim_t MOST_BYTES = (rlim_t)4 << 30;
+
 // The library lies beside a program in its build tree, or under the prefix of an installed one.
 static const char *find_library(Arena *arena) {
   g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
@@ -54,8 +57,9 @@ static const char *append_claim(Arena *arena, GString *script, const json_t *cla
 static void limit_child(void *seconds) {
   struct rlimit stack;
   getrlimit(RLIMIT_STACK, &stack);
-  stack.rlim_cur = MIN(stack.rlim_max, (rlim_t)1 << 30);
+  stack.rlim_cur = MIN(stack.rlim_max, MOST_BYTES / 4);
   setrlimit(RLIMIT_STACK, &stack);
+  setrlimit(RLIMIT_AS, &(struct rlimit){MOST_BYTES, MOST_BYTES});
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   alarm((unsigned)ceil(MIN(*(double *)seconds, 1e8)));
 }

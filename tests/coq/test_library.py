@@ -109,12 +109,14 @@ class LibraryTest(unittest.TestCase):
         report = self.output(
             "From Surefoot Require Import Decision. Open Scope N_scope.\n"
             + "".join(f"Definition q{i} := {each}.\n" for i, each in enumerate(sequents))
-            + "Compute map (fun q => if stuck q then if find_countermodel q then Lt else Eq else Gt)"
+            + "Compute map (fun q => if stuck q then if find_countermodel q then Lt else Eq\n"
+            + "else Gt)"
             + listed([f"q{i}" for i in range(len(sequents))])
             + "."
         )
         answers = re.findall("Lt|Eq|Gt", report)
-        self.assertEqual([q for q, answer in zip(sequents, answers, strict=True) if answer == "Eq"], [])
+        undecided = [q for q, answer in zip(sequents, answers, strict=True) if answer == "Eq"]
+        self.assertEqual(undecided, [])
         self.assertGreater(min(answers.count("Lt"), answers.count("Gt")), 100)
 
     def test_the_tactic_shows_a_countermodel_of_a_false_goal(self) -> None:

@@ -100,7 +100,8 @@ class RecheckTest(unittest.TestCase):
             self.assertIn(line, text)
 
     def test_an_unknown_answer_is_not_certified(self) -> None:
-        certificate = self.certify(APPEND + "(assert (wand (ls x y) (ls y x))) (check-sat)", UNKNOWN)
+        wand = "(assert (wand (ls x y) (ls y x))) (check-sat)"
+        certificate = self.certify(APPEND + wand, UNKNOWN)
         text = self.recheck(UNKNOWN, certificate, self.source)
         self.assertRegex(text, "check-sat 2: not certified: .*wand.*\n1 of 2 proved")
 
@@ -192,7 +193,8 @@ class RecheckTest(unittest.TestCase):
     def test_an_unknown_version_is_refused_and_kept(self) -> None:
         certificate = self.certify(APPEND) | {"version": 99}
         self.assertIn("version 99", self.recheck(ERROR, certificate))
-        self.assertIn("version 99", self.surefoot(ERROR, "solve", self.source, "--certificate", self.file))
+        text = self.surefoot(ERROR, "solve", self.source, "--certificate", self.file)
+        self.assertIn("version 99", text)
         self.assertEqual(json.loads(self.file.read_text()), certificate)
 
     def test_bad_files_get_their_cause(self) -> None:
@@ -201,12 +203,13 @@ class RecheckTest(unittest.TestCase):
         self.assertIn("cannot read", self.surefoot(ERROR, "recheck", self.file, "nowhere"))
         self.assertIn("line 1, column 1", self.surefoot(ERROR, "recheck", self.source))
         self.assertIn("malformed", self.recheck(ERROR, certificate | {"claims": [{}]}))
-        self.assertIn("cannot write", self.surefoot(ERROR, "solve", self.source, "--certificate", "a/b"))
+        text = self.surefoot(ERROR, "solve", self.source, "--certificate", "no/folder")
+        self.assertIn("cannot write", text)
 
     def test_without_coq_it_says_what_to_install(self) -> None:
         self.certify(APPEND)
-        text = self.surefoot(ERROR, "recheck", self.file, env=os.environ | {"PATH": str(self.folder)})
-        self.assertIn("apt install coq", text)
+        bare = os.environ | {"PATH": str(self.folder)}
+        self.assertIn("apt install coq", self.surefoot(ERROR, "recheck", self.file, env=bare))
 
 
 if __name__ == "__main__":

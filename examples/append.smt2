@@ -1,0 +1,15 @@
+; Two list segments join if the second ends at nil, but not in general.
+(declare-sort Loc 0)
+(declare-datatype Node ((node (next Loc))))
+(declare-heap (Loc Node))
+(define-fun-rec ls ((a Loc) (b Loc)) Bool
+  (or (and (= a b) (_ emp Loc Node))
+      (exists ((u Loc)) (and (distinct a b) (sep (pto a (node u)) (ls u b))))))
+(declare-const x Loc)
+(declare-const y Loc)
+(declare-const z Loc)
+(assert (sep (ls x y) (ls y z)))
+(assert (not (ls x z)))
+(check-sat)
+(assert (= z (as nil Loc)))
+(check-sat)
