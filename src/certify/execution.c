@@ -143,12 +143,6 @@ static bool close_at(Runner *runner, const Path *path, Round round) {
   return true;
 }
 
-static bool is_set_in(const Routine *routine, const Checkpoint *loop, int index) {
-  for (int pc = loop->pc; pc < loop->end; pc++)
-    if (ints_contain(&routine->code.items[pc].results, index)) return true;
-  return false;
-}
-
 static Terms shifted(Arena *arena, Terms terms, const Instantiation *shift) {
   vec_unshare(arena, &terms);
   vec_each (term, &terms) *term = term_instantiate(*term, shift);
@@ -167,7 +161,7 @@ static Round frame_loop(Runner *runner, const Path *path, const Checkpoint *loop
   formula_conjoin(arena, &start.formula, &frame->formula, &shift);
   start.count += frame->count;
   for (int i = 0; i < parameters.count; i++)
-    if (!is_set_in(routine_of(runner, path->sheet), loop, i - start.initial.count))
+    if (i < start.initial.count || loop->is_kept[i - start.initial.count])
       vec_push(arena, &start.formula.facts,
                term_eq(parameters.items[i], term_instantiate(values.items[i], &shift)));
   Clauses cases = {0};
@@ -215,7 +209,7 @@ static bool reach_checkpoint(Runner *runner, const Path *path, int index) {
   const Checkpoint *checkpoint = &path->sheet->outline->checkpoints.items[index];
   vec_each (round, &path->rounds)
     if (round->marks->pc == path->pc) return close_at(runner, path, *round);
-  if (checkpoint->end) return enter_loop(runner, path, checkpoint);
+  if (checkpoint->is_kept) return enter_loop(runner, path, checkpoint);
   Marks **marks = &path->sheet->marks[index];
   if (!*marks) *marks = marks_new(runner->arena, path->pc, checkpoint->cases);
   return close_at(runner, path, (Round){.marks = *marks});

@@ -43,9 +43,9 @@ typedef VEC(Clause) Clauses;
 typedef struct {
   int pc;
   Clauses cases;
-  // If not 0, the cases describe only the part of the heap that the loop from `pc` to before `end`
-  // needs. The rest of a state, and the registers that the loop does not set, stay as they are.
-  int end;
+  // If not NULL, the cases describe only the part of the heap that a loop needs. The rest of a
+  // state stays as it is, and so do the registers that this marks.
+  bool *is_kept;
 } Checkpoint;
 
 typedef struct {
@@ -71,6 +71,7 @@ typedef struct {
   VEC(Outline) outlines;
   int first_callable;
   bool loses_nothing;
+  bool has_pairs; // see exclusive_or.h
 } HeapProgram;
 
 static inline Term routine_register(Theory *theory, const Routine *routine, int index) {

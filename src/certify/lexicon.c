@@ -2,7 +2,7 @@
 
 #include "entail/calculus/flatten.h"
 
-enum { MOST_FIELDS = 60, LARGEST_KEPT_BITS = 24 };
+enum { LARGEST_KEPT_BITS = 24 };
 
 Lexicon lexicon_new(Arena *arena, Numbers numbers) {
   Theory *theory = arena_one(arena, Theory);
@@ -12,8 +12,7 @@ Lexicon lexicon_new(Arena *arena, Numbers numbers) {
 
 static void add_scalars(Arena *arena, Fields *fields, Field field) {
   const Layout *layout = field.layout;
-  if (layout->kind == LAYOUT_SCALAR && !field.shift && fields->count < MOST_FIELDS &&
-      (layout->scalar.bits % 8 == 0))
+  if (layout->kind == LAYOUT_SCALAR && !field.shift && (layout->scalar.bits % 8 == 0))
     vec_push(arena, fields, field);
   if (layout->kind != LAYOUT_STRUCT) return;
   vec_each (member, &layout->fields) {
@@ -29,6 +28,8 @@ int lexicon_kind(Lexicon *lexicon, const Layout *layout) {
     if (lexicon->kinds.items[i].layout == layout) return i;
   RecordKind kind = {.layout = layout};
   add_scalars(lexicon->theory->arena, &kind.fields, (Field){"", 0, 0, layout});
+  if (lexicon->pairs)
+    add_scalars(lexicon->theory->arena, &kind.fields, (Field){"", layout->size, 0, layout});
   vec_push(lexicon->theory->arena, &lexicon->kinds, kind);
   return lexicon->kinds.count - 1;
 }
@@ -95,7 +96,7 @@ static void keep_chunk(Lexicon *lexicon, const Chunk *chunk, Heap *heap) {
   vec_push(lexicon->theory->arena, &heap->chunks, record);
 }
 
-static Heap keep_heap(Lexicon *lexicon, const Heap *heap);
+static void keep_heap(Lexicon *lexicon, const Heap *heap, Heaps *cases);
 
 // Predicates keep their arguments, whatever the sort.
 static const Predicate *keep_predicate(Lexicon *lexicon, const Predicate *predicate) {
@@ -105,15 +106,14 @@ static const Predicate *keep_predicate(Lexicon *lexicon, const Predicate *predic
   Arena *arena = lexicon->theory->arena;
   Predicate *copy = arena_copy(arena, predicate, sizeof *predicate);
   vec_push(arena, &lexicon->predicates, (PredicateCopy){predicate, copy});
-  vec_unshare(arena, &copy->rules);
-  vec_each (rule, &copy->rules) *rule = keep_heap(lexicon, rule);
+  copy->rules = (Heaps){0};
+  vec_each (rule, &predicate->rules) keep_heap(lexicon, rule, &copy->rules);
   return copy;
 }
 
-static Heap keep_heap(Lexicon *lexicon, const Heap *heap) {
+static void keep_heap(Lexicon *lexicon, const Heap *heap, Heaps *cases) {
   Arena *arena = lexicon->theory->arena;
   Heap kept = {.slots = heap->slots, .instances = heap->instances};
-  vec_unshare(arena, &kept.slots);
   vec_unshare(arena, &kept.instances);
   vec_each (chunk, &heap->chunks) keep_chunk(lexicon, chunk, &kept);
   vec_each (instance, &kept.instances) {
@@ -122,27 +122,28 @@ static Heap keep_heap(Lexicon *lexicon, const Heap *heap) {
     if (lexicon->numbers != NUMBERS_LINEAR) instance->size = TERM_NONE;
   }
   vec_each (fact, &heap->facts) {
-    if (term_kind(*fact) == TERM_PARITY) lexicon->obstacle = "an annotation has an exclusive or";
+    if (term_kind(*fact) == TERM_PARITY) continue;
     refuse_globals(lexicon, *fact);
     if (term_root(*fact) || *fact == TERM_FALSE ||
         (lexicon->numbers == NUMBERS_LINEAR && is_small(*fact)))
       vec_push(arena, &kept.facts, *fact);
   }
-  return kept;
+  if (!pairs_fill(arena, lexicon->pairs, heap, kept, cases))
+    lexicon->obstacle = "an annotation has an exclusive or that is not of two values in a field";
 }
 
 void lexicon_pledge(Lexicon *lexicon, const Heaps *cases, const Holders *about, Clauses *clauses) {
   Arena *arena = lexicon->theory->arena;
   Pledged pledged = {{.arity = about->count}, clauses};
   vec_each (heap, cases) {
-    Heap kept = keep_heap(lexicon, heap);
-    kept.slots.count = 0;
+    Heap kept = *heap;
+    kept.slots.count = kept.slots.capacity = 0;
     for (int i = 0; i < about->count; i++) {
       Term value = i < heap->slots.count ? heap->slots.items[i].term : TERM_NONE;
       vec_push(arena, &kept.slots,
                (Value){keep_value(lexicon, value, about->items[i].sort), false});
     }
-    vec_push(arena, &pledged.predicate.rules, kept);
+    keep_heap(lexicon, &kept, &pledged.predicate.rules);
   }
   vec_push(arena, &lexicon->pledged, pledged);
 }

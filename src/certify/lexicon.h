@@ -2,7 +2,7 @@
 // clauses over it.
 #pragma once
 
-#include "certify/heap_program.h"
+#include "certify/exclusive_or.h"
 
 // What is kept of the integers in annotations. Dropping some leaves a weaker formula, which is then
 // what Coq checks.
@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
   Theory *theory;
   Numbers numbers;
+  Pairs pairs; // the second half of a field lies as much further on as the object is large
   VEC(RecordKind) kinds; // a kind's number is that of its symbol
   VEC(PredicateCopy) predicates;
   VEC(Pledged) pledged;

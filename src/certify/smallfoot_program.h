@@ -2,14 +2,14 @@
 // This translation is trusted; docs/program-certificates.md says what it keeps.
 #pragma once
 
-#include "certify/heap_program.h"
+#include "certify/exclusive_or.h"
 #include "ir/specification.h"
 
 // Gives the invariants of a function's loops, for those that are left open; may give NULL.
 typedef const Assertion *InvariantGuesser(Arena *arena, const Program *program,
                                           const Function *function);
 
-// Returns what lies outside the language, or NULL.
+// Returns what lies outside the language, or NULL. `pairs` counts if there is an exclusive or.
 const char *smallfoot_program_translate(Arena *arena, const Program *source,
                                         const Function *function, InvariantGuesser *guess,
-                                        HeapProgram *program);
+                                        Pairs pairs, HeapProgram *program);

@@ -1,6 +1,8 @@
 // In the facts of a path, variable 2x is the present x and variable 2x + 1 the x at the cut.
 #include "certify/transition_invariant.h"
 
+#include "arith/arith.h"
+
 typedef VEC(LinearFacts) PathFacts;
 
 typedef struct {
@@ -50,14 +52,22 @@ static LinearFacts read_summary(const Closure *closure, const Terms *variables, 
   return summary;
 }
 
+// Most summaries do not follow, and the kernel's arithmetic gives up on those much sooner.
+static bool seem_to_follow(Arena *arena, const LinearFacts *facts, const LinearFacts *goals) {
+  Terms known = {0};
+  vec_each (fact, facts) vec_push(arena, &known, term_fact(fact->kind, fact->sum));
+  vec_each (goal, goals)
+    if (!arith_entails(&known, term_fact(goal->kind, goal->sum))) return false;
+  return true;
+}
+
 static json_t *extension_tree(const Closure *closure, const RefinedEdge *edge,
                               const LinearFacts *path) {
   Arena *arena = closure->arena;
   LinearFacts facts = facts_concatenate(arena, path, &edge->facts);
   for (int i = path->count; i < facts.count; i++)
     facts.items[i].sum = present(closure, facts.items[i].sum);
-  json_t *refutation = contradiction_tree(&facts);
-  if (refutation) return tree_make("CannotExtend", "t", refutation);
+
   TermMap change = {0};
   for (int i = 0; i < edge->updates->count; i++)
     term_map_set(arena, &change, numbered(closure, 2 * i),
@@ -67,10 +77,11 @@ static json_t *extension_tree(const Closure *closure, const RefinedEdge *edge,
     LinearFacts goals = summaries->items[i];
     vec_unshare(arena, &goals);
     vec_each (goal, &goals) goal->sum = term_substitute(goal->sum, &change);
-    json_t *hints = hints_tree(&facts, &goals);
+    json_t *hints = seem_to_follow(arena, &facts, &goals) ? hints_tree(&facts, &goals) : NULL;
     if (hints) return tree_make("ExtendsTo", "it", i, hints);
   }
-  return NULL;
+  json_t *refutation = contradiction_tree(&facts);
+  return refutation ? tree_make("CannotExtend", "t", refutation) : NULL;
 }
 
 static json_t *ranked_tree(const Closure *closure, const LinearFacts *summary) {

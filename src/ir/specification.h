@@ -46,7 +46,7 @@ typedef struct {
 typedef enum {
   DEED_NONE,    // it is about other processes
   DEED_CHOOSE,  // its one witness gets any value
-  DEED_XOR,     // its witness gets the exclusive or that its one fact describes
+  DEED_XOR,     // its witness gets the exclusive or of the `arguments`
   DEED_NEW,     // of its one chunk
   DEED_DISPOSE, // likewise
   DEED_CALL,    // of `callee`; the next two instructions belong to it
@@ -62,7 +62,7 @@ struct Assertion {
   const char *text;  // as written
   Deed deed;
   int callee;
-  VEC(Named) arguments; // the registers that stand for the callee's parameters and locals
+  VEC(Named) arguments; // for a callee's parameters and locals; an operand 0 has NO_REGISTER
 };
 
 // The loop's instructions run from its head to before `end`. It is entered only at its head, and
@@ -83,6 +83,8 @@ struct Specification {
   VEC(LoopSpecification) loops; // one for each of the function's
   VEC(Named) variables;
   VEC(Numeral) numerals;
+  const Layout *record; // of every cell
+  bool uses_xor;
   Diagnostics races;            // on variables, which the front end finds
   const Vocabulary *vocabulary; // if an invariant may be left open; see ir/sketch.h
   // Where the language gives a predicate two meanings, the whole program under the other, which

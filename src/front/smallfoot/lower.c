@@ -101,8 +101,12 @@ static int lower_xor(Builder *builder, const Phrase *value) {
   Assertion *definition = assertion_new(builder, value->position);
   int index = builder_temporary(builder);
   Term sum = assertion_link(builder, definition, index, true);
-  vec_each (part, &value->parts)
-    sum = term_add(sum, link_operand(builder, definition, lower_value(builder, *part)));
+  vec_each (part, &value->parts) {
+    Operand operand = lower_value(builder, *part);
+    sum = term_add(sum, link_operand(builder, definition, operand));
+    vec_push(builder->arena, &definition->arguments,
+             (Named){.index = operand.kind == OPERAND_REGISTER ? operand.index : NO_REGISTER});
+  }
   assertion_add_fact(builder, definition, term_fact(TERM_PARITY, sum));
   definition->deed = DEED_XOR;
   emit_assertion(builder, IR_GIVE, definition);
@@ -400,6 +404,8 @@ void lower_procedure(Lowering *lowering, const Procedure *procedure) {
   specification->background = *assertion_new(&builder, function->position);
   assertion_add_numerals(&builder, &specification->background);
   vec_each (numeral, &builder.numerals) vec_push(arena, &specification->numerals, *numeral);
+  specification->record = lowering->record;
+  specification->uses_xor = builder.uses_xor;
   specification->vocabulary = lowering->vocabulary;
   specification->other_reading = lowering->other_reading;
   if (lowering->is_second_reading)
