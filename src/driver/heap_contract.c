@@ -1,6 +1,10 @@
 #include "driver/heap_contract.h"
 
+#include "bugs/heap_search.h"
 #include "kernel/separation.h"
+#include "report/describe.h"
+
+enum { FEW_INPUTS = 40, SMALL_INPUT = 3, MANY_INPUTS = 1500, LARGE_INPUT = 6 };
 
 static const char *join_clauses(Arena *arena, const Function *function, AcslClauseKind kind) {
   const char *all = NULL;
@@ -32,6 +36,38 @@ bool heap_contract_is_lemma(const Program *program, const Function *function) {
   return lemma && has_collections(&program->theory->definitions, lemma->body);
 }
 
+// NULL if it cannot be translated; the proof then says why.
+static const SepContract *translate(SepTheory *theory, const Function *function) {
+  if (setjmp(theory->rejection->exit)) return NULL;
+  return sep_contract_of(theory, function);
+}
+
+// The cheap before the dear: a few inputs, short proofs, many inputs, long proofs.
+static Judgement decide(SeparationTask task) {
+  Rejection rejection = {.arena = task.arena};
+  SepTheory *theory =
+      sep_theory_new(fo_logic_new(task.arena), task.program, task.solvers, &rejection);
+  const SepContract *contract =
+      annotation_has_contract(task.function) ? translate(theory, task.function) : NULL;
+  Judgement judgement = {0};
+  bool could_try_harder = true;
+  for (int round = 0; round < 2 && judgement.verdict == VERDICT_UNKNOWN; round++) {
+    HeapSearch search = heap_search(theory, contract, task.function, task.properties,
+                                    !contract ? 0
+                                    : round   ? MANY_INPUTS
+                                              : FEW_INPUTS,
+                                    round ? LARGE_INPUT : SMALL_INPUT);
+    if (search.judgement.verdict == VERDICT_REFUTED) {
+      search.judgement.findings.items[0].input =
+          describe_input(task.arena, task.program, search.judgement.counterexample);
+      return search.judgement;
+    }
+    task.tries_hard = round;
+    if (could_try_harder) judgement = separation_judge(&task, &could_try_harder);
+  }
+  return judgement;
+}
+
 bool heap_contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
                          const Function *function, bool is_whole_program, Judgement *judgement) {
   (void)is_whole_program;
@@ -42,22 +78,17 @@ bool heap_contract_judge(Arena *arena, const CheckOptions *options, const Progra
   const char *reason = solvers ? prove_begin(solvers, function->position.file, function->name)
                                : errors.items[0].message;
   *judgement = (Judgement){.function = function};
-  if (reason) {
+  if (reason)
     vec_push(arena, &judgement->findings,
              {PROPERTY_CONTRACTS, function->position, .message = reason});
-    return true;
-  }
-  Rejection rejection = {.arena = arena};
-  SepTheory *theory = sep_theory_new(fo_logic_new(arena), program, solvers, &rejection);
-  Properties properties = options->question.properties;
-  bool could_try_harder;
-  *judgement = separation_judge(theory, function, properties, false, &could_try_harder);
-  if (judgement->verdict == VERDICT_UNKNOWN && could_try_harder)
-    *judgement = separation_judge(theory, function, properties, true, &could_try_harder);
+  else
+    *judgement = decide(
+        (SeparationTask){arena, program, function, options->question.properties, solvers, false});
   if (judgement->verdict == VERDICT_PROVED && annotation_has_contract(function)) {
     judgement->precondition = join_clauses(arena, function, CLAUSE_REQUIRES);
     judgement->postcondition = join_clauses(arena, function, CLAUSE_ENSURES);
   }
+  if (!solvers) return true;
   prove_end(solvers);
   prove_solvers_close(solvers, &errors);
   return true;

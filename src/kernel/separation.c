@@ -1,5 +1,7 @@
 #include "kernel/separation.h"
 
+#include "vc/separation/verify.h"
+
 static void add_finding(Arena *arena, Judgement *judgement, SepFailure failure) {
   vec_push(arena, &judgement->findings,
            (Finding){failure.property, failure.position, failure.message, failure.detail, NULL});
@@ -55,20 +57,20 @@ static void judge(SepTheory *theory, Properties properties, bool tries_hard, boo
              arena_format(arena, "assumes the axiom '%s'", assumed.items[i]));
 }
 
-Judgement separation_judge(SepTheory *theory, const Function *function, Properties properties,
-                           bool tries_hard, bool *could_try_harder) {
-  Arena *arena = theory->logic->arena;
+Judgement separation_judge(const SeparationTask *task, bool *could_try_harder) {
+  Arena *arena = task->arena;
   Judgement *judgement = arena_one(arena, Judgement);
-  judgement->function = function;
-  vec_each (loop, &function->loops)
+  judgement->function = task->function;
+  vec_each (loop, &task->function->loops)
     vec_push(arena, &judgement->loops, (LoopVerdict){.position = loop->position});
   *could_try_harder = false;
-  if (!setjmp(theory->rejection->exit)) {
-    judge(theory, properties, tries_hard, could_try_harder, judgement);
-  } else {
-    Diagnostic error = theory->rejection->error;
+  Rejection *rejection = arena_copy(arena, &(Rejection){.arena = arena}, sizeof *rejection);
+  if (!setjmp(rejection->exit))
+    judge(sep_theory_new(fo_logic_new(arena), task->program, task->solvers, rejection),
+          task->properties, task->tries_hard, could_try_harder, judgement);
+  else
     add_finding(arena, judgement,
-                (SepFailure){PROPERTY_CONTRACTS, error.position, error.message, NULL});
-  }
+                (SepFailure){PROPERTY_CONTRACTS, rejection->error.position,
+                             rejection->error.message, NULL});
   return *judgement;
 }

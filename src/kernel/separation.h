@@ -1,12 +1,19 @@
-// The only source of verdicts on heap contracts with data.
+// The only source of proofs of heap contracts with data.
 #pragma once
 
 #include "kernel/verdict.h"
-#include "vc/separation/verify.h"
+#include "prove/goal.h"
+
+typedef struct {
+  Arena *arena;
+  const Program *program;
+  const Function *function;
+  Properties properties;
+  ProveSolvers *solvers;
+  bool tries_hard; // the provers' slow attempts are allowed
+} SeparationTask;
 
 // Proved if symbolic execution meets the function's contract, or if the lemma that it stands for
-// follows. `assumed` gets the axioms and the contracts without a body that this rests on. A failure
-// is no counterexample, so it leaves the function unknown; `could_try_harder` then tells whether
-// the slow attempts may help.
-Judgement separation_judge(SepTheory *theory, const Function *function, Properties properties,
-                           bool tries_hard, bool *could_try_harder);
+// follows. A failure is no counterexample, so it leaves the function unknown; `could_try_harder`
+// then tells whether the slow attempts may help.
+Judgement separation_judge(const SeparationTask *task, bool *could_try_harder);

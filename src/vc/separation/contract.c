@@ -130,7 +130,7 @@ const SepContract *sep_contract_of(SepTheory *theory, const Function *function) 
   check_read(theory, theory->program->theory->error);
   check_read(theory, annotations->error);
   SepContract *contract = arena_one(logic->arena, SepContract);
-  contract->result = fo_variable(logic, "result", logic->integer);
+  contract->result = fo_variable(logic, "\\result", logic->integer);
   for (int i = 0; i < function->registers.count; i++) {
     const char *name = function->registers.items[i].name;
     vec_push(logic->arena, &contract->current,

@@ -32,7 +32,7 @@ typedef struct {
   const Integers *integers;
   ProveSolvers *solvers; // to show that recursive functions end
   const Program *program;
-  Rejection *rejection; // for an annotation that is wrong or not supported
+  Rejection *rejection; // for what is wrong or not supported; the theory is then of no use
   FoTerms globals;      // the address of each
   SepContract **contracts;
   SepDefinition *definitions;

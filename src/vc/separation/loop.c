@@ -268,11 +268,12 @@ static void conclude(const Cycle *cycle) {
 SepStates loop_run(Executor *executor, const Activation *activation, const Loop *loop,
                    SepState state) {
   SepProver *prover = executor->prover;
-  SepStates exits = {0};
+  SepStates exits = {.count = 0};
   if (loop_run_as_call(executor, activation, loop, state, &exits)) return exits;
   const Instruction *head = &activation->function->code.items[loop->head];
   const AcslPoint *point = annotation_point(activation->function, head);
-  SepClauses clauses = {.formula = sep_formula_of(prover->logic, (SepCase){0})};
+  SepFormula emp = sep_formula_of(prover->logic, (SepCase){0});
+  SepClauses clauses = {.formula = emp};
   if (point && point->kind == POINT_LOOP) clauses = activation->contract->points[head->offset - 1];
   SepDemand demand = {
       .use = use_in_state(executor, activation, &state, &clauses.formula, loop->position)};

@@ -150,38 +150,18 @@ static const SepAtom *choose_atom(const Match *match, bool must_be_ready) {
   return chosen;
 }
 
-// Gives a value to one unknown of `pattern` that the equation determines.
-static bool solve(Match *match, FoTerm *pattern, FoTerm *value) {
-  FoLogic *logic = match->prover->logic;
-  if (sep_index_of(match->unknowns, pattern) >= 0) {
-    bind(match, pattern, value);
-    return true;
-  }
-  for (int i = 0; pattern->kind == FO_CALL && i < pattern->symbol->selectors.count; i++)
-    if (solve(match, pattern->arguments.items[i],
-              fo_project(logic, pattern->symbol->selectors.items[i], value)))
-      return true;
-  if (!fo_sort_equal(pattern->sort, logic->integer)) return false;
-  SepSum sum = sep_difference(logic, NULL, pattern, value);
-  vec_each (summand, &sum.summands) {
-    if (sep_index_of(match->unknowns, summand->term) < 0 || !num_is(num_abs(summand->factor), 1))
-      continue;
-    FoTerm *solution = sep_subtract(logic, summand->term,
-                                    sep_scale(logic, sep_sum_term(logic, sum), summand->factor));
-    if (!match_is_closed(match, solution)) return false;
-    bind(match, summand->term, solution);
-    return true;
-  }
-  return false;
+static bool solve(Match *match, FoTerm *equation) {
+  FoTerm *unknown, *value;
+  if (!sep_solve_equation(match->prover->logic, match->unknowns, equation, &unknown, &value) ||
+      sep_has_read(value))
+    return false;
+  bind(match, unknown, value);
+  return true;
 }
 
 static bool use_equation(Match *match) {
   vec_each (claim, &match->claims)
-    for (int side = 0; claim->formula->kind == FO_EQUAL && side < 2; side++) {
-      FoTerm **sides = claim->formula->arguments.items;
-      if (match_is_closed(match, sides[!side]) && solve(match, sides[side], sides[!side]))
-        return true;
-    }
+    if (solve(match, claim->formula)) return true;
   return false;
 }
 
@@ -193,7 +173,8 @@ static bool follow_hint(Match *match, const SepAtom *wanted, const SepAtom *hint
                    sep_equal(match->prover->logic, sep_term(wanted, i), sep_term(hint, i))))
       return false;
   for (int i = 0; i < hint->terms.count; i++)
-    if (solve(match, sep_term(wanted, i), sep_term(hint, i))) return true;
+    if (solve(match, sep_equal(match->prover->logic, sep_term(wanted, i), sep_term(hint, i))))
+      return true;
   return false;
 }
 
@@ -250,12 +231,28 @@ static bool prove_claims(Match *match) {
   return true;
 }
 
+typedef struct Within {
+  const SepPredicate *predicate;
+  const struct Within *outer;
+} Within;
+
+static bool may_own_block(const SepAtom *atom, const Within *within) {
+  if (atom->kind == SEP_FAMILY) return atom->shape->is_heap;
+  if (atom->kind != SEP_INSTANCE) return atom->kind == SEP_BLOCK || atom->kind == SEP_WAND;
+  for (const Within *open = within; open; open = open->outer)
+    if (open->predicate == atom->predicate) return false;
+  vec_each (rule, &atom->predicate->body.cases)
+    vec_each (part, &rule->atoms)
+      if (may_own_block(*part, &(Within){atom->predicate, within})) return true;
+  return false;
+}
+
 static bool finish(Match match) {
   SepProver *prover = match.prover;
   if (match.demand->is_exact) {
     SepAtoms hints = {0};
     vec_each (chunk, &match.state.chunks) {
-      if (!sep_is_empty(prover, &match.state, *chunk))
+      if (may_own_block(*chunk, NULL) && !sep_is_empty(prover, &match.state, *chunk))
         return match_fail(&match, SEP_LEFT_OVER, (*chunk)->origin);
       if ((*chunk)->kind == SEP_HINT) vec_push(prover->arena, &hints, *chunk);
     }

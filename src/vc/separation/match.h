@@ -6,7 +6,7 @@
 
 typedef struct {
   SepUse use;
-  bool is_exact;     // no memory may be left
+  bool is_exact;     // no block that must be freed may be left
   bool is_reachable; // no address may be guessed
 } SepDemand;
 

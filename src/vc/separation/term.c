@@ -208,3 +208,33 @@ bool sep_is_based_on(FoLogic *logic, const SepAlias *aliases, FoTerm *address, F
   }
   return false;
 }
+
+// `known` mentions no unknown.
+static bool solve(FoLogic *logic, FoTerms unknowns, FoTerm *pattern, FoTerm *known,
+                  FoTerm **unknown, FoTerm **value) {
+  *unknown = pattern, *value = known;
+  if (sep_index_of(unknowns, pattern) >= 0) return true;
+  for (int i = 0; pattern->kind == FO_CALL && i < pattern->symbol->selectors.count; i++)
+    if (solve(logic, unknowns, pattern->arguments.items[i],
+              fo_project(logic, pattern->symbol->selectors.items[i], known), unknown, value))
+      return true;
+  if (!fo_sort_equal(pattern->sort, logic->integer)) return false;
+  SepSum sum = sep_difference(logic, NULL, pattern, known);
+  vec_each (summand, &sum.summands) {
+    if (sep_index_of(unknowns, summand->term) < 0 || !num_is(num_abs(summand->factor), 1)) continue;
+    *unknown = summand->term;
+    *value =
+        sep_subtract(logic, *unknown, sep_scale(logic, sep_sum_term(logic, sum), summand->factor));
+    return !sep_mentions_any(*value, unknowns);
+  }
+  return false;
+}
+
+bool sep_solve_equation(FoLogic *logic, FoTerms unknowns, const FoTerm *formula, FoTerm **unknown,
+                        FoTerm **value) {
+  FoTerm *const *sides = formula->arguments.items;
+  for (int side = 0; formula->kind == FO_EQUAL && side < 2; side++)
+    if (sep_mentions_any(sides[side], unknowns) && !sep_mentions_any(sides[!side], unknowns))
+      return solve(logic, unknowns, sides[side], sides[!side], unknown, value);
+  return false;
+}

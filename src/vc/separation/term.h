@@ -68,3 +68,8 @@ const SepAlias *sep_alias(FoLogic *logic, const SepAlias *aliases, FoTerm *a, Fo
 // Whether `address` is `base` plus something else, and if so how many bytes further it is.
 bool sep_is_based_on(FoLogic *logic, const SepAlias *aliases, FoTerm *address, FoTerm *base,
                      SepSum *distance);
+
+// If the formula is an equation that determines one of the unknowns, sets that and its value, which
+// mentions none of them.
+bool sep_solve_equation(FoLogic *logic, FoTerms unknowns, const FoTerm *formula, FoTerm **unknown,
+                        FoTerm **value);

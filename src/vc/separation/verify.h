@@ -15,7 +15,7 @@ typedef struct {
 } SepReport;
 
 // Shows that from any state that the precondition describes, the function has no fault, ends, and
-// leaves exactly what the postcondition describes. Jumps to the theory's rejection if an annotation
-// cannot be translated.
+// leaves what the postcondition describes and no other block to be freed. Jumps to the theory's
+// rejection if an annotation cannot be translated.
 SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *function,
                      Properties properties, bool tries_hard);
