@@ -3,7 +3,7 @@
 #include "base/file.h"
 
 #include <errno.h>
-#include <glib.h>
+#include <glib/gstdio.h>
 #include <string.h>
 
 enum { MOST_MEGABYTES = 256 };
@@ -66,11 +66,17 @@ static const char *version_error(Arena *arena, const json_t *root) {
                       text ? text : "(none)", CERTIFICATE_VERSION);
 }
 
+// The file may be a source that was named by mistake.
+static const char *reason_to_keep(Arena *arena, const char *path) {
+  GStatBuf status;
+  if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return NULL;
+  json_auto_t *old = NULL;
+  if (parse(arena, path, &old)) return "it is not a certificate, so it is not overwritten";
+  return version_error(arena, old);
+}
+
 const char *certificate_write(Arena *arena, const json_t *certificate, const char *path) {
-  json_t *old = NULL;
-  bool is_there = g_file_test(path, G_FILE_TEST_IS_REGULAR) && !parse(arena, path, &old);
-  const char *error = is_there ? version_error(arena, old) : NULL;
-  json_decref(old);
+  const char *error = reason_to_keep(arena, path);
   if (error || json_dump_file(certificate, path, JSON_COMPACT) == 0) return error;
   return arena_format(arena, "cannot write it: %s", g_strerror(errno));
 }

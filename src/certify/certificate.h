@@ -22,7 +22,8 @@ void certificate_add_uncertified(json_t *certificate, const char *subject, const
 // Whether it was made from exactly these bytes.
 bool certificate_has_hash_of(const json_t *certificate, const char *text, size_t length);
 
-// Returns what is wrong, or NULL. A certificate of an unknown version is not overwritten.
+// Returns what is wrong, or NULL. It overwrites only an empty file or a certificate of this
+// version.
 const char *certificate_write(Arena *arena, const json_t *certificate, const char *path);
 
 // Returns what is wrong, or NULL. All members are then there, with the right types.

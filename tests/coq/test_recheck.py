@@ -205,6 +205,9 @@ class RecheckTest(unittest.TestCase):
         self.assertIn("malformed", self.recheck(ERROR, certificate | {"claims": [{}]}))
         text = self.surefoot(ERROR, "solve", self.source, "--certificate", "no/folder")
         self.assertIn("cannot write", text)
+        text = self.surefoot(ERROR, "solve", self.source, "--certificate", self.source)
+        self.assertIn("not overwritten", text)
+        self.assertEqual(self.source.read_text(), PRELUDE + APPEND)
 
     def test_without_coq_it_says_what_to_install(self) -> None:
         self.certify(APPEND)
