@@ -12,6 +12,7 @@ Inductive hint :=
 Inductive script :=
 | Executes (h : hint) (next : list script)                (* one for each successor *)
 | Weakens (disjuncts : list clause) (e : evidence) (next : list script)
+| Unfolds (position : N) (next : list script)             (* one for each clause of that atom *)
 | Closes (annotation : N) (witnesses : list sum).
 
 (* An invariant is about the contract's arguments and ghosts, and the registers. *)
@@ -127,6 +128,13 @@ Section Checking.
       check_valid (Entailment T (variable_count st) (Formula (pure st) (spatial st)) disjuncts exactly) e &&
       each (fun c => follows fuel o has_moved pc (conjoin (with_spatial st []) c (first_variables (variable_count st))))
            disjuncts next
+    | S fuel, Unfolds position next =>
+      match pick st position with
+      | Some (Atom (Call p) about, rest) =>
+        each (fun c => follows fuel o has_moved pc (conjoin (with_spatial st rest) c about))
+             (nth (N.to_nat p) T []) next
+      | _ => false
+      end
     | S _, Closes index witnesses =>
       match member (annotations o) index with
       | Some a =>
@@ -203,7 +211,7 @@ Section Checking.
     ready o pc given s whole frame.
   Proof.
     intros formed resume. induction fuel as [| fuel IH]; [easy |].
-    intros st [h next | disjuncts e next | index witnesses]; cbn [follows].
+    intros st [h next | disjuncts e next | position next | index witnesses]; cbn [follows].
     - destruct (execute _ _ _ _ _) as [successors |] eqn:executed; [| easy]. intros checked ?.
       exists st, h, successors. repeat split; trivial. intros pc' st' s' whole' inside ?.
       destruct (each_sound _ _ _ _ checked inside) as [sc ?]. now exists fuel, st', sc.
@@ -213,6 +221,12 @@ Section Checking.
       destruct (each_sound _ _ _ _ checked inside) as [sc followed]. apply (IH _ _ followed).
       apply conjoin_fits with values part; eauto using splits_less; [now repeat constructor |].
       unfold first_variables, eval. now rewrite <- size, stack_variables.
+    - destruct (pick st position) as [[[[| | | p] about] rest] |] eqn:found; try easy.
+      intros checked (values & h & before & lost & ? & ?).
+      destruct (pick_sound _ _ _ _ _ _ _ _ _ found before) as (own & others & ? & (c & inside & ?)%holds_call & after).
+      destruct (each_sound _ _ _ _ checked inside) as [sc followed]. apply (IH _ _ followed).
+      destruct (conjoin_sound _ _ c about _ _ _ _ own after) as [values' ?]; trivial.
+      exists values', (own ++ others). split; trivial. exists lost. split; [heaps | trivial].
     - destruct (member _ _) as [a |] eqn:found; [| easy]. rewrite !andb_true_iff, N.eqb_eq.
       intros [[[[moved here] left%has_length_sound] right%has_length_sound] matched] (values & h & before & split).
       apply (resume moved a); [eapply nth_error_In, found | trivial |].

@@ -43,12 +43,19 @@ Definition without (st : symbolic) (c : clause) (about witnesses : list sum) : o
      all_pairs (atoms_agree (pure st)) (atoms wanted) (firstn count (spatial st))
   then Some (skipn count (spatial st)) else None.
 
-(* The fields of the cell at a position among the atoms, and the other atoms. *)
-Definition focus (st : symbolic) (position : N) (pointer : sum) (k : N) : option (list sum * list atom) :=
+(* The atom at a position, and the others. *)
+Definition pick (st : symbolic) (position : N) : option (atom * list atom) :=
   match skipn (N.to_nat position) (spatial st) with
-  | Atom (Struct j) (a :: fields) :: later =>
+  | a :: later => Some (a, firstn (N.to_nat position) (spatial st) ++ later)
+  | [] => None
+  end.
+
+(* Likewise the fields of a cell, if a pointer of the program leads to it. *)
+Definition focus (st : symbolic) (position : N) (pointer : sum) (k : N) : option (list sum * list atom) :=
+  match pick st position with
+  | Some (Atom (Struct j) (a :: fields), rest) =>
     if (j =? k)%N && sums_agree (pure st) a (instance (registers st) pointer)
-    then Some (fields, firstn (N.to_nat position) (spatial st) ++ later) else None
+    then Some (fields, rest) else None
   | _ => None
   end.
 
@@ -164,17 +171,30 @@ Section Describing.
     econstructor; eauto. now rewrite (atoms_agree_sound _ _ _ _ _ same known).
   Qed.
 
+  Lemma pick_sound st position a rest values given s h :
+    pick st position = Some (a, rest) -> describes st values given s h ->
+    exists own others, Permutation h (own ++ others) /\ atom_holds (holds T) (stack_of values) a own /\
+                       describes (with_spatial st rest) values given s others.
+  Proof.
+    unfold pick. intros found [? ? ? ? owned].
+    rewrite <- (firstn_skipn (N.to_nat position) (spatial st)) in owned.
+    destruct (skipn _ _); [easy | injection found as -> <-].
+    apply (star_perm _ _ _ _ (Permutation_sym (Permutation_middle _ _ _))), star_cons_iff in owned
+      as (own & others & ? & ? & ?).
+    now exists own, others.
+  Qed.
+
   Lemma focus_sound st position p k fields rest values given s h :
     focus st position p k = Some (fields, rest) -> describes st values given s h ->
     exists others, Permutation h (Cell (eval s p) k (map (eval values) fields) :: others) /\
                    describes (with_spatial st rest) values given s others.
   Proof.
     unfold focus. intros found before. rewrite <- (eval_instance _ _ _ _ _ _ before).
-    destruct before as [? ? ? known owned]. rewrite <- (firstn_skipn (N.to_nat position) (spatial st)) in owned.
-    destruct (skipn _ _) as [| [[j | | |] [| a more]] later]; try easy.
-    destruct (_ && _) eqn:checked; [injection found as -> <- | easy].
-    apply andb_prop in checked as [->%N.eqb_eq same]. apply (sums_agree_value _ _ _ _ ) with (2 := known) in same.
-    apply (star_perm _ _ _ _ (Permutation_sym (Permutation_middle _ _ _))), star_cons_iff in owned
+    destruct (pick st position) as [[[[j | | |] [| a more]] later] |] eqn:picked; try easy.
+    destruct (_ && _) eqn:checked; [injection found as -> -> | easy].
+    apply andb_prop in checked as [->%N.eqb_eq same].
+    apply sums_agree_value with (2 := pure_holds _ _ _ _ _ before) in same.
+    destruct (pick_sound _ _ _ _ _ _ _ _ picked before)
       as (cell & others & split & (? & ? & [= <- <-] & ->)%holds_struct & ?).
     exists others. unfold eval. rewrite <- same. now split.
   Qed.

@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-enum { MOST_CASES = 64 };
-
 // If the conditions hold, the result is that pair; TERM_NONE stands for any value.
 typedef struct {
   Term conditions[2];
@@ -89,31 +87,59 @@ static bool take_definition(const Heap *heap, Terms *facts, Term value, Pair *pa
   return false;
 }
 
-static void set_field(Heap *heap, int chunk, int field, Term first, Term second) {
-  Chunk *record = &heap->chunks.items[chunk];
+static void set_field(Chunk *record, int field, Term first, Term second) {
   record->cells.items[field].value.term = first;
   record->cells.items[field + record->cells.count / 2].value.term = second;
 }
 
-bool pairs_fill(Arena *arena, Pairs pairs, const Heap *original, Heap kept, Heaps *cases) {
+// Of an address and two halves: a cell that has them in the field, in either order.
+static const Predicate *either_way(Arena *arena, PairReading *reading, const Chunk *like,
+                                   int field) {
+  if (!reading->either) reading->either = arena_array(arena, const Predicate *, like->cells.count);
+  if (reading->either[field]) return reading->either[field];
+  Predicate predicate = {"either_way", .arity = 3};
+  for (int first = 1; first <= 2; first++) {
+    Heap rule = {0};
+    for (int i = 0; i < predicate.arity; i++)
+      vec_push(arena, &rule.slots, (Value){term_fresh(SORT_POINTER), false});
+    Chunk record = chunk_copy(arena, like);
+    record.address = rule.slots.items[0].term;
+    vec_each (cell, &record.cells) cell->value.term = TERM_NONE;
+    set_field(&record, field, rule.slots.items[first].term, rule.slots.items[3 - first].term);
+    vec_push(arena, &rule.chunks, record);
+    vec_push(arena, &predicate.rules, rule);
+  }
+  return reading->either[field] = arena_copy(arena, &predicate, sizeof predicate);
+}
+
+// Returns the field that is an exclusive or, if nothing is said of any other; and otherwise -1.
+static int fill_record(const Heap *original, Terms *parities, Chunk *record) {
+  int mixed = -1, known = 0;
+  for (int field = 0; field < record->cells.count / 2; field++) {
+    Term value = record->cells.items[field].value.term;
+    if (!value || (term_is_variable(value) && heap_count_uses(original, value) == 1)) continue;
+    Pair pair;
+    if (term_is_variable(value) && take_definition(original, parities, value, &pair)) mixed = field;
+    else pair = (Pair){{value, TERM_ZERO}};
+    set_field(record, field, pair.halves[0], pair.halves[1]);
+    known++;
+  }
+  return known == 1 ? mixed : -1;
+}
+
+bool pairs_fill(Arena *arena, PairReading *reading, const Heap *original, Heap *kept) {
   Terms parities = {0};
   vec_each (fact, &original->facts)
     if (term_kind(*fact) == TERM_PARITY) vec_push(arena, &parities, *fact);
-  int first = cases->count;
-  vec_push(arena, cases, kept);
-  for (int chunk = 0; chunk < kept.chunks.count && pairs != PAIRS_NONE; chunk++)
-    for (int field = 0; field < kept.chunks.items[chunk].cells.count / 2; field++) {
-      Term value = kept.chunks.items[chunk].cells.items[field].value.term;
-      if (!value || (term_is_variable(value) && heap_count_uses(original, value) == 1)) continue;
-      Pair pair;
-      bool is_mixed = term_is_variable(value) && take_definition(original, &parities, value, &pair);
-      if (!is_mixed) pair = (Pair){{value, TERM_ZERO}};
-      for (int i = first, end = cases->count; i < end; i++) {
-        set_field(&cases->items[i], chunk, field, pair.halves[0], pair.halves[1]);
-        if (!is_mixed || pairs == PAIRS_ORDERED || end - first >= MOST_CASES) continue;
-        vec_push(arena, cases, heap_copy(arena, &cases->items[i]));
-        set_field(vec_last(cases), chunk, field, pair.halves[1], pair.halves[0]);
-      }
-    }
+  for (int i = kept->chunks.count - 1; i >= 0 && reading->pairs != PAIRS_NONE; i--) {
+    Chunk *record = &kept->chunks.items[i];
+    int mixed = fill_record(original, &parities, record);
+    if (mixed < 0 || reading->pairs == PAIRS_ORDERED) continue;
+    const Cell *first = &record->cells.items[mixed], *second = first + record->cells.count / 2;
+    Call call = {either_way(arena, reading, record, mixed),
+                 .arguments = {record->address, first->value.term, second->value.term}};
+    vec_push(arena, &kept->instances, (Instance){.head = call});
+    vec_remove(&kept->chunks, i);
+  }
   return parities.count == 0;
 }

@@ -24,7 +24,13 @@ void pair_emit_plain(Arena *arena, Routine *routine, Position position, Pair pai
 // and otherwise any. The operands do not mention those registers.
 void pair_emit_xor(Arena *arena, Routine *routine, Position position, Pair result, Pair a, Pair b);
 
-// `kept` is `original` without its facts of parity, and with the second halves of each chunk after
-// the first. Appends the cases of it in which those are filled in. False if a fact of parity does
-// not just give the value of a field from two others.
-bool pairs_fill(Arena *arena, Pairs pairs, const Heap *original, Heap kept, Heaps *cases);
+// For the annotations of one program, which has one kind of cell.
+typedef struct {
+  Pairs pairs;
+  const Predicate **either; // by field: the predicate for a cell with its halves in either order
+} PairReading;
+
+// `kept` is `original` without its facts of parity, and each of its chunks has second halves after
+// the first, which this fills in. False if a fact of parity does not just give the value of a field
+// from two others.
+bool pairs_fill(Arena *arena, PairReading *reading, const Heap *original, Heap *kept);

@@ -250,19 +250,6 @@ static void execute(Runner *runner, Gap gap, json_t *hint, Successors *successor
   }
 }
 
-static bool knows(const Symbolic *state, Term fact) {
-  return fact == TERM_TRUE || terms_contain(&state->formula.facts, fact);
-}
-
-// About its address.
-static Clause cell_clause(Runner *runner, int record) {
-  const Symbol *symbol = runner->theory->symbols.items[record];
-  Clause clause = {.variable_count = symbol->arity};
-  vec_push(runner->arena, &clause.body.atoms,
-           (Atom){.symbol = symbol, .arguments = symbol->parameters.items});
-  return clause;
-}
-
 static void access_at(Runner *runner, const Path *path, const Action *action, int position) {
   Successors successors = {0};
   Symbolic *state = &add_successor(runner, &successors, path, path->pc + 1)->state;
@@ -278,30 +265,20 @@ static void access_at(Runner *runner, const Path *path, const Action *action, in
         arena_copy(runner->arena, cell.arguments, sizeof(Term) * (size_t)cell.symbol->arity);
     arguments[0] = value_of(state, action->pointer);
     arguments[action->field + 1] = value_of(state, action->value);
-    Clause stored = cell_clause(runner, action->record);
+    Clause stored = cell_clause(runner->theory, action->record);
     symbolic_conjoin(runner->theory, state, &stored, &(Terms){arguments, cell.symbol->arity, 0});
   }
   execute(runner, path->gap, tree_make("At", "i", position), &successors);
 }
 
 static bool run_access(Runner *runner, const Path *path, const Action *action) {
-  Term pointer = value_of(&path->state, action->pointer);
-  for (int i = 0; i < path->state.formula.atoms.count; i++) {
-    const Atom *atom = &path->state.formula.atoms.items[i];
-    if (atom->symbol->index != action->record ||
-        !knows(&path->state, term_eq(atom->arguments[0], pointer)))
-      continue;
-    access_at(runner, path, action, i);
-    return true;
-  }
-  Clause cell = cell_clause(runner, action->record);
-  Wishes wishes = wishes_for(runner->arena, &(Clauses){&cell, 1, 1}, (Terms){&pointer, 1, 1});
   Grants grants = {0};
-  if (!symbolic_cover(&runner->weakener, &path->state, path->gap, &wishes, true, &grants))
+  if (!symbolic_expose(&runner->weakener, &path->state, path->gap, action->record,
+                       value_of(&path->state, action->pointer), &grants))
     return false;
   vec_each (grant, &grants)
     access_at(runner, &(Path){path->sheet, path->pc, false, grant->state, path->rounds, grant->gap},
-              action, 0);
+              action, grant->position);
   return true;
 }
 
@@ -375,9 +352,9 @@ static bool run_return(Runner *runner, const Path *path, const Action *action) {
 }
 
 static void suppose(Runner *runner, Successors *successors, const Path *path, Term fact, int pc) {
-  if (knows(&path->state, term_not(fact))) return;
+  if (symbolic_knows(&path->state, term_not(fact))) return;
   Symbolic *state = &add_successor(runner, successors, path, pc)->state;
-  if (!knows(state, fact))
+  if (!symbolic_knows(state, fact))
     state->formula.facts = terms_join(runner->arena, state->formula.facts, &(Terms){&fact, 1, 1});
 }
 
@@ -394,7 +371,7 @@ static void run_plain(Runner *runner, const Path *path, const Action *action) {
     int result = action->results.items[0];
     Symbolic *state = &add_successor(runner, &successors, path, path->pc + 1)->state;
     Holders holder = {&routine_of(runner, path->sheet)->registers.items[result], 1, 1};
-    Clause given = action->kind == ACTION_ALLOCATE ? cell_clause(runner, action->record)
+    Clause given = action->kind == ACTION_ALLOCATE ? cell_clause(runner->theory, action->record)
                                                    : (Clause){.variable_count = 1};
     if (action->kind == ACTION_ASSIGN)
       set_register(runner->arena, state, result, value_of(state, action->value));

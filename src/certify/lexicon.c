@@ -28,7 +28,7 @@ int lexicon_kind(Lexicon *lexicon, const Layout *layout) {
     if (lexicon->kinds.items[i].layout == layout) return i;
   RecordKind kind = {.layout = layout};
   add_scalars(lexicon->theory->arena, &kind.fields, (Field){"", 0, 0, layout});
-  if (lexicon->pairs)
+  if (lexicon->reading.pairs)
     add_scalars(lexicon->theory->arena, &kind.fields, (Field){"", layout->size, 0, layout});
   vec_push(lexicon->theory->arena, &lexicon->kinds, kind);
   return lexicon->kinds.count - 1;
@@ -96,7 +96,7 @@ static void keep_chunk(Lexicon *lexicon, const Chunk *chunk, Heap *heap) {
   vec_push(lexicon->theory->arena, &heap->chunks, record);
 }
 
-static void keep_heap(Lexicon *lexicon, const Heap *heap, Heaps *cases);
+static Heap keep_heap(Lexicon *lexicon, const Heap *heap);
 
 // Predicates keep their arguments, whatever the sort.
 static const Predicate *keep_predicate(Lexicon *lexicon, const Predicate *predicate) {
@@ -106,12 +106,12 @@ static const Predicate *keep_predicate(Lexicon *lexicon, const Predicate *predic
   Arena *arena = lexicon->theory->arena;
   Predicate *copy = arena_copy(arena, predicate, sizeof *predicate);
   vec_push(arena, &lexicon->predicates, (PredicateCopy){predicate, copy});
-  copy->rules = (Heaps){0};
-  vec_each (rule, &predicate->rules) keep_heap(lexicon, rule, &copy->rules);
+  vec_unshare(arena, &copy->rules);
+  vec_each (rule, &copy->rules) *rule = keep_heap(lexicon, rule);
   return copy;
 }
 
-static void keep_heap(Lexicon *lexicon, const Heap *heap, Heaps *cases) {
+static Heap keep_heap(Lexicon *lexicon, const Heap *heap) {
   Arena *arena = lexicon->theory->arena;
   Heap kept = {.slots = heap->slots, .instances = heap->instances};
   vec_unshare(arena, &kept.instances);
@@ -128,8 +128,9 @@ static void keep_heap(Lexicon *lexicon, const Heap *heap, Heaps *cases) {
         (lexicon->numbers == NUMBERS_LINEAR && is_small(*fact)))
       vec_push(arena, &kept.facts, *fact);
   }
-  if (!pairs_fill(arena, lexicon->pairs, heap, kept, cases))
+  if (!pairs_fill(arena, &lexicon->reading, heap, &kept))
     lexicon->obstacle = "an annotation has an exclusive or that is not of two values in a field";
+  return kept;
 }
 
 void lexicon_pledge(Lexicon *lexicon, const Heaps *cases, const Holders *about, Clauses *clauses) {
@@ -143,7 +144,7 @@ void lexicon_pledge(Lexicon *lexicon, const Heaps *cases, const Holders *about, 
       vec_push(arena, &kept.slots,
                (Value){keep_value(lexicon, value, about->items[i].sort), false});
     }
-    keep_heap(lexicon, &kept, &pledged.predicate.rules);
+    vec_push(arena, &pledged.predicate.rules, keep_heap(lexicon, &kept));
   }
   vec_push(arena, &lexicon->pledged, pledged);
 }

@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
   Theory *theory;
   Numbers numbers;
-  Pairs pairs; // the second half of a field lies as much further on as the object is large
+  PairReading reading;   // a field's second half lies one object further on
   VEC(RecordKind) kinds; // a kind's number is that of its symbol
   VEC(PredicateCopy) predicates;
   VEC(Pledged) pledged;

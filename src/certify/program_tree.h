@@ -6,7 +6,8 @@
 
 #define PROGRAM_CONSTRUCTORS                                                                       \
   "Into Assign Choose Jump Branch Load Store Allocate Free Invoke Return Stop Procedure Contract " \
-  "Specified Plain At Meeting Calling Executes Weakens Closes Annotation Outline ProgramProof "
+  "Specified Plain At Meeting Calling Executes Weakens Unfolds Closes Annotation Outline "         \
+  "ProgramProof "
 
 json_t *contract_tree(const HeapProgram *program, const Outline *outline);
 json_t *program_tree(const HeapProgram *program);

@@ -237,7 +237,7 @@ Routine smallfoot_code_translate(ProcedureTranslator *translator, const Interfac
                  translator->lexicon->theory->arena,
                  interface,
                  &routine,
-                 translator->lexicon->pairs == PAIRS_NONE ? 1 : 2,
+                 translator->lexicon->reading.pairs == PAIRS_NONE ? 1 : 2,
                  .instruction = function->code.items};
   for (int i = 0; i < coder.half_count * function->registers.count; i++) add_register(&coder);
   vec_each (variable, &function->specification->variables) {

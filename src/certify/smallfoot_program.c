@@ -178,8 +178,8 @@ const char *smallfoot_program_translate(Arena *arena, const Program *source,
                            program,
                            lexicon_new(arena, NUMBERS_NONE),
                            {&translator.lexicon, .program = source}};
-  translator.lexicon.pairs = reaches_xor(arena, source, function) ? pairs : PAIRS_NONE;
-  *program =
-      (HeapProgram){translator.lexicon.theory, .has_pairs = translator.lexicon.pairs != PAIRS_NONE};
+  translator.lexicon.reading.pairs = reaches_xor(arena, source, function) ? pairs : PAIRS_NONE;
+  *program = (HeapProgram){translator.lexicon.theory,
+                           .has_pairs = translator.lexicon.reading.pairs != PAIRS_NONE};
   return translate(&translator, function);
 }

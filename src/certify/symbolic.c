@@ -42,12 +42,26 @@ void symbolic_conjoin(Theory *theory, Symbolic *state, const Clause *clause, con
   conjoin(theory->arena, state, &instance);
 }
 
+bool symbolic_knows(const Symbolic *state, Term fact) {
+  return fact == TERM_TRUE || terms_contain(&state->formula.facts, fact);
+}
+
+Clause cell_clause(Theory *theory, int record) {
+  const Symbol *symbol = theory->symbols.items[record];
+  Clause clause = {.variable_count = symbol->arity};
+  vec_push(theory->arena, &clause.body.atoms,
+           (Atom){.symbol = symbol, .arguments = symbol->parameters.items});
+  return clause;
+}
+
 typedef struct {
   const Weakener *weakener;
   const Wishes *wishes;
   Clause *instances; // of the wishes, for the case in hand
   bool has_frame;
   Grants *grants;
+  Term address; // if the one wish is for a cell
+  int record;
 } Coverer;
 
 static FlatEntailment entailment_from(const Weakener *weakener, const Symbolic *state) {
@@ -103,7 +117,7 @@ static bool grant(Coverer *coverer, const Symbolic *state, Gap gap, const Ints *
     vec_push(arena, coverer->grants,
              (Granted){weakened(arena, *state, &entailment.conclusions.items[i]), gap, wish,
                        state->count, state->count + coverer->wishes->items[wish].ghosts.count,
-                       coverer->instances[wish].variable_count});
+                       coverer->instances[wish].variable_count, 0});
   }
   return gap.list;
 }
@@ -180,18 +194,45 @@ static Clause unfolded_from_end(Theory *theory, Symbolic state, int position, co
   return clause;
 }
 
-// Whether the first wish has a cell at the last node of the atom, which is a doubly linked segment.
-static bool wants_last_node(const Coverer *coverer, const Symbolic *state, const Atom *atom) {
-  const Symbol *symbol = atom->symbol;
-  if (!coverer->has_frame || !links_backwards(coverer->weakener->theory, symbol)) return false;
-  Term last = atom->arguments[symbol->arity / 2 + symbol->instance.hole.predicate->back];
-  vec_each (wanted, &coverer->instances->body.atoms) {
-    Term same = term_eq(wanted->arguments[0], last);
-    if (!wanted->symbol->is_record || !term_is_universal(same, state->count)) continue;
-    Sequent sequent = solved(coverer->weakener->theory->arena, state, (Terms){&same, 1, 1});
-    if (sequent.slots.items[0] == TERM_TRUE) return true;
+// The first predicate atom that has the address as its root, or else as the last node of a doubly
+// linked segment. -1 if there is none, or the state has a cell there.
+static int find_holder(const Theory *theory, const Symbolic *state, Term address, bool *is_last) {
+  Terms slots = {0};
+  vec_each (atom, &state->formula.atoms) {
+    const Symbol *symbol = atom->symbol;
+    int last = links_backwards(theory, symbol)
+                   ? symbol->arity / 2 + symbol->instance.hole.predicate->back
+                   : 0;
+    vec_push(theory->arena, &slots, term_eq(atom->arguments[0], address));
+    vec_push(theory->arena, &slots, term_eq(atom->arguments[last], address));
   }
-  return false;
+  slots = solved(theory->arena, state, slots).slots;
+  int found = -1;
+  for (int i = 0; i < slots.count; i++) {
+    if (slots.items[i] != TERM_TRUE) continue;
+    if (state->formula.atoms.items[i / 2].symbol->is_record) return -1;
+    if (found < 0 || found % 2 > i % 2) found = i;
+  }
+  *is_last = found % 2;
+  return found < 0 ? -1 : found / 2;
+}
+
+// The prover could find the cell itself, but may then forget what it holds.
+static bool cover_from_start(Coverer *coverer, const Symbolic *state, Gap gap, int position,
+                             int splits) {
+  Theory *theory = coverer->weakener->theory;
+  Atom atom = state->formula.atoms.items[position];
+  Symbolic rest = *state;
+  vec_unshare(theory->arena, &rest.formula.atoms);
+  vec_remove(&rest.formula.atoms, position);
+  gap = gap_fill(gap, tree_make("Unfolds", "i", position), atom.symbol->clauses.count);
+  vec_each (rule, &atom.symbol->clauses) {
+    Symbolic part = rest;
+    symbolic_conjoin(theory, &part, rule, &(Terms){(Term *)atom.arguments, atom.symbol->arity, 0});
+    if (!cover(coverer, &part, gap, splits)) return false;
+    gap.index++;
+  }
+  return true;
 }
 
 static bool cover_from_end(Coverer *coverer, const Symbolic *state, Gap gap, int position,
@@ -203,9 +244,31 @@ static bool cover_from_end(Coverer *coverer, const Symbolic *state, Gap gap, int
   return cover_each(coverer, state, gap, &cases, splits);
 }
 
+static int find_cell(const Symbolic *state, int record, Term address) {
+  for (int i = 0; i < state->formula.atoms.count; i++) {
+    const Atom *atom = &state->formula.atoms.items[i];
+    if (atom->symbol->index == record &&
+        symbolic_knows(state, term_eq(atom->arguments[0], address)))
+      return i;
+  }
+  return -1;
+}
+
 static bool cover(Coverer *coverer, const Symbolic *state, Gap gap, int splits) {
   Arena *arena = coverer->weakener->theory->arena;
   if (symbolic_refute(coverer->weakener, state, gap)) return true;
+  if (coverer->address && splits < MOST_SPLITS) {
+    bool is_last;
+    int position = find_holder(coverer->weakener->theory, state, coverer->address, &is_last);
+    if (position >= 0)
+      return (is_last ? cover_from_end : cover_from_start)(coverer, state, gap, position,
+                                                           splits + 1);
+  }
+  int cell = coverer->address ? find_cell(state, coverer->record, coverer->address) : -1;
+  if (cell >= 0) {
+    vec_push(arena, coverer->grants, (Granted){*state, gap, .position = cell});
+    return true;
+  }
   for (int i = 0; i < coverer->wishes->count; i++) {
     const Wanted *wish = &coverer->wishes->items[i];
     Symbolic with_ghosts = *state;
@@ -227,9 +290,6 @@ static bool cover(Coverer *coverer, const Symbolic *state, Gap gap, int splits) 
     Clauses cases = cases_of_fact(arena, state, open);
     return cover_each(coverer, state, gap, &cases, splits + 1);
   }
-  for (int i = 0; i < state->formula.atoms.count && possible.count && splits < MOST_SPLITS; i++)
-    if (wants_last_node(coverer, state, &state->formula.atoms.items[i]))
-      return cover_from_end(coverer, state, gap, i, splits + 1);
   if (!coverer->has_frame || possible.count == 0)
     return grant(coverer, state, gap, &possible, LONG_STEPS);
   vec_each (wish, &possible)
@@ -241,6 +301,14 @@ bool symbolic_cover(const Weakener *weakener, const Symbolic *state, Gap gap, co
                     bool has_frame, Grants *grants) {
   Theory *theory = weakener->theory;
   Coverer coverer = {weakener, wishes, arena_array(theory->arena, Clause, wishes->count), has_frame,
-                     grants};
+                     .grants = grants};
   return cover(&coverer, state, gap, 0);
+}
+
+bool symbolic_expose(const Weakener *weakener, const Symbolic *state, Gap gap, int record,
+                     Term address, Grants *grants) {
+  Clause cell = cell_clause(weakener->theory, record), instance;
+  Wishes wishes = {&(Wanted){&cell, {&address, 1, 1}, {0}}, 1, 1};
+  return cover(&(Coverer){weakener, &wishes, &instance, true, grants, address, record}, state, gap,
+               0);
 }

@@ -36,6 +36,7 @@ typedef struct {
   Gap gap;
   int wish;
   int first_ghost, first_witness, end_witness; // the new variables that it is about
+  int position; // of a cell that was to be exposed, which need not be first
 } Granted;
 
 typedef VEC(Granted) Grants;
@@ -56,9 +57,19 @@ Term symbolic_fresh(Theory *theory, Symbolic *state, Sort sort);
 // As Coq's `conjoin`.
 void symbolic_conjoin(Theory *theory, Symbolic *state, const Clause *clause, const Terms *about);
 
+// As Coq's `knows`.
+bool symbolic_knows(const Symbolic *state, Term fact);
+
+// That there is a cell of that kind, about its address and then its fields.
+Clause cell_clause(Theory *theory, int record);
+
 // Fills the gap if the state evidently has no model.
 bool symbolic_refute(const Weakener *weakener, const Symbolic *state, Gap gap);
 
 // Weakens the state into cases that each grant a wish, with other atoms only if `has_frame`.
 bool symbolic_cover(const Weakener *weakener, const Symbolic *state, Gap gap, const Wishes *wishes,
                     bool has_frame, Grants *grants);
+
+// Weakens the state into cases that each have a cell of that kind at the address.
+bool symbolic_expose(const Weakener *weakener, const Symbolic *state, Gap gap, int record,
+                     Term address, Grants *grants);
