@@ -13,6 +13,7 @@ Inductive script :=
 | Executes (h : hint) (next : list script)                (* one for each successor *)
 | Weakens (disjuncts : list clause) (e : evidence) (next : list script)
 | Unfolds (position : N) (next : list script)             (* one for each clause of that atom *)
+| Splits (f : fact) (next : list script)                   (* for the fact and its negation *)
 | Closes (annotation : N) (witnesses : list sum).
 
 (* An invariant is about the contract's arguments and ghosts, and the registers. *)
@@ -135,6 +136,8 @@ Section Checking.
              (nth (N.to_nat p) T []) next
       | _ => false
       end
+    | S fuel, Splits f next =>
+      each (fun f => follows fuel o has_moved pc (with_pure st (assume [f] (pure st)))) [f; fact_not f] next
     | S _, Closes index witnesses =>
       match member (annotations o) index with
       | Some a =>
@@ -211,7 +214,7 @@ Section Checking.
     ready o pc given s whole frame.
   Proof.
     intros formed resume. induction fuel as [| fuel IH]; [easy |].
-    intros st [h next | disjuncts e next | position next | index witnesses]; cbn [follows].
+    intros st [h next | disjuncts e next | position next | f next | index witnesses]; cbn [follows].
     - destruct (execute _ _ _ _ _) as [successors |] eqn:executed; [| easy]. intros checked ?.
       exists st, h, successors. repeat split; trivial. intros pc' st' s' whole' inside ?.
       destruct (each_sound _ _ _ _ checked inside) as [sc ?]. now exists fuel, st', sc.
@@ -227,6 +230,11 @@ Section Checking.
       destruct (each_sound _ _ _ _ checked inside) as [sc followed]. apply (IH _ _ followed).
       destruct (conjoin_sound _ _ c about _ _ _ _ own after) as [values' ?]; trivial.
       exists values', (own ++ others). split; trivial. exists lost. split; [heaps | trivial].
+    - intros checked (values & h & [] & ?).
+      assert (exists g, In g [f; fact_not f] /\ fact_holds (stack_of values) g) as (g & inside & ?)
+        by (destruct (fact_cases (stack_of values) f); eauto using in_eq, in_cons).
+      destruct (each_sound _ _ _ _ checked inside) as [sc followed]. apply (IH _ _ followed).
+      exists values, h. repeat split; trivial. apply assume_holds; trivial. now constructor.
     - destruct (member _ _) as [a |] eqn:found; [| easy]. rewrite !andb_true_iff, N.eqb_eq.
       intros [[[[moved here] left%has_length_sound] right%has_length_sound] matched] (values & h & before & split).
       apply (resume moved a); [eapply nth_error_In, found | trivial |].

@@ -6,7 +6,7 @@
 
 #define PROGRAM_CONSTRUCTORS                                                                       \
   "Into Assign Choose Jump Branch Load Store Allocate Free Invoke Return Stop Procedure Contract " \
-  "Specified Plain At Meeting Calling Executes Weakens Unfolds Closes Annotation Outline "         \
+  "Specified Plain At Meeting Calling Executes Weakens Unfolds Splits Closes Annotation Outline "  \
   "ProgramProof "
 
 json_t *contract_tree(const HeapProgram *program, const Outline *outline);

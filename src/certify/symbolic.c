@@ -141,26 +141,17 @@ static bool may_hold(Arena *arena, const Symbolic *state, const Clause *clause, 
 
 static bool cover(Coverer *coverer, const Symbolic *state, Gap gap, int splits);
 
-static bool cover_each(Coverer *coverer, const Symbolic *state, Gap gap, const Clauses *cases,
-                       int splits) {
-  FlatEntailment entailment = entailment_from(coverer->weakener, state);
-  Arena *arena = entailment.theory->arena;
-  vec_each (clause, cases) vec_push(arena, &entailment.conclusions, *clause);
-  gap = weaken(coverer->weakener, &entailment, false, LONG_STEPS, gap);
-  for (int i = 0; i < cases->count && gap.list; i++, gap.index++) {
-    Symbolic part = weakened(arena, *state, &cases->items[i]);
+static bool cover_by_fact(Coverer *coverer, const Symbolic *state, Gap gap, Term fact, int splits) {
+  int offset = 0;
+  gap = gap_fill(
+      gap, tree_make("Splits", "t", fact_tree(linear_fact_of(fact), flat_numbering(&offset))), 2);
+  for (int side = 0; side < 2; side++, gap.index++, fact = term_not(fact)) {
+    Symbolic part = *state;
+    conjoin(coverer->weakener->theory->arena, &part,
+            &(Clause){{.facts = {&fact, 1, 1}}, state->count});
     if (!cover(coverer, &part, gap, splits)) return false;
   }
-  return gap.list;
-}
-
-static Clauses cases_of_fact(Arena *arena, const Symbolic *state, Term fact) {
-  Clauses cases = {0};
-  for (int side = 0; side < 2; side++) {
-    vec_push(arena, &cases, (Clause){{.atoms = state->formula.atoms}, state->count});
-    vec_push(arena, &vec_last(&cases)->body.facts, side ? term_not(fact) : fact);
-  }
-  return cases;
+  return true;
 }
 
 static bool links_backwards(const Theory *theory, const Symbol *symbol) {
@@ -237,11 +228,17 @@ static bool cover_from_start(Coverer *coverer, const Symbolic *state, Gap gap, i
 
 static bool cover_from_end(Coverer *coverer, const Symbolic *state, Gap gap, int position,
                            int splits) {
-  Theory *theory = coverer->weakener->theory;
-  Clauses cases = {0};
+  FlatEntailment entailment = entailment_from(coverer->weakener, state);
+  Arena *arena = entailment.theory->arena;
   vec_each (rule, &state->formula.atoms.items[position].symbol->clauses)
-    vec_push(theory->arena, &cases, unfolded_from_end(theory, *state, position, rule));
-  return cover_each(coverer, state, gap, &cases, splits);
+    vec_push(arena, &entailment.conclusions,
+             unfolded_from_end(entailment.theory, *state, position, rule));
+  gap = weaken(coverer->weakener, &entailment, false, LONG_STEPS, gap);
+  for (int i = 0; i < entailment.conclusions.count && gap.list; i++, gap.index++) {
+    Symbolic part = weakened(arena, *state, &entailment.conclusions.items[i]);
+    if (!cover(coverer, &part, gap, splits)) return false;
+  }
+  return gap.list;
 }
 
 static int find_cell(const Symbolic *state, int record, Term address) {
@@ -286,10 +283,7 @@ static bool cover(Coverer *coverer, const Symbolic *state, Gap gap, int splits) 
     if (grant(coverer, state, gap, &(Ints){&wish, 1, 1}, QUICK_STEPS)) return true;
     vec_push(arena, &possible, wish);
   }
-  if (open && splits < MOST_SPLITS) {
-    Clauses cases = cases_of_fact(arena, state, open);
-    return cover_each(coverer, state, gap, &cases, splits + 1);
-  }
+  if (open && splits < MOST_SPLITS) return cover_by_fact(coverer, state, gap, open, splits + 1);
   if (!coverer->has_frame || possible.count == 0)
     return grant(coverer, state, gap, &possible, LONG_STEPS);
   vec_each (wish, &possible)

@@ -6,6 +6,9 @@
 #include "kernel/check.h"
 #include "report/describe.h"
 #include "report/record.h"
+#include "termination/search.h"
+
+enum { RANKING_STEPS = 300000 };
 
 static void add_claim(Arena *arena, json_t *record, const char *kind, const char *topic,
                       Certified result) {
@@ -44,17 +47,15 @@ static json_t *location_labels(Arena *arena, const Checked *safety, int location
   return json_pack("{so so}", "place", record_string(place), "variables", variables);
 }
 
-static Certified certify_termination(Arena *arena, const Judgement *judgement) {
-  if (judgement->further_cases.count)
-    return (Certified){.obstacle = "its precondition has several cases"};
-  const System *system = checked_system(judgement->safety);
+static Certified certify_termination(Arena *arena, const Checked *safety, const Ranking *ranking) {
+  const System *system = checked_system(safety);
+  if (!ranking) ranking = termination_search(arena, system, &(Budget){RANKING_STEPS});
   Certified result = {0};
-  result.obstacle =
-      termination_certify(arena, system, judgement->ranking, &result.statement, &result.proof);
+  result.obstacle = termination_certify(arena, system, ranking, &result.statement, &result.proof);
   if (result.obstacle) return result;
-  result.names = json_pack("[o]", location_labels(arena, judgement->safety, 0, true));
+  result.names = json_pack("[o]", location_labels(arena, safety, 0, true));
   for (int i = 0; i < system->locations.count; i++)
-    json_array_append_new(result.names, location_labels(arena, judgement->safety, i, false));
+    json_array_append_new(result.names, location_labels(arena, safety, i, false));
   return result;
 }
 
@@ -66,23 +67,30 @@ static Certified certify_smallfoot(Arena *arena, const Program *program, const F
       function, verify_guess_invariants, properties_have(properties, PROPERTY_LEAKS));
 }
 
-static Certified certify_c(Arena *arena, const Judgement *judgement) {
-  if (judgement->further_cases.count)
-    return (Certified){.obstacle = "its precondition has several cases"};
-  return program_certify_c(arena, checked_task(judgement->safety),
-                           checked_proof(judgement->safety));
+// A precondition that is a disjunction has a proof for each case.
+static void add_claims_of_case(Arena *arena, json_t *record, const Judgement *judgement,
+                               int index) {
+  const Checked *safety = index ? judgement->further_cases.items[index - 1] : judgement->safety;
+  const Task *task = checked_task(safety);
+  const char *part = judgement->further_cases.count
+                         ? arena_format(arena, ", in case %d of %d,", index + 1,
+                                        judgement->further_cases.count + 1)
+                         : "";
+  if (properties_have(task->properties, PROPERTY_MEMORY))
+    add_claim(arena, record, "program", arena_format(arena, "memory safety%s", part),
+              program_certify_c(arena, task, checked_proof(safety)));
+  if (properties_have(task->properties, PROPERTY_TERMINATION))
+    add_claim(arena, record, "termination", arena_format(arena, "termination%s", part),
+              certify_termination(arena, safety, index ? NULL : judgement->ranking));
 }
 
 void certificate_attach(Arena *arena, const CheckOptions *options, const Program *program,
                         const Judgement *judgement, json_t *record) {
   if (judgement->verdict != VERDICT_PROVED) return;
   json_object_set_new(record, "claims", json_array());
-  Properties properties = options->question.properties;
   if (judgement->function->specification)
     add_claim(arena, record, "program", "memory safety",
-              certify_smallfoot(arena, program, judgement->function, properties));
-  if (judgement->safety && properties_have(properties, PROPERTY_MEMORY))
-    add_claim(arena, record, "program", "memory safety", certify_c(arena, judgement));
-  if (judgement->safety && properties_have(properties, PROPERTY_TERMINATION))
-    add_claim(arena, record, "termination", "termination", certify_termination(arena, judgement));
+              certify_smallfoot(arena, program, judgement->function, options->question.properties));
+  for (int i = 0; judgement->safety && i <= judgement->further_cases.count; i++)
+    add_claims_of_case(arena, record, judgement, i);
 }
