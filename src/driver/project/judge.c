@@ -34,6 +34,7 @@ static json_t *judge_in(const Judging *judging, const Subject *subject, const Pr
   const Run *run = judging->run;
   CheckOptions options = *run->options;
   options.files = (Strings){0};
+  options.names = run->names;
   options.compiler_flags = subject->piece->object->compilation->flags;
   if (judging->reproduces) {
     Objects units = slice_units(arena, &run->web, &subject->roots);

@@ -42,7 +42,7 @@ static void visit_string(const Walk *walk, json_t *string) {
   const char *start = json_string_value(string), *copied = start;
   g_autoptr(GString) text = NULL;
   for (const char *at = start; (at = strpbrk(at, "/1")); at++) {
-    bool is_folder = walk->web && *at == '/' && (at == start || at[-1] == ' ') &&
+    bool is_folder = walk->web && *at == '/' && (at == start || strchr(" (", at[-1])) &&
                      g_str_has_prefix(at, walk->folder);
     bool is_line = at > start &&
                    (at[-1] == ':' || (at - start >= 5 && !strncmp(at - 5, "line ", 5))) &&
@@ -66,6 +66,21 @@ static void visit_place(const Walk *walk, json_t *object) {
         object, (Position){record_text(object, "file"), real, record_number(object, "column")});
 }
 
+// What a record assumes is in the keys of an object.
+static void visit_assumed(const Walk *walk, json_t *record) {
+  const char *key;
+  json_t *value, *assumed = json_object_get(record, "assumed");
+  if (!assumed) return;
+  json_t *visited = json_object();
+  json_object_foreach(assumed, key, value) {
+    json_t *text = json_string(key);
+    visit_string(walk, text);
+    json_object_set(visited, json_string_value(text), value);
+    json_decref(text);
+  }
+  json_object_set_new(record, "assumed", visited);
+}
+
 static void visit(const Walk *walk, json_t *json) {
   const char *key;
   size_t index;
@@ -79,10 +94,13 @@ static void visit(const Walk *walk, json_t *json) {
 json_t *lines_list(const Slice *slice, json_t *record) {
   Walk walk = {.slice = slice, .lines = json_object()};
   visit(&walk, record);
+  visit_assumed(&walk, record);
   return walk.lines;
 }
 
 void lines_restore(const Web *web, const json_t *lines, const char *here, json_t *record) {
   g_autofree char *folder = g_strconcat(here, "/", NULL);
-  visit(&(Walk){NULL, web, (json_t *)lines, folder}, record);
+  Walk walk = {NULL, web, (json_t *)lines, folder};
+  visit(&walk, record);
+  visit_assumed(&walk, record);
 }
