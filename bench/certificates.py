@@ -10,6 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+CPU_SECONDS = 60  # for each process
+
 
 def timed(*words: str | Path) -> tuple[subprocess.CompletedProcess[str], float]:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -45,6 +47,8 @@ def measure(program: str, tasks: list[Path], certificate: Path) -> None:
 def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS + 1))
     places = [Path(word) for word in sys.argv[2:]]
     tasks = [task for place in places for task in sorted(place.rglob("*.smt2")) or [place]]
     with tempfile.TemporaryDirectory() as folder:

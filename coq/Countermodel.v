@@ -27,19 +27,29 @@ Qed.
 Definition is_struct (it : item) : bool :=
   match content it with Some (Atom (Struct _) _) => true | _ => false end.
 
-(* Everything is unfolded, and some cell is left over. *)
-Definition miscounts (size : nat) (st : state) : bool :=
-  forallb is_struct (items st) && negb (Nat.eqb (length (items st)) size).
+(* There are more records than cells; or everything is unfolded, and some cell is left over. *)
+Definition miscounts (size : nat) (is_exact : bool) (st : state) : bool :=
+  let count := length (filter is_struct (items st)) in
+  Nat.ltb size count || is_exact && forallb is_struct (items st) && Nat.ltb count size.
 
-Lemma miscounts_sound T whole values st :
-  miscounts (length whole) st = true -> ~ possible (holds T) whole values st.
+Lemma structs_count T s l h : star (item_holds (holds T) s) l h ->
+  length (filter is_struct l) <= length h /\
+  (forallb is_struct l = true -> length (filter is_struct l) = length h).
 Proof.
-  intros [structs differs%negb_true_iff%PeanoNat.Nat.eqb_neq]%andb_prop [s covered]. apply differs.
-  destruct (covers_items _ _ _ _ _ _ _ covered) as (h & -> & pieces). clear - structs pieces.
-  induction pieces as [| it l h g h' split [inner _] _ IH]; trivial. cbn in *.
-  apply andb_prop in structs as [struct ->%IH]. rewrite split. unfold is_struct in struct.
+  induction 1 as [| it l h g h' split [inner _] _ IH]; [easy |]. rewrite split, app_length. cbn.
+  destruct (is_struct it) eqn:struct; [| split; [lia | easy]]. unfold is_struct in struct.
   destruct (content it) as [[[] ?] |]; try easy.
-  now apply holds_struct in inner as (? & ? & _ & ->).
+  apply holds_struct in inner as (? & ? & _ & ->). cbn. intuition lia.
+Qed.
+
+Lemma miscounts_sound T whole values size is_exact st :
+  miscounts size is_exact st = true -> length whole <= size ->
+  (is_exact = true -> length whole = size) -> ~ possible (holds T) whole values st.
+Proof.
+  intros wrong ? ? [s covered].
+  destruct (covers_items _ _ _ _ _ _ _ covered) as (h & same%Permutation_length & ?%structs_count).
+  unfold miscounts in wrong. rewrite orb_true_iff, !andb_true_iff, !PeanoNat.Nat.ltb_lt in wrong.
+  cbn in same. intuition lia.
 Qed.
 
 Definition check_invalid (e : entailment) (m : countermodel) : bool :=
@@ -50,7 +60,7 @@ Definition check_invalid (e : entailment) (m : countermodel) : bool :=
   has_length (model_stack m) (variables e) && all_differ (0%Z :: map address h) &&
   proves (setting None (concludes [Exists 0 (premise e)] true)) (variables e) values []
          (Exists 0 (Formula [] (map cell_atom h))) (satisfaction m) &&
-  all_pairs (proves (setting (Some h) (fun st _ _ => exact e && miscounts (length h) st))
+  all_pairs (proves (setting (Some h) (fun st _ _ => miscounts (length h) (exact e) st))
                     (variables e) values [])
             (conclusions e) (refutations m).
 
@@ -72,6 +82,7 @@ Proof.
     + now apply (well_formed_parts _ _ _ split).
     + intros ? k ? g [= <-] (a & fields & -> & ->)%holds_struct within.
       exists (Cell a k fields). rewrite split. auto using in_or_app, in_eq.
-    + intros st _ _ [->%empty wrong]%andb_prop. apply miscounts_sound.
-      now rewrite split, app_nil_r in wrong.
+    + intros st _ _ wrong. apply miscounts_sound with (1 := wrong); rewrite split, app_length.
+      * lia.
+      * now intros ->%empty.
 Qed.

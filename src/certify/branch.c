@@ -16,6 +16,10 @@ void branch_write(Branch *branch, json_t *step) {
   Transcript *transcript = branch->transcript;
   if (++transcript->spent > MOST_STEPS)
     transcript_fail(transcript, "its proof has more than 200,000 steps");
+  const Formula *left = &branch->sequent.left;
+  if (!transcript->failure) transcript->work += left->atoms.count + left->facts.count;
+  if (transcript->work > MOST_WORK)
+    transcript_fail(transcript, "its proof has too many steps for the size of its formulas");
   if (transcript->failure) json_decref(step);
   else json_array_append_new(transcript->steps, step);
 }

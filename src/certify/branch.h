@@ -5,13 +5,14 @@
 #include "certify/formula_tree.h"
 #include "entail/calculus/inference.h"
 
-enum { MOST_STEPS = 200000, DEEPEST_BRANCHING = 4000 };
+enum { MOST_STEPS = 200000, MOST_WORK = 100000000, DEEPEST_BRANCHING = 4000 };
 
 // The proofs that are being written for one claim.
 typedef struct {
   const Argument *argument;
   json_t *steps; // of the current one
   int spent;     // steps, in all of them
+  int work;      // the sizes of their states
   int depth;
   const char *failure; // once it is set, the steps are worthless
 } Transcript;

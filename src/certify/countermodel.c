@@ -133,12 +133,13 @@ static void refute(Branch *branch, int premise, const void *context) {
   const Formula *left = &branch->sequent.left;
   while (!sequent_is_inconsistent(&branch->sequent) && !branch->transcript->failure) {
     int index = choose_atom(left);
-    if (index < 0) {
-      if (!refuter->entailment->is_exact || left->atoms.count == refuter->model->records.count)
-        break;
+    int spare = refuter->model->records.count;
+    vec_each (atom, &left->atoms) spare -= atom->symbol->is_record;
+    if (spare < 0 || (spare > 0 && index < 0 && refuter->entailment->is_exact)) {
       branch_write(branch, tree_make("Finish", "it", 0, json_array()));
       return;
     }
+    if (index < 0) break;
     bool goes_on =
         left->atoms.items[index].symbol->is_record
             ? locate(branch, index, refuter->model)

@@ -99,6 +99,12 @@ class RecheckTest(unittest.TestCase):
         ]:
             self.assertIn(line, text)
 
+    def test_a_conclusion_that_unfolds_without_end_is_refuted(self) -> None:
+        definition = f"""(define-fun-rec p ((a L)) Bool (or (pto a (node a))
+          (exists ((u L)) (sep (pto u (node u)) (p {NIL})))))"""
+        certificate = self.certify(definition + query("(pto x (node y))", "(p x)"))
+        self.assertIn("not valid", self.recheck(PROVED, certificate))
+
     def test_an_unknown_answer_is_not_certified(self) -> None:
         wand = "(assert (wand (ls x y) (ls y x))) (check-sat)"
         certificate = self.certify(APPEND + wand, UNKNOWN)
