@@ -44,7 +44,8 @@ void reproduce_save(const CheckOptions *options, const Program *program, const J
   if (!folder || !judgement->counterexample || judgement->function->specification) return;
   Arena *arena = arena_new();
   g_autofree char *here = g_get_current_dir();
-  Build build = {here, options->files, options->compiler_flags, options->question.math_integers};
+  Build build = {here, options->files, options->compiler_flags, options->question.math_integers,
+                 options->project.flags_by_file};
   g_autofree char *path =
       g_build_filename(folder, file_name(arena, &build, judgement->function), NULL);
   g_autofree char *full = g_build_filename(g_path_is_absolute(path) ? "" : here, path, NULL);

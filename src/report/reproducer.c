@@ -83,15 +83,10 @@ static bool fits_directive(const char *path) {
   return !path[strcspn(path, "\"\r\n")] && !strstr(path, "??");
 }
 
-static void append_command(GString *out, const Writer *writer, const char *path) {
-  const Build *build = writer->build;
-  const char *source = absolute(writer, writer->source);
-  const char *binary = arena_format(writer->arena, "%.*s", (int)strlen(path) - 2, path);
-  g_string_append(out, "   cd");
-  append_word(out, build->folder);
+static void append_compiler(GString *out, const Writer *writer, const Strings *flags) {
   g_string_append_printf(out, " && %s", compiler_for(writer->property));
-  for (int i = 0; i < build->compiler_flags.count; i++) {
-    const char *flag = build->compiler_flags.items[i];
+  for (int i = 0; i < flags->count; i++) {
+    const char *flag = flags->items[i];
     if (!strcmp(flag, "-o") || !strcmp(flag, "-MF") || !strcmp(flag, "-MT") || !strcmp(flag, "-MQ"))
       i++;
     else if (strcmp(flag, "-c") != 0 && !g_str_has_prefix(flag, "-M") &&
@@ -100,14 +95,42 @@ static void append_command(GString *out, const Writer *writer, const char *path)
   }
   g_string_append(out, " -g -O0 -w -fno-builtin-memcpy");
   // Tentative definitions must merge, though ASan then cannot guard them.
-  if (build->files.count > 1) g_string_append(out, " -fcommon");
+  if (writer->build->files.count > 1) g_string_append(out, " -fcommon");
+}
+
+// Returns what to link beside the reproducer. A file with flags of its own is compiled first.
+static Strings append_other_files(GString *out, const Writer *writer, const char *binary) {
+  const Build *build = writer->build;
+  Strings others = {0};
+  for (int i = 0; i < build->files.count; i++) {
+    if (build->files.items[i] == writer->source) continue;
+    const char *file = absolute(writer, build->files.items[i]);
+    if (build->flags_by_file) {
+      append_compiler(out, writer, &build->flags_by_file[i]);
+      g_string_append(out, " -c -xc");
+      append_word(out, file);
+      g_string_append(out, " -o");
+      append_word(out, file = arena_format(writer->arena, "%s-%d.o", binary, i));
+    }
+    vec_push(writer->arena, &others, file);
+  }
+  return others;
+}
+
+static void append_command(GString *out, const Writer *writer, const char *path) {
+  const Build *build = writer->build;
+  const char *source = absolute(writer, writer->source);
+  const char *binary = arena_format(writer->arena, "%.*s", (int)strlen(path) - 2, path);
+  g_string_append(out, "   cd");
+  append_word(out, build->folder);
+  Strings others = append_other_files(out, writer, binary);
+  append_compiler(out, writer, &build->compiler_flags);
   if (!fits_directive(source)) {
     g_string_append(out, " -include");
     append_word(out, source);
   }
   append_word(out, path);
-  vec_each (file, &build->files)
-    if (*file != writer->source) append_word(out, absolute(writer, *file));
+  vec_each (file, &others) append_word(out, *file);
   // A function that has no body is one that this run does not call.
   g_string_append(out, " -lm -no-pie -Wl,--unresolved-symbols=ignore-all,--wrap=main");
   vec_each (name, &writer->wrapped)

@@ -8,6 +8,7 @@ typedef struct {
   const char *folder; // where the compiler ran; an absolute path
   Strings files, compiler_flags;
   bool math_integers;
+  const Strings *flags_by_file; // may be NULL; `compiler_flags` are then those of every file
 } Build;
 
 typedef struct {

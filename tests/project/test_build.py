@@ -130,10 +130,19 @@ class Usage(ProjectTest):
         self.assertRegex(shown, rb"(?s)reading \[ +\] 0/2.*judging \[ +\] 0/3.*\r\x1b\[K$")
         self.assertEqual(self.check(REFUTED)[1], "")
 
-    def test_reproducers_are_written_for_cached_verdicts(self) -> None:
+    def test_a_cached_refutation_gets_a_reproducer_that_fails(self) -> None:
+        self.write("a.c", "int get(void);\nint f(void) { return ONE / get(); }\n")
+        self.write("b.c", "int get(void) { return ZERO; }\n")
+        self.database(
+            {"file": "a.c", "command": "cc -DONE=1 -c a.c"},
+            {"file": "b.c", "command": "cc -DZERO=0 -c b.c"},
+        )
         self.text(REFUTED)
         finding = self.document(REFUTED, "--reproducer", "out")["findings"][0]
-        self.assertIn("z.c:3:10", (self.root / finding["reproducer"]["file"]).read_text())
+        text = (self.root / finding["reproducer"]["file"]).read_text()
+        command = text.split("in bash:")[1].split("*/")[0]
+        run = subprocess.run(["bash", "-c", command], capture_output=True, text=True)
+        self.assertRegex(run.stderr, "a.c:2:.*division by zero")
 
 
 class Agreement(ProjectTest):

@@ -29,6 +29,12 @@ static void add_pairs(const CheckOptions *options, Program *program) {
   vec_each (pair, &options->pairs) pairs_add(program, *pair);
 }
 
+static const Strings *flags_of(Arena *arena, const Objects *units) {
+  Strings *flags = arena_array(arena, Strings, units->count);
+  for (int i = 0; i < units->count; i++) flags[i] = units->items[i]->compilation->flags;
+  return flags;
+}
+
 static json_t *judge_in(const Judging *judging, const Subject *subject, const Program *program,
                         const Function *function, Arena *arena) {
   const Run *run = judging->run;
@@ -39,6 +45,7 @@ static json_t *judge_in(const Judging *judging, const Subject *subject, const Pr
   if (judging->reproduces) {
     Objects units = slice_units(arena, &run->web, &subject->roots);
     vec_each (unit, &units) vec_push(arena, &options.files, (*unit)->compilation->real_file);
+    options.project.flags_by_file = flags_of(arena, &units);
   } else {
     options.reproducer_folder = NULL;
   }
@@ -81,12 +88,8 @@ static void read_again(Judging *judging, const Objects *units) {
   judging->errors = (Diagnostics){0};
   FrontOptions *options = arena_one(arena, FrontOptions);
   *options = run_front_options(judging->run);
-  Strings *flags = arena_array(arena, Strings, units->count);
-  options->flags_by_file = flags;
-  vec_each (unit, units) {
-    *flags++ = (*unit)->compilation->flags;
-    vec_push(arena, &options->files, (*unit)->compilation->file);
-  }
+  options->flags_by_file = flags_of(arena, units);
+  vec_each (unit, units) vec_push(arena, &options->files, (*unit)->compilation->file);
   judging->program = front_c_load(arena, options, &judging->errors);
   if (judging->program) add_pairs(judging->run->options, judging->program);
 }

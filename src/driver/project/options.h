@@ -12,7 +12,8 @@ typedef struct {
   const char *config_file, *baseline_file, *new_baseline_file;
   const char *slurm_job; // in a task of a job array, the key of the job
 
-  char *const *words; // the command line
+  char *const *words;           // the command line
+  const Strings *flags_by_file; // while a function is judged: those of each of the `files` it needs
 
   // From surefoot.yml. Paths are absolute.
   Strings paths, excluded; // patterns
