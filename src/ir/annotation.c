@@ -43,6 +43,19 @@ bool annotation_is_spatial(const Program *program, const Acsl *formula) {
   return is_spatial(&(Search){definitions, is_visited}, formula);
 }
 
+bool annotation_has_collections(const Program *program, const Acsl *term) {
+  if (!term) return false;
+  bool has = term->kind == ACSL_LIST || (term->kind == ACSL_CALL && !strcmp(term->text, "\\Cons"));
+  vec_each (binder, &term->binders) has |= binder->type.argument != NULL;
+  vec_each (part, &term->parts) has = has || annotation_has_collections(program, *part);
+  vec_each (definition, &program->theory->definitions) {
+    if (has || term->kind != ACSL_CALL || strcmp(definition->name, term->text) != 0) continue;
+    has = definition->result.argument;
+    vec_each (parameter, &definition->parameters) has |= parameter->type.argument != NULL;
+  }
+  return has;
+}
+
 static bool has_spatial_clause(const Program *program, const AcslClauses *clauses) {
   vec_each (clause, clauses)
     if (annotation_is_spatial(program, clause->formula)) return true;
@@ -89,7 +102,9 @@ bool annotation_uses_heap(const Program *program, const Function *function) {
   for (unsigned i = 0; i < entered->len; i++) {
     const Annotations *annotations = ((const Function *)entered->pdata[i])->annotations;
     if (!annotations) continue;
-    if (annotations->lemma) return annotation_is_spatial(program, annotations->lemma->body);
+    if (annotations->lemma)
+      return annotation_is_spatial(program, annotations->lemma->body) ||
+             annotation_has_collections(program, annotations->lemma->body);
     if (has_spatial_clause(program, &annotations->contract)) return true;
     if (i && annotations->contract.count) continue;
     vec_each (point, &annotations->points)

@@ -90,6 +90,7 @@ typedef struct {
   AcslClauseKind kind;
   Position position;
   const char *text;     // all of it, on one line, for messages
+  const char *subject;  // the part of that after its keywords
   const char *behavior; // that it belongs to, or NULL
   Acsl *formula;
   Acsls locations;
@@ -155,7 +156,9 @@ typedef struct Annotations {
   AcslClauses contract; // from all its declarations
   VEC(AcslPoint) points;
   Diagnostic error; // an annotation of this function that was not understood, if it has a message
-  const AcslDefinition *lemma; // set if the function has no code and only stands for this lemma
+  // If these are set, the function has no code and only stands for the lemmas from one to the
+  // other: those of one file, or one that is spatial or has collections.
+  const AcslDefinition *lemma, *last_lemma;
 } Annotations;
 
 // The point that the instruction marks, or NULL.
@@ -172,6 +175,9 @@ static inline bool annotation_has_contract(const Function *function) {
 // Whether the formula is one of separation logic: it has `|->`, `emp` or `up to`, or applies a
 // predicate whose definition has, or a name that nothing defines, as `sll` and `string` are.
 bool annotation_is_spatial(const Program *program, const Acsl *formula);
+
+// Whether the term has lists, sets or maps, as only the logic of heap contracts does.
+bool annotation_has_collections(const Program *program, const Acsl *term);
 
 // Whether any clause of the function is spatial, or the contract of a function that it calls,
 // directly or through functions with no contract.

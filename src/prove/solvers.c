@@ -1,5 +1,6 @@
 #include "prove/solvers.h"
 
+#include "prove/instances/instances.h"
 #include "prove/process.h"
 
 #include <unistd.h>
@@ -13,7 +14,9 @@ static bool is_installed(const ProveDriver *driver) {
 static void add_attempts(ProveSolvers *solvers, const ProveDriver *driver, int round) {
   vec_each (attempt, &driver->attempts) {
     if (attempt->round != round) continue;
-    if (!driver->command.count && !solvers->own) solvers->own = attempt;
+    if (!driver->command.count && !solvers->brief) solvers->brief = attempt;
+    if (!driver->command.count && !solvers->own && !(attempt->transformations & PROVE_INSTANTIATE))
+      solvers->own = attempt;
     vec_push(solvers->arena, &solvers->attempts, attempt);
   }
 }
@@ -61,6 +64,7 @@ const char *prove_begin(ProveSolvers *solvers, const char *file, const char *nam
 
 void prove_end(ProveSolvers *solvers) {
   if (solvers->z3) prove_z3_forget(solvers->z3);
+  g_clear_pointer(&solvers->instances, prove_instances_free);
   g_clear_pointer(&solvers->goals, g_hash_table_unref);
 }
 
@@ -88,6 +92,10 @@ char *prove_run(ProveSolvers *solvers, const ProveAttempt *attempt, const Proble
 
 bool prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAttempt *attempt,
                    ProveAxioms axioms, ProvePart part, unsigned *features) {
+  if (attempt->transformations & PROVE_INSTANTIATE) {
+    if (!solvers->instances) solvers->instances = prove_instances_new(logic);
+    return solvers->instances && prove_by_instances(solvers->instances, attempt, axioms, part);
+  }
   g_auto(Problem) problem =
       problem_write(logic, attempt, axioms, part, (ProveShown){0}, ++solvers->serial);
   *features |= problem.features;

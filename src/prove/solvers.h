@@ -11,6 +11,8 @@ struct ProveSolvers {
   const ProveAttempt *own;            // the one that Z3 makes in this process; may be NULL
   ProveSession *session;              // may be NULL
   ProveZ3 *z3;                        // loaded when first needed
+  const ProveAttempt *brief;          // the first that is made in this process; may be NULL
+  struct ProveInstances *instances;   // made when first needed, for one declaration
   int serial;
   GHashTable *goals; // the hashes of those of this declaration so far
 };

@@ -165,7 +165,8 @@ bool prove_goal(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, const
 }
 
 static bool is_plain(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, ProvePart part) {
-  return solvers->own && prove_attempt(logic, solvers, solvers->own, axioms, part, &(unsigned){0});
+  return solvers->brief &&
+         prove_attempt(logic, solvers, solvers->brief, axioms, part, &(unsigned){0});
 }
 
 bool prove_briefly(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms,

@@ -1,10 +1,22 @@
 #include "prove/syntax.h"
 
-const char *const prove_transformation_names[] = {
-    "expand-definitions", "definitions-as-axioms", "data-as-axioms",     "maps-as-axioms",
-    "inline-lets",        "drop-triggers",         "weigh-triggers",     "drop-lemmas",
-    "near-lemmas",        "recent-facts",          "drop-quantifiers",   "products-as-axioms",
-    "unfold-on-sight",    "whole-definitions",     "native-bit-vectors", NULL};
+const char *const prove_transformation_names[] = {"expand-definitions",
+                                                  "definitions-as-axioms",
+                                                  "data-as-axioms",
+                                                  "maps-as-axioms",
+                                                  "inline-lets",
+                                                  "drop-triggers",
+                                                  "weigh-triggers",
+                                                  "drop-lemmas",
+                                                  "near-lemmas",
+                                                  "recent-facts",
+                                                  "drop-quantifiers",
+                                                  "products-as-axioms",
+                                                  "unfold-on-sight",
+                                                  "whole-definitions",
+                                                  "native-bit-vectors",
+                                                  "instantiate",
+                                                  NULL};
 
 const char *const prove_feature_names[] = {"products", "bit-vectors", NULL};
 

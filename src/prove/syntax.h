@@ -20,6 +20,7 @@ enum {
   PROVE_UNFOLD_ON_SIGHT = 1 << 12,   // recursive functions unfold only where the problem calls them
   PROVE_WHOLE_DEFINITIONS = 1 << 13, // one equation for a function, not one for each constructor
   PROVE_NATIVE_BIT_VECTORS = 1 << 14, // otherwise they are what the library's axioms say
+  PROVE_INSTANTIATE = 1 << 15, // Z3 in this process gets no quantifier; see instances/instances.h
 };
 
 // What a problem may have that calls for an attempt of its own.

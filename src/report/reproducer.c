@@ -187,7 +187,7 @@ Reproducer reproducer_make(Arena *arena, const Program *program, const Judgement
                           "uninitialised or volatile one, or a result of input or output");
   if (rehearsal.ends_in_other_fault)
     writer_limit(&writer, "a fault that was not checked ends the run before leaks are looked for");
-  if (writer.property == PROPERTY_CONTRACTS)
+  if (writer.property == PROPERTY_CONTRACTS && !program->theory)
     writer_limit(&writer, "compiled code does not check that what is acquired is released");
   if (build->math_integers)
     writer_limit(&writer, "its integers are unbounded, and those of compiled code are not");
@@ -195,6 +195,7 @@ Reproducer reproducer_make(Arena *arena, const Program *program, const Judgement
   if (writer.property == PROPERTY_LEAKS) g_string_append(prologue, LEAK_CHECK);
   reproducer_write_choices(&writer, rehearsal.choices.items, rehearsal.choices.count);
   reproducer_write_call(&writer);
+  if (program->theory) reproducer_write_outcome(&writer, finding);
 
   g_autoptr(GString) out = g_string_new(NULL);
   append_heading(out, &writer, finding, path);

@@ -95,7 +95,7 @@ static const char *global_address(Writer *writer, int index) {
   return NULL;
 }
 
-static const char *block_address(Writer *writer, int index) {
+const char *writer_block_address(Writer *writer, int index) {
   int global = writer->input->blocks.items[index].global;
   return global >= 0 ? global_address(writer, global)
                      : arena_format(writer->arena, "reproducer_blocks[%d]", index);
@@ -118,7 +118,7 @@ static const char *address_text(Writer *writer, InputValue value) {
     const Function *function = writer->program->functions.items[value.index];
     return symbol_address(writer, function->name, function->position);
   }
-  const char *base = value.kind == INPUT_BLOCK ? block_address(writer, value.index)
+  const char *base = value.kind == INPUT_BLOCK ? writer_block_address(writer, value.index)
                                                : global_address(writer, value.index);
   if (!base) return "(char *)0";
   if (num_is(value.number, 0)) return base;
@@ -127,7 +127,7 @@ static const char *address_text(Writer *writer, InputValue value) {
 
 static void write_block(Writer *writer, int index) {
   const InputBlock *block = &writer->input->blocks.items[index];
-  const char *address = block_address(writer, index);
+  const char *address = writer_block_address(writer, index);
   if (!address) return;
   if (block->global >= 0)
     g_string_append_printf(writer->body, "  __builtin_memset(%s, 0, %" PRId64 ");\n", address,

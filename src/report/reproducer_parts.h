@@ -36,8 +36,15 @@ const char *writer_bits(const Writer *writer, Num number, Scalar type);
 // The C type that carries values of `type` into and out of calls.
 const char *writer_type(Scalar type);
 
+// An expression for where a block of the input is; NULL if C cannot name it.
+const char *writer_block_address(Writer *writer, int index);
+
 // Builds the input's memory and calls the function.
 void reproducer_write_call(Writer *writer);
+
+// Compiled code evaluates no annotation. This has the reproducer compare what the call returns and
+// leaves in memory with the outcome that was seen to break one, and fail if they are the same.
+void reproducer_write_outcome(Writer *writer, const Finding *finding);
 
 // Stands in for the functions that make choices or end the run.
 void reproducer_write_choices(Writer *writer, const Choices *const *in_order, int count);

@@ -1,3 +1,3 @@
 /*@ ensures \result == 1; */
-// unknown contracts: ACSL
+// refuted contracts: does not hold
 int two(void) { return 2; }

@@ -80,6 +80,7 @@ static AcslClauseKind parse_clause_kind(AcslParser *parser) {
 static AcslClause parse_clause(AcslParser *parser, const char **behavior) {
   const AcslToken *first = parser->token;
   AcslClause clause = {parse_clause_kind(parser), .position = first->position};
+  const AcslToken *subject = parser->token;
   switch (clause.kind) {
   case CLAUSE_BEHAVIOR: *behavior = acsl_parse_word(parser); break;
   case CLAUSE_COMPLETE:
@@ -103,6 +104,7 @@ static AcslClause parse_clause(AcslParser *parser, const char **behavior) {
     reject(parser->rejection, clause.position, "'assumes' must be in a behavior");
   clause.behavior = *behavior;
   clause.text = quote(parser, first);
+  clause.subject = quote(parser, subject);
   acsl_expect(parser, clause.kind == CLAUSE_BEHAVIOR ? ":" : ";");
   return clause;
 }

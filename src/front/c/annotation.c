@@ -85,6 +85,9 @@ static void add_contract(Attacher *attacher, CommentGroup *group, CXCursor curso
   if (!function) return;
   group->is_read = !has_definitions;
   group->has_owner = true;
+  // Callers rely on the contract, so a body in a header is checked too.
+  Strength strength = link_resolve(linker, attacher->unit, cursor.data[0])->strength;
+  function->is_listed |= strength == STRENGTH_INLINE || strength == STRENGTH_DEFINED;
   g_string_append_printf(digest, " of %d", function->index);
   if (!is_new(attacher, digest)) return;
   if (!is_parsed) {
@@ -178,6 +181,31 @@ static void attach_unit(Attacher *attacher) {
              "ghost code must be whole statements or declarations");
 }
 
+// Lemmas are judged as functions are.
+static void add_lemmas(Program *program) {
+  Function *function = NULL;
+  int count = 0;
+  vec_each (lemma, &program->theory->definitions) {
+    if (lemma->kind != DEFINITION_LEMMA) continue;
+    bool is_alone = annotation_is_spatial(program, lemma->body) ||
+                    annotation_has_collections(program, lemma->body);
+    if (is_alone || !function || function->position.file != lemma->position.file) {
+      function = arena_one(program->arena, Function);
+      *function =
+          (Function){lemma->name, program->functions.count, lemma->position, .is_listed = true,
+                     .annotations = arena_one(program->arena, Annotations)};
+      vec_push(program->arena, &program->functions, function);
+      function->annotations->lemma = lemma;
+      count = 0;
+    } else {
+      function->name = arena_format(program->arena, "%s and %d more",
+                                    function->annotations->lemma->name, ++count);
+    }
+    function->annotations->last_lemma = lemma;
+    if (is_alone) function = NULL;
+  }
+}
+
 void annotation_link(Linker *linker) {
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -192,6 +220,7 @@ void annotation_link(Linker *linker) {
       linker->program->theory = attacher.theory = arena_one(linker->arena, AcslTheory);
     attach_unit(&attacher);
   }
-  if (attacher.theory)
-    attacher.theory->digest = arena_string(linker->arena, g_checksum_get_string(checksum));
+  if (!attacher.theory) return;
+  attacher.theory->digest = arena_string(linker->arena, g_checksum_get_string(checksum));
+  add_lemmas(linker->program);
 }

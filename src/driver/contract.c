@@ -1,0 +1,230 @@
+#include "driver/contract.h"
+
+#include "bugs/contract_search.h"
+#include "driver/analyze.h"
+#include "ir/flow.h"
+#include "kernel/contract.h"
+#include "report/describe.h"
+
+enum { FEW_INPUTS = 280, MANY_INPUTS = 4000 };
+
+typedef struct {
+  Arena *arena;
+  const CheckOptions *options;
+  const Program *program;
+  ProveSolvers *solvers;
+  CTheory *theory;
+  CTask task;
+} Job;
+
+ProveSolvers *contract_open_solvers(Arena *arena, const CheckOptions *options,
+                                    Diagnostics *errors) {
+  Strings drivers = options->drivers;
+  if (!drivers.count) vec_push(arena, &drivers, "instances");
+  return prove_solvers_open(arena, drivers, options->session_file, errors);
+}
+
+static Judgement unknown(Arena *arena, const Function *function, Diagnostic reason) {
+  Judgement judgement = {.function = function};
+  vec_push(arena, &judgement.findings,
+           (Finding){PROPERTY_CONTRACTS, reason.position, .message = reason.message});
+  vec_each (loop, &function->loops)
+    vec_push(arena, &judgement.loops, (LoopVerdict){.position = loop->position});
+  return judgement;
+}
+
+// Drops the guessed invariants that are not proved, until the rest support each other.
+static CUnit *generate(const Job *job) {
+  for (;;) {
+    CUnit *unit = cunit_generate(job->theory, job->task);
+    unsigned earlier = g_hash_table_size(job->task.refuted);
+    vec_each (obligation, &unit->obligations)
+      if (!unit->error.message && obligation->guess &&
+          !g_hash_table_contains(job->task.refuted, obligation->guess) &&
+          !prove_briefly(job->theory->logic, job->solvers, unit->axioms, &obligation->goal))
+        g_hash_table_add(job->task.refuted, (void *)obligation->guess);
+    if (g_hash_table_size(job->task.refuted) == earlier) return unit;
+  }
+}
+
+static const char *join_clauses(Arena *arena, const Function *function, AcslClauseKind kind) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  vec_each (clause, &function->annotations->contract) {
+    if (clause->kind != kind) continue;
+    if (text->len) g_string_append(text, "; ");
+    if (clause->behavior) g_string_append_printf(text, "for %s: ", clause->behavior);
+    g_string_append(text, clause->subject);
+  }
+  return text->len ? arena_string(arena, text->str) : "\\true";
+}
+
+static bool is_judged(const CheckOptions *options, const Function *function) {
+  if (!function->code.count || function->is_model) return false;
+  vec_each (name, &options->names)
+    if (strcmp(*name, function->name) == 0) return true;
+  return function->is_listed && !options->names.count;
+}
+
+static void list_assumptions(const Job *job, const CUnit *unit, Judgement *judgement) {
+  Arena *arena = job->arena;
+  Strings assumed = unit->assumed;
+  vec_each (callee, &unit->contracts) {
+    Position position = (*callee)->annotations->contract.items->position;
+    if (!is_judged(job->options, *callee))
+      vec_push(arena, &assumed,
+               arena_format(arena, "the contract of '%s' (%s:%d)", (*callee)->name, position.file,
+                            position.line));
+  }
+  vec_each (item, &job->theory->items) {
+    const AcslDefinition *source = item->source;
+    if (source->kind == DEFINITION_AXIOM ||
+        (source->kind == DEFINITION_LEMMA && job->options->names.count))
+      vec_push(arena, &assumed,
+               arena_format(arena, "the %s '%s' (%s:%d)",
+                            source->kind == DEFINITION_AXIOM ? "axiom" : "lemma", source->name,
+                            source->position.file, source->position.line));
+  }
+  vec_each (text, &assumed)
+    vec_push(arena, &judgement->notes, arena_format(arena, "it assumes %s", *text));
+}
+
+static void describe(const Job *job, const CUnit *unit, Judgement *judgement) {
+  Arena *arena = job->arena;
+  const Function *function = job->task.function;
+  if (judgement->verdict == VERDICT_UNKNOWN)
+    vec_each (item, &job->theory->items)
+      if (item->pending && !unit->error.message)
+        vec_push(
+            arena, &judgement->findings,
+            (Finding){PROPERTY_CONTRACTS, item->source->position,
+                      .message = arena_format(
+                          arena,
+                          "the definition of '%s' was not used, since its recursion may not end",
+                          item->source->name)});
+  if (judgement->verdict != VERDICT_PROVED) return;
+  list_assumptions(job, unit, judgement);
+  if (annotation_has_contract(function)) {
+    judgement->precondition = join_clauses(arena, function, CLAUSE_REQUIRES);
+    judgement->postcondition = join_clauses(arena, function, CLAUSE_ENSURES);
+  }
+  if (unit->start &&
+      prove_is_contradictory(job->theory->logic, job->solvers, unit->axioms, unit->start))
+    vec_push(arena, &judgement->notes, "its precondition contradicts itself or the axioms");
+}
+
+// With no contract, an input that breaks a function may be one that its callers never give.
+static bool may_be_refuted(const Job *job) {
+  const Function *function = job->task.function;
+  if (annotation_has_contract(function) || job->task.is_whole_program) return true;
+  vec_each (index, &flow_reach(job->program, function)->globals)
+    if (!job->program->globals.items[*index].is_constant) return false;
+  return !function->parameter_count;
+}
+
+static const char *describe_aliased_input(const Job *job, const Input *input) {
+  const char *text = describe_input(job->arena, job->program, input);
+  const Register *parameters = input->function->registers.items;
+  const InputValue *values = input->arguments.items;
+  for (int i = 0; i < input->arguments.count; i++) {
+    int j = 0;
+    while (values[j].kind != values[i].kind || values[j].index != values[i].index) j++;
+    if (j == i || values[i].kind == INPUT_NUMBER) continue;
+    int64_t gap = num_int64(num_subtract(values[i].number, values[j].number));
+    text = gap ? arena_format(job->arena, "%s, and %s is %d bytes %s %s", text, parameters[i].name,
+                              (int)ABS(gap), gap > 0 ? "after" : "before", parameters[j].name)
+               : arena_format(job->arena, "%s, and %s == %s", text, parameters[i].name,
+                              parameters[j].name);
+  }
+  return text;
+}
+
+// Replaces the judgement if an input is found.
+static bool refute(const Job *job, Judgement *judgement, int first, int last) {
+  if (judgement->verdict != VERDICT_UNKNOWN || !may_be_refuted(job)) return false;
+  ContractSearch search = {
+      job->theory, job->task.function, job->task.properties, job->task.is_whole_program, {0}};
+  vec_each (finding, &judgement->findings)
+    if (finding->detail) vec_push(job->arena, &search.hints, finding->detail);
+  Judgement found = contract_search(job->arena, &search, first, last);
+  if (found.verdict != VERDICT_REFUTED) return false;
+  found.findings.items->input = describe_aliased_input(job, found.counterexample);
+  *judgement = found;
+  return true;
+}
+
+// Cheap attempts come first: short proofs, and a few inputs. Last, bounds are
+// guessed for loops that seemed to lack nothing.
+static Judgement judge_code(Job *job, CUnit **unit) {
+  const Function *function = job->task.function;
+  ContractProgress *progress = contract_progress_new(*unit, function);
+  Judgement judgement = contract_prove_unit(job->solvers, progress, true);
+  if (judgement.verdict == VERDICT_PROVED || refute(job, &judgement, 0, FEW_INPUTS))
+    return judgement;
+  judgement = contract_prove_unit(job->solvers, progress, false);
+  if (judgement.verdict == VERDICT_PROVED || refute(job, &judgement, FEW_INPUTS, MANY_INPUTS) ||
+      !job->task.infers || !(*unit)->has_complete_loops || (*unit)->error.message)
+    return judgement;
+  job->task.guesses_always = true;
+  CUnit *stronger = generate(job);
+  Judgement second =
+      contract_prove_unit(job->solvers, contract_progress_new(stronger, function), true);
+  if (second.verdict != VERDICT_PROVED) return judgement;
+  *unit = stronger;
+  return second;
+}
+
+static Judgement judge(Job *job) {
+  const Function *function = job->task.function;
+  contract_admit_definitions(job->solvers, job->theory);
+  CUnit *unit = generate(job);
+  Judgement judgement =
+      function->code.count
+          ? judge_code(job, &unit)
+          : contract_prove_unit(job->solvers, contract_progress_new(unit, function), false);
+  describe(job, unit, &judgement);
+  return judgement;
+}
+
+// Such a function is judged as if the program had no annotations.
+static bool is_apart(const CheckOptions *options, const Program *program, const Function *function,
+                     bool is_whole_program) {
+  Properties about_annotations = 1U << PROPERTY_CONTRACTS | 1U << PROPERTY_ASSERTIONS;
+  return (is_whole_program && !(options->question.properties & about_annotations)) ||
+         (!program->theory->error.message && !annotation_concerns(program, function));
+}
+
+bool contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
+                    const Function *function, bool is_whole_program, Judgement *judgement) {
+  if (!program->theory) return false;
+  Properties properties = options->question.properties;
+  if (is_apart(options, program, function, is_whole_program)) {
+    Program *plain = arena_copy(arena, program, sizeof *program);
+    plain->unread_annotation = (Position){0};
+    *judgement = analyze_function(arena, plain, function, properties, is_whole_program);
+    return true;
+  }
+  Diagnostic error = function->annotations && function->annotations->error.message
+                         ? function->annotations->error
+                         : program->theory->error;
+  if (!error.message && annotation_uses_heap(program, function)) return false;
+  Diagnostics errors = {0};
+  ProveSolvers *solvers = error.message ? NULL : contract_open_solvers(arena, options, &errors);
+  if (errors.count) error = *errors.items;
+  if (solvers)
+    error = (Diagnostic){function->position,
+                         prove_begin(solvers, function->position.file, function->name)};
+  if (error.message) {
+    *judgement = unknown(arena, function, error);
+    return true;
+  }
+  g_autoptr(GHashTable) refuted = g_hash_table_new(g_str_hash, g_str_equal);
+  Job job = {arena,
+             options,
+             program,
+             solvers,
+             theory_new(fo_logic_new(arena), program),
+             {function, properties, is_whole_program, !options->infers_nothing, false, refuted}};
+  *judgement = judge(&job);
+  prove_end(solvers);
+  return true;
+}

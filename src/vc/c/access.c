@@ -1,0 +1,225 @@
+// Instructions on memory, and what is kept of writes.
+#include "vc/c/generator.h"
+
+static FoTerm *small(const Generator *generator, int64_t value) {
+  return integer_number(generator->logic, num(value));
+}
+
+static FoTerm *is_blank(FoLogic *logic, FoSymbol *blank, CValue byte) {
+  FoTerm *is_aligned;
+  if (!blank) return logic->falsity;
+  return fo_call(logic, blank, (FoSorts){0},
+                 fo_terms(logic, byte.block, pointer_in_unit(logic, byte, 1, &is_aligned).number));
+}
+
+static CValue any_byte(FoLogic *logic) {
+  return (CValue){fo_variable(logic, "offset", logic->integer),
+                  fo_variable(logic, "block", logic->integer), 1};
+}
+
+// In the region, the byte is from now on uninitialised when the formula holds.
+static void define_blank(const Generator *generator, Path *path, Region region, CValue byte,
+                         FoTerm *formula) {
+  FoLogic *logic = generator->logic;
+  if (!generator_checks(generator, PROPERTY_INITIALIZATION) ||
+      (!path->blank && formula == logic->falsity))
+    return;
+  FoSymbol *blank = fo_symbol_new(logic, "blank", (FoSorts){0}, logic->boolean);
+  blank->parameters = fo_terms(logic, byte.block, byte.number);
+  blank->definition =
+      fo_if(logic, region_overlaps(logic, region_of(logic, byte, small(generator, 1), 1), region),
+            formula, is_blank(logic, path->blank, byte));
+  path->blank = blank;
+}
+
+void access_mark_blank(const Generator *generator, Path *path, FoTerm *block) {
+  FoLogic *logic = generator->logic;
+  define_blank(generator, path, (Region){.condition = logic->truth, .block = block, .unit = 1},
+               any_byte(logic), logic->truth);
+}
+
+static void mark_set(const Generator *generator, Path *path, Region region) {
+  define_blank(generator, path, region, any_byte(generator->logic), generator->logic->falsity);
+}
+
+CValue access_allocate(const Generator *generator, Path *path, FoTerm *size, bool is_heap) {
+  FoLogic *logic = generator->logic;
+  CMemory *memory = generator->memory;
+  CValue start = pointer_null(logic);
+  FoTerm *block = start.block = fo_variable(logic, "block", logic->integer);
+  FoTerm *on_heap = cmemory_block_is(memory, memory->is_heap, block);
+  path_assume(generator, path, is_heap ? on_heap : fo_not(logic, on_heap));
+  path_assume(generator, path, cmemory_block_is(memory, memory->writable, block));
+  path_assume(generator, path,
+              integer_relate(logic, RELATION_LT,
+                             small(generator, generator->program->globals.count), block));
+  vec_each (other, &generator->argument_blocks)
+    path_assume(generator, path, integer_relate(logic, RELATION_NE, block, *other));
+  path_assume(generator, path, fo_not(logic, cmemory_is_live(memory, path->now.extents, block)));
+  path_assume(generator, path, cmemory_resize(memory, &path->now.extents, block, size));
+  if (!is_heap) vec_push(logic->arena, &path->locals, block);
+  return start;
+}
+
+void access_release(const Generator *generator, Path *path, FoTerm *block) {
+  for (int i = path->locals.count - 1; i >= 0; i--)
+    if (path->locals.items[i] == block) vec_remove(&path->locals, i);
+  path_assume(generator, path,
+              cmemory_resize(generator->memory, &path->now.extents, block, small(generator, -1)));
+}
+
+static FoTerm *is_permitted(const Generator *generator, Region region, Permission permission,
+                            FoTerm *extents) {
+  FoLogic *logic = generator->logic;
+  region.condition = fo_binary(logic, FO_AND, permission.condition, region.condition);
+  if (region.block)
+    region.condition = fo_binary(logic, FO_AND, region.condition,
+                                 cmemory_is_live(generator->memory, extents, region.block));
+  return region_is_within(logic, region, permission.regions);
+}
+
+void access_record(Generator *generator, Path *path, Region region) {
+  vec_push(generator->logic->arena, &path->writes,
+           (Write){region, generator->logic->truth, generator->position, generator->writes++});
+}
+
+void access_permit(Generator *generator, const Call *call, Path *path, Region region) {
+  vec_each (permission, &generator->permissions)
+    if (generator_checks(generator, PROPERTY_CONTRACTS))
+      path_prove(generator, call, path, PROPERTY_CONTRACTS, generator->position,
+                 is_permitted(generator, region, *permission, generator->entry.here.extents),
+                 arena_format(generator->logic->arena, "this may write outside '%s'",
+                              permission->clause->text));
+  access_record(generator, path, region);
+}
+
+void access_prove_within(const Generator *generator, const Call *call, const Path *path, int first,
+                         Permission permission, FoTerm *extents, const char *clause) {
+  FoLogic *logic = generator->logic;
+  vec_each (write, &path->writes)
+    if (write->serial >= first)
+      path_prove(generator, call, path, PROPERTY_CONTRACTS, write->position,
+                 fo_binary(logic, FO_IMPLIES, write->guard,
+                           is_permitted(generator, write->region, permission, extents)),
+                 arena_format(logic->arena, "this may write outside %s", clause));
+}
+
+void access_forget(const Generator *generator, Path *path, Regions regions) {
+  if (!regions.count) return;
+  path_assume(generator, path, cmemory_forget(generator->memory, &path->now.contents, regions));
+  if (path->blank)
+    generator_trust(generator, "what a loop or a contract assigns is then initialised");
+  vec_each (region, &regions) mark_set(generator, path, *region);
+}
+
+static Region reach(Generator *generator, const Call *call, Path *path, CValue address,
+                    FoTerm *size, const char *text, bool for_writing) {
+  FoLogic *logic = generator->logic;
+  if (!address.block) generator_refuse(generator, "a number that is used as a pointer");
+  Region region = region_of(logic, address, size, 1);
+  const char *verb = for_writing ? "written" : "read";
+  path_require(
+      generator, call, path, PROPERTY_MEMORY,
+      cmemory_is_valid(generator->memory, path->now.extents, region, for_writing),
+      text && !call->function->is_model
+          ? arena_format(logic->arena, "what is %s through '%s' may not be valid", verb, text)
+          : arena_format(logic->arena, "what is %s here may not be valid", verb));
+  if (for_writing) access_permit(generator, call, path, region);
+  return region;
+}
+
+static void load_or_store(Generator *generator, const Call *call, Path *path,
+                          const Instruction *instruction, const CValue operands[3],
+                          CValue *result) {
+  FoLogic *logic = generator->logic;
+  Scalar type = instruction->type;
+  int size = type.bits / 8;
+  if (!cmemory_can_hold(type, instruction->shift))
+    generator_refuse(generator, "a bit-field or a long double");
+  if (instruction->elements)
+    path_require(
+        generator, call, path, PROPERTY_MEMORY,
+        fo_binary(logic, FO_AND,
+                  integer_relate(logic, RELATION_LE, small(generator, 0), operands[2].number),
+                  integer_relate(logic, RELATION_LT, operands[2].number,
+                                 small(generator, instruction->elements))),
+        "an index may be outside its array");
+  CValue address = pointer_move(logic, operands[0], small(generator, instruction->offset), 1);
+  address = path_align(generator, call, path, address, size);
+  bool is_store = instruction->opcode == IR_STORE;
+  Region region =
+      reach(generator, call, path, address, small(generator, size), instruction->text, is_store);
+  if (is_store) {
+    path_assume(generator, path,
+                cmemory_store(generator->memory, &path->now.contents, address, type, operands[1]));
+    mark_set(generator, path, region);
+    return;
+  }
+  const Register *target = &call->function->registers.items[instruction->result];
+  if (instruction->is_volatile) {
+    *result = path_choose(generator, path, target->name, target->layout);
+    return;
+  }
+  FoTerm *any_blank = logic->falsity;
+  for (int i = 0; i < size; i++)
+    any_blank = fo_binary(
+        logic, FO_OR, any_blank,
+        is_blank(logic, path->blank, pointer_move(logic, address, small(generator, i), 1)));
+  path_require(generator, call, path, PROPERTY_INITIALIZATION, fo_not(logic, any_blank),
+               "what is read here may not be initialised");
+  *result =
+      cmemory_load(generator->memory, path->now.contents, address, type, target->layout->target);
+}
+
+static void copy(Generator *generator, const Call *call, Path *path, const Instruction *instruction,
+                 CValue target, CValue source, FoTerm *size) {
+  FoLogic *logic = generator->logic;
+  Region from = reach(generator, call, path, source, size, NULL, false),
+         to = reach(generator, call, path, target, size, instruction->text, true);
+  if (instruction->forbids_overlap)
+    path_require(generator, call, path, PROPERTY_MEMORY,
+                 fo_binary(logic, FO_IMPLIES, region_overlaps(logic, from, to),
+                           pointer_equal(logic, source, target)),
+                 "the source and the target of a copy may overlap");
+  path_assume(generator, path,
+              cmemory_copy(generator->memory, &path->now.contents, target, source, size));
+  CValue byte = any_byte(logic);
+  define_blank(generator, path, to, byte,
+               is_blank(logic, path->blank,
+                        pointer_move(logic, source, pointer_distance(logic, byte, target, 1), 1)));
+}
+
+static void fill(Generator *generator, const Call *call, Path *path, const Instruction *instruction,
+                 const CValue operands[3]) {
+  Region region =
+      reach(generator, call, path, operands[0], operands[2].number, instruction->text, true);
+  Regions regions = {0};
+  vec_push(generator->logic->arena, &regions, region);
+  path_assume(generator, path,
+              instruction->is_volatile
+                  ? cmemory_forget(generator->memory, &path->now.contents, regions)
+                  : cmemory_fill(generator->memory, &path->now.contents, operands[0],
+                                 operands[1].number, operands[2].number));
+  mark_set(generator, path, region);
+}
+
+void access_execute(Generator *generator, const Call *call, Path *path,
+                    const Instruction *instruction, const CValue operands[3], CValue *result) {
+  switch (instruction->opcode) {
+  case IR_COPY:
+    copy(generator, call, path, instruction, operands[0], operands[1], operands[2].number);
+    break;
+  case IR_FILL: fill(generator, call, path, instruction, operands); break;
+  case IR_LOCAL: {
+    Scalar distance = {SCALAR_SIGNED, (uint8_t)generator->program->pointer_bits};
+    path_prove(generator, call, path, PROPERTY_MEMORY, generator->position,
+               integer_fits(generator->logic, distance, operands[0].number),
+               "an array may be too large");
+    *result = access_allocate(generator, path, operands[0].number, false);
+    access_mark_blank(generator, path, result->block);
+    break;
+  }
+  case IR_RELEASE: access_release(generator, path, operands[0].block); break;
+  default: load_or_store(generator, call, path, instruction, operands, result);
+  }
+}
