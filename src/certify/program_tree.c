@@ -73,8 +73,7 @@ static bool has_label(const json_t *labels, const char *text) {
   return false;
 }
 
-// Labels must be distinct and plain, or none is shown.
-static void add_label(json_t *labels, const char *name) {
+void labels_add(json_t *labels, const char *name) {
   if (!name || !g_ascii_isalpha(*name)) {
     json_array_append_new(labels, json_null());
     return;
@@ -86,7 +85,7 @@ static void add_label(json_t *labels, const char *name) {
 }
 
 static json_t *add_holders(json_t *labels, const Holders *holders) {
-  vec_each (holder, holders) add_label(labels, holder->name);
+  vec_each (holder, holders) labels_add(labels, holder->name);
   return labels;
 }
 
@@ -101,9 +100,9 @@ static const char *symbol_name(Arena *arena, const Symbol *symbol) {
 json_t *program_names(const HeapProgram *program) {
   json_t *symbols = json_array(), *procedures = json_array(), *registers = json_array();
   vec_each (symbol, &program->theory->symbols)
-    add_label(symbols, symbol_name(program->theory->arena, *symbol));
+    labels_add(symbols, symbol_name(program->theory->arena, *symbol));
   vec_each (routine, &program->routines) {
-    add_label(procedures, routine->name);
+    labels_add(procedures, routine->name);
     json_array_append_new(
         registers, json_pack("{so}", "variables", add_holders(json_array(), &routine->registers)));
   }

@@ -12,6 +12,9 @@
 json_t *contract_tree(const HeapProgram *program, const Outline *outline);
 json_t *program_tree(const HeapProgram *program);
 
+// Appends the name in a form that is plain and unlike the others, or null if it has none.
+void labels_add(json_t *labels, const char *name);
+
 // Labels for its symbols, procedures, registers and contract.
 json_t *program_names(const HeapProgram *program);
 

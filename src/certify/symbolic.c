@@ -251,6 +251,19 @@ static int find_cell(const Symbolic *state, int record, Term address) {
   return -1;
 }
 
+// Other facts can mislead the search for a lemma. Coq keeps them all the same.
+static bool grant_by_equations(Coverer *coverer, const Symbolic *state, Gap gap,
+                               const Ints *wishes) {
+  Symbolic less = *state;
+  less.formula.facts = (Terms){0};
+  vec_each (fact, &state->formula.facts)
+    if (term_kind(*fact) == TERM_EQUATION)
+      vec_push(coverer->weakener->theory->arena, &less.formula.facts, *fact);
+  return !coverer->has_frame && wishes->count == 1 &&
+         less.formula.facts.count < state->formula.facts.count &&
+         grant(coverer, &less, gap, wishes, LONG_STEPS / 4);
+}
+
 static bool cover(Coverer *coverer, const Symbolic *state, Gap gap, int splits) {
   Arena *arena = coverer->weakener->theory->arena;
   if (symbolic_refute(coverer->weakener, state, gap)) return true;
@@ -284,6 +297,7 @@ static bool cover(Coverer *coverer, const Symbolic *state, Gap gap, int splits) 
     vec_push(arena, &possible, wish);
   }
   if (open && splits < MOST_SPLITS) return cover_by_fact(coverer, state, gap, open, splits + 1);
+  if (grant_by_equations(coverer, state, gap, &possible)) return true;
   if (!coverer->has_frame || possible.count == 0)
     return grant(coverer, state, gap, &possible, LONG_STEPS);
   vec_each (wish, &possible)

@@ -1,5 +1,8 @@
 #include "certify/system_tree.h"
 
+#include "certify/describe.h"
+#include "certify/formula_tree.h"
+
 static Term number_variable(void *context, Term variable) {
   Numberer *numberer = context;
   if (!term_map_get(&numberer->map, variable))
@@ -17,18 +20,12 @@ LinearFact numberer_fact(Numberer *numberer, Term fact) {
   return (LinearFact){linear.kind, numberer_sum(numberer, linear.sum)};
 }
 
-static int theory_number(const void *context, Term variable) {
-  (void)context;
-  return variable_number(variable);
+Numbering numbering_of_theory(void) {
+  static const int offset = 0;
+  return flat_numbering(&offset);
 }
 
-Numbering numbering_of_theory(void) { return (Numbering){theory_number, NULL}; }
-
-json_t *sums_tree(const Terms *sums) {
-  json_t *tree = json_array();
-  vec_each (sum, sums) json_array_append_new(tree, sum_tree(*sum, numbering_of_theory()));
-  return tree;
-}
+json_t *sums_tree(const Terms *sums) { return flat_sums_tree(sums->items, sums->count, 0); }
 
 json_t *facts_tree(const LinearFacts *list) {
   json_t *tree = json_array();
@@ -98,11 +95,9 @@ static void describe_facts(GString *text, const char *lead, const json_t *list,
 
 static void describe_transition(GString *text, const json_t *transition, const json_t *names) {
   const json_t *updates = json_array_get(transition, 3);
-  Num target;
-  tree_read_number(json_array_get(transition, 2), &target);
-  Arena *arena = arena_new();
-  g_string_append_printf(text, "    to L%s(", num_text(arena, target));
-  arena_free(arena);
+  g_string_append(text, "    to L");
+  number_describe(text, json_array_get(transition, 2));
+  g_string_append_c(text, '(');
   for (size_t i = 0; i < json_array_size(updates); i++) {
     if (i) g_string_append(text, ", ");
     sum_describe(text, json_array_get(updates, i), names);
@@ -116,15 +111,18 @@ void system_describe(GString *text, const json_t *statement, const json_t *names
   g_string_append(text, "this integer transition system has no infinite run from L0:\n");
   for (size_t i = 0; i < json_array_size(statement); i++) {
     const json_t *location = json_array_get(statement, i), *labels = json_array_get(names, i);
-    const json_t *variables = json_object_get(labels, "variables");
+    const json_t *variables = plain_labels(labels, "variables");
     g_string_append_printf(text, "  L%zu(", i);
     for (size_t j = 0; j < json_array_size(variables); j++) {
       const char *name = json_string_value(json_array_get(variables, j));
-      g_string_append_printf(text, "%s%s", j ? ", " : "", name ? name : "?");
+      if (j) g_string_append(text, ", ");
+      if (name) g_string_append(text, name);
+      else g_string_append_printf(text, "_%zu", j);
     }
-    const char *place = json_string_value(json_object_get(labels, "place"));
-    g_string_append_printf(text, ")%s%s", place ? ", " : "", place ? place : "");
-    describe_facts(text, ", where ", json_array_get(location, 1), variables);
+    g_string_append_c(text, ')');
+    describe_facts(text, " where ", json_array_get(location, 1), variables);
+    const char *remark = json_string_value(json_object_get(labels, "remark"));
+    if (remark && !strchr(remark, '\n')) g_string_append_printf(text, "  // %s", remark);
     g_string_append_c(text, '\n');
     const json_t *outgoing = json_array_get(location, 2);
     for (size_t j = 0; j < json_array_size(outgoing); j++)

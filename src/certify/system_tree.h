@@ -42,5 +42,5 @@ typedef struct {
 NumberedSystem system_number(Arena *arena, const System *system);
 json_t *system_tree(const NumberedSystem *system);
 
-// `names` has, for each location, an object with its "place" and the names of its "variables".
+// `names` has, for each location, an object with a "remark" and the names of its "variables".
 void system_describe(GString *text, const json_t *statement, const json_t *names);

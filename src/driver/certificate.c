@@ -1,6 +1,7 @@
 #include "driver/certificate.h"
 
 #include "certify/program.h"
+#include "certify/program_tree.h"
 #include "certify/termination.h"
 #include "driver/verify.h"
 #include "kernel/check.h"
@@ -32,19 +33,18 @@ static json_t *location_labels(Arena *arena, const Checked *safety, int location
   int line = frame->pc ? frame_instruction(frame)->position.line : 0;
   vec_each (loop, &frame->function->loops)
     if (loop->head == frame->pc && !state->has_moved) line = loop->position.line;
-  const char *place = is_start ? "the start"
-                      : line   ? arena_format(arena, "line %d in %s", line, frame->function->name)
-                               : arena_format(arena, "in %s", frame->function->name);
+  g_autoptr(GString) remark = g_string_new(is_start ? "the start of " : "in ");
+  if (line && !is_start) g_string_printf(remark, "line %d, in ", line);
+  g_string_append(remark, frame->function->name);
   json_t *variables = json_array();
-  Strings used = {0};
   vec_each (variable, &checked_system(safety)->locations.items[location].variables) {
     const char *name = describe_variable(&(Spot){arena, safety, location}, *variable);
-    bool is_clear = name && !strchr(name, ' ');
-    vec_each (other, &used) is_clear = is_clear && strcmp(*other, name) != 0;
-    vec_push(arena, &used, is_clear ? name : arena_format(arena, "_%d", used.count));
-    json_array_append_new(variables, record_string(*vec_last(&used)));
+    bool is_plain = name && g_regex_match_simple("^[A-Za-z]\\w*$", name, 0, 0);
+    if (name && !is_plain)
+      g_string_append_printf(remark, "; _%zu is %s", json_array_size(variables), name);
+    labels_add(variables, is_plain ? name : NULL);
   }
-  return json_pack("{so so}", "place", record_string(place), "variables", variables);
+  return json_pack("{so so}", "remark", record_string(remark->str), "variables", variables);
 }
 
 static Certified certify_termination(Arena *arena, const Checked *safety, const Ranking *ranking) {

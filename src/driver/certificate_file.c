@@ -156,6 +156,28 @@ static bool has_statement(const json_t *claims, const json_t *claim) {
   return false;
 }
 
+static bool has_subject(const json_t *certificate, const json_t *entry) {
+  for (int is_proved = 0; is_proved < 2; is_proved++) {
+    const json_t *list = json_object_get(certificate, is_proved ? "claims" : "uncertified");
+    for (size_t i = 0; i < json_array_size(list); i++)
+      if (json_equal(json_object_get(json_array_get(list, i), "subject"),
+                     json_object_get(entry, "subject")))
+        return true;
+  }
+  return false;
+}
+
+// The subject of a claim or an omission that the certificate lacks, or NULL.
+static const char *find_missing(const json_t *certificate, const json_t *derived) {
+  for (int is_proved = 0; is_proved < 2; is_proved++) {
+    const json_t *list = json_object_get(derived, is_proved ? "claims" : "uncertified");
+    for (size_t i = 0; i < json_array_size(list); i++)
+      if (!has_subject(certificate, json_array_get(list, i)))
+        return record_text(json_array_get(list, i), "subject");
+  }
+  return NULL;
+}
+
 const char *check_confirm_certificate(Arena *arena, const json_t *certificate, const char *path) {
   CheckOptions options = {.certificate_file = "", .jobs = 1, .timeout = CONFIRMING_SECONDS};
   vec_push(arena, &options.files, path);
@@ -169,6 +191,8 @@ const char *check_confirm_certificate(Arena *arena, const json_t *certificate, c
     if (!has_statement(json_object_get(derived, "claims"), json_array_get(claims, i)))
       error =
           arena_format(arena, "claim %zu is not a statement that Surefoot derives from it", i + 1);
+  const char *missing = error ? NULL : find_missing(certificate, derived);
+  if (missing) error = arena_format(arena, "it says nothing of '%s'", missing);
   json_decref(derived);
   json_decref(records);
   return error;

@@ -1,5 +1,7 @@
 #include "support/systems.h"
 
+#include "termination/terminator.h"
+
 #include <assert.h>
 
 static Terms read_terms(const Linear *linear, const char *text, const Terms *letters,
@@ -42,4 +44,41 @@ System system_parse(const Linear *linear, const char *text) {
 
 const char *system_name(void *linear, Term variable) {
   return linear_name(linear, ((const Linear *)linear)->letters[term_node(variable)->tag]);
+}
+
+Terms system_scope(const Linear *linear, const System *system, int location) {
+  Terms scope = system->locations.items[location].variables;
+  vec_unshare(linear->arena, &scope);
+  vec_push(linear->arena, &scope, linear->letters[0]);
+  return scope;
+}
+
+void transition_randomize(const Linear *linear, const System *system, Transition *transition) {
+  Terms scope = system_scope(linear, system, transition->source);
+  scope.count -= g_rand_int_range(linear->random, 0, 4) > 0;
+  transition->guard = transition->updates = (Terms){0};
+  for (int i = 0; i < 2; i++) {
+    vec_push(linear->arena, &transition->guard, linear_random_fact(linear, &scope, 1));
+    vec_push(linear->arena, &transition->updates,
+             g_rand_boolean(linear->random)
+                 ? linear_random_sum(linear, &scope, 1)
+                 : term_plus(scope.items[i], g_rand_int_range(linear->random, -1, 2)));
+  }
+}
+
+System system_random(const Linear *linear, int round) {
+  System system = system_parse(linear, round % 2 ? "x, y;;;; 1 > 2:" : "x, y;;; 1 > 2:; 2 > 1:");
+  vec_each (transition, &system.transitions) transition_randomize(linear, &system, transition);
+  return system;
+}
+
+const Ranking *ranking_by_terminator(const Linear *linear, const System *system) {
+  Prover *prover = arena_one(linear->arena, Prover);
+  *prover = (Prover){linear->arena, case_graph_new(linear->arena, system), .budget = {1000000}};
+  for (bool again = true; again;) {
+    Ints all = prover_region(prover, &(Ints){0}, 0);
+    Components components = prover_components(prover, &all);
+    again = components.count && terminator_prove_cut(prover, components.items);
+  }
+  return &prover->ranking;
 }

@@ -2,7 +2,6 @@
 #include "support/systems.h"
 #include "support/testing.h"
 #include "termination/search.h"
-#include "termination/terminator.h"
 
 // A claim about a case or an edge, over the variables of a location.
 typedef struct {
@@ -166,20 +165,12 @@ static int state_number(int location, int64_t x, int64_t y) {
   return inside ? (int)((location * SIDE + x + RADIUS) * SIDE + y + RADIUS) : -1;
 }
 
-// The variables of a location, and then the one that its transitions choose.
-static Terms scope_of(const Linear *linear, const System *system, int location) {
-  Terms scope = system->locations.items[location].variables;
-  vec_unshare(linear->arena, &scope);
-  vec_push(linear->arena, &scope, linear->letters[0]);
-  return scope;
-}
-
 // Finds the locations that some run within a small box visits for ever.
 static void find_endless_locations(const Linear *linear, const System *system, bool *endless) {
   Graph steps = graph_new(linear->arena, STATES);
   for (int i = 0; i < system->transitions.count; i++) {
     const Transition *transition = &system->transitions.items[i];
-    Terms scope = scope_of(linear, system, transition->source);
+    Terms scope = system_scope(linear, system, transition->source);
     int point[3] = {0};
     do {
       int next = state_number(transition->target,
@@ -205,20 +196,6 @@ static void find_endless_locations(const Linear *linear, const System *system, b
   }
 }
 
-static void randomize_transition(const Linear *linear, const System *system,
-                                 Transition *transition) {
-  Terms scope = scope_of(linear, system, transition->source);
-  scope.count -= g_rand_int_range(linear->random, 0, 4) > 0;
-  transition->guard = transition->updates = (Terms){0};
-  for (int i = 0; i < 2; i++) {
-    vec_push(linear->arena, &transition->guard, linear_random_fact(linear, &scope, 1));
-    vec_push(linear->arena, &transition->updates,
-             g_rand_boolean(linear->random)
-                 ? linear_random_sum(linear, &scope, 1)
-                 : term_plus(scope.items[i], g_rand_int_range(linear->random, -1, 2)));
-  }
-}
-
 // Returns whether the argument shows that all runs end.
 static bool assert_sound(const Linear *linear, const System *system, const Ranking *ranking) {
   bool endless[LOCATIONS] = {0}, bounded[LOCATIONS];
@@ -233,13 +210,12 @@ static void agrees_with_exhaustive_runs(void **state) {
   Linear *linear = *state;
   int proved = 0, rounds = 400;
   for (int round = 0; round < rounds; round++) {
-    System system = system_parse(linear, round % 2 ? "x, y;;;; 1 > 2:" : "x, y;;; 1 > 2:; 2 > 1:");
-    vec_each (transition, &system.transitions) randomize_transition(linear, &system, transition);
+    System system = system_random(linear, round);
     const Ranking *ranking = termination_search(linear->arena, &system, &(Budget){4000});
     proved += assert_sound(linear, &system, ranking);
     for (int i = 0; i < system.transitions.count; i++) {
       Transition *changed = &system.transitions.items[i], original = *changed;
-      randomize_transition(linear, &system, changed);
+      transition_randomize(linear, &system, changed);
       assert_sound(linear, &system, ranking);
       *changed = original;
     }
@@ -255,32 +231,20 @@ static void agrees_with_exhaustive_runs(void **state) {
   assert_in_range(proved, rounds / 4, rounds * 3 / 4);
 }
 
-static const Ranking *terminator_alone(const Linear *linear, const System *system) {
-  Prover *prover = arena_one(linear->arena, Prover);
-  *prover = (Prover){linear->arena, case_graph_new(linear->arena, system), .budget = {1000000}};
-  for (bool again = true; again;) {
-    Ints all = prover_region(prover, &(Ints){0}, 0);
-    Components components = prover_components(prover, &all);
-    again = components.count && terminator_prove_cut(prover, components.items);
-  }
-  return &prover->ranking;
-}
-
 // Each invariant is also tried on a changed system, and without one of its facts or summaries.
 static void terminator_agrees_with_exhaustive_runs(void **state) {
   Linear *linear = *state;
   int with_invariant = 0;
   for (int round = 0; round < 400; round++) {
-    System system = system_parse(linear, round % 2 ? "x, y;;;; 1 > 2:" : "x, y;;; 1 > 2:; 2 > 1:");
-    vec_each (transition, &system.transitions) randomize_transition(linear, &system, transition);
-    const Ranking *ranking = terminator_alone(linear, &system);
+    System system = system_random(linear, round);
+    const Ranking *ranking = ranking_by_terminator(linear, &system);
     if (!assert_sound(linear, &system, ranking) || !ranking->steps.count) continue;
     RankingStep *step = ranking->steps.items;
     with_invariant += step->summaries.count > 0;
     for (int tampering = 0; tampering < 3; tampering++) {
       for (int i = 1; i < system.transitions.count; i++) {
         Transition *changed = &system.transitions.items[i], original = *changed;
-        randomize_transition(linear, &system, changed);
+        transition_randomize(linear, &system, changed);
         assert_sound(linear, &system, ranking);
         *changed = original;
       }
@@ -294,7 +258,7 @@ static void terminator_agrees_with_exhaustive_runs(void **state) {
 
 static void terminator_ranks_the_loop_of_the_talk(void **state) {
   System system = system_parse(*state, "i, j;; i - j >= 1, n >= 0, m >= 1 -> i - n, j + m");
-  const Ranking *ranking = terminator_alone(*state, &system);
+  const Ranking *ranking = ranking_by_terminator(*state, &system);
   assert_true(ranking_check(&system, ranking, (bool[2]){0}));
   assert_string_equal(
       termination_explain(((Linear *)*state)->arena, &system, ranking, 1, system_name, *state),
