@@ -17,11 +17,23 @@ typedef struct {
   CTask task;
 } Job;
 
-ProveSolvers *contract_open_solvers(Arena *arena, const CheckOptions *options,
-                                    Diagnostics *errors) {
+ProveSolvers *contract_open(Arena *arena, const CheckOptions *options, const Program *program,
+                            Diagnostics *errors) {
+  if (!program->theory) return NULL;
+  if (options->question.parse_only) {
+    if (program->theory->error.message) vec_push(arena, errors, program->theory->error);
+    vec_each (function, &program->functions)
+      if ((*function)->annotations && (*function)->annotations->error.message)
+        vec_push(arena, errors, (*function)->annotations->error);
+    return NULL;
+  }
   Strings drivers = options->drivers;
   if (!drivers.count) vec_push(arena, &drivers, "instances");
   return prove_solvers_open(arena, drivers, options->session_file, errors);
+}
+
+void contract_close(ProveSolvers *solvers, Diagnostics *errors) {
+  if (solvers) prove_solvers_close(solvers, errors);
 }
 
 static Judgement unknown(Arena *arena, const Function *function, Diagnostic reason) {
@@ -208,7 +220,7 @@ bool contract_judge(Arena *arena, const CheckOptions *options, const Program *pr
                          : program->theory->error;
   if (!error.message && annotation_uses_heap(program, function)) return false;
   Diagnostics errors = {0};
-  ProveSolvers *solvers = error.message ? NULL : contract_open_solvers(arena, options, &errors);
+  ProveSolvers *solvers = error.message ? NULL : contract_open(arena, options, program, &errors);
   if (errors.count) error = *errors.items;
   if (solvers)
     error = (Diagnostic){function->position,

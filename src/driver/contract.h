@@ -9,6 +9,10 @@
 bool contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
                     const Function *function, bool is_whole_program, Judgement *judgement);
 
-// The provers for a program's annotations, with the session if there is one. NULL after an error.
-struct ProveSolvers *contract_open_solvers(Arena *arena, const CheckOptions *options,
-                                           Diagnostics *errors);
+// The provers for a program's annotations, with the session if there is one, to be opened before
+// workers are forked. NULL if it has no annotations or is only to be parsed, and after an error.
+// For a program that is only parsed, each annotation that is not understood is an error.
+struct ProveSolvers *contract_open(Arena *arena, const CheckOptions *options,
+                                   const Program *program, Diagnostics *errors);
+// Saves the session. The provers may be NULL.
+void contract_close(struct ProveSolvers *solvers, Diagnostics *errors);
