@@ -133,11 +133,13 @@ static const char *test(CWriter *writer, const MlNode *pattern, const char *valu
     const char *left = test(writer, pattern->a, value, bindings);
     const char *right = test(writer, pattern->b, value, &others);
     if (!left) return NULL;
-    for (Binding *own = bindings->items + first; first++ < bindings->count; own++)
-      vec_each (other, &others)
+    for (int i = first; i < bindings->count; i++)
+      vec_each (other, &others) {
+        Binding *own = &bindings->items[i];
         if (other->binder->symbol == own->binder->symbol)
           own->value =
               c_format(writer, "%s ? %s : %s", c_atom(writer, left), own->value, other->value);
+      }
     return right ? combine(writer, left, "||", right) : NULL;
   }
   const char *all = NULL;

@@ -176,7 +176,7 @@ const char *ocaml_write(Extraction *extraction) {
                        extraction_table(extraction, false)};
   OcamlWriter *writer = &document.writer;
   extraction_reserve(extraction, writer->module_names,
-                     "Z Q Stdlib Types Values Of_types Of_values");
+                     "Z Q Stdlib Array Types Values Of_types Of_values");
   vec_each (root, &extraction->roots) ocaml_name(writer, (*root)->symbol);
   for (int i = 0; i < writer->pending.count; i++) write_symbol(&document, writer->pending.items[i]);
   place_all(&document);

@@ -62,7 +62,8 @@ def main(build: Path, seconds: int, targets: list[str]) -> str | None:
         options = [f"-max_total_time={seconds}", "-timeout=20", "-max_len=8192", "-verbosity=0",
                    "-print_final_stats=1", f"-artifact_prefix={work}/{target}-"]
         print(f"Fuzzing {target}", flush=True)
-        environment = {**os.environ, "FUZZ_TARGET": target}
+        # GLib never frees the tables that it outgrows as WhyML's names are interned.
+        environment = {**os.environ, "FUZZ_TARGET": target, "ASAN_OPTIONS": f"detect_leaks={int(target != 'whyml')}"}
         if subprocess.run([fuzzer, *options, work / target], env=environment, check=False).returncode:
             failed.append(target)
     return f"Failed: {', '.join(failed)}" if failed else None

@@ -63,7 +63,8 @@ static const char *find_macro(void *context, const char *name) {
   const char *found = strstr(sample->text, arena_format(sample->arena, "#%s", name));
   if (!found) return NULL;
   found += strlen(name) + 1;
-  return strchr(" (", *found)
+  // Clang has refused any definition whose parameters are malformed.
+  return g_regex_match_simple("^( |\\(([a-z]+(, [a-z]+)*)?\\))", found, G_REGEX_RAW, 0)
              ? arena_format(sample->arena, "%.*s", (int)strcspn(found, "\n"), found)
              : NULL;
 }
