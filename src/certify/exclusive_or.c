@@ -131,6 +131,7 @@ bool pairs_fill(Arena *arena, PairReading *reading, const Heap *original, Heap *
   Terms parities = {0};
   vec_each (fact, &original->facts)
     if (term_kind(*fact) == TERM_PARITY) vec_push(arena, &parities, *fact);
+  reading->has_xor |= parities.count > 0;
   for (int i = kept->chunks.count - 1; i >= 0 && reading->pairs != PAIRS_NONE; i--) {
     Chunk *record = &kept->chunks.items[i];
     int mixed = fill_record(original, &parities, record);

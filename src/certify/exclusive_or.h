@@ -6,7 +6,7 @@
 
 // How a field that an annotation gives as `a ^ b` may be held.
 typedef enum {
-  PAIRS_NONE,      // the program has no exclusive or, and values have one half
+  PAIRS_NONE,      // not at all, and values have one half
   PAIRS_ORDERED,   // as (a, b)
   PAIRS_UNORDERED, // as (a, b) or (b, a), which reversing a list needs
 } Pairs;
@@ -27,6 +27,7 @@ void pair_emit_xor(Arena *arena, Routine *routine, Position position, Pair resul
 // For the annotations of one program, which has one kind of cell.
 typedef struct {
   Pairs pairs;
+  bool has_xor;             // one was met, in an annotation or in code
   const Predicate **either; // by field: the predicate for a cell with its halves in either order
 } PairReading;
 

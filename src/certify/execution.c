@@ -5,7 +5,7 @@
 #include "certify/symbolic.h"
 
 // A script nests two levels of JSON deep for each instruction, and a reader allows 2048.
-enum { MOST_DEPTH = 900, STEP_COST = 20 };
+enum { MOST_DEPTH = 900 };
 
 typedef struct Marks Marks;
 
@@ -384,7 +384,8 @@ static void run_plain(Runner *runner, const Path *path, const Action *action) {
 }
 
 static bool run(Runner *runner, const Path *path, const Action *action) {
-  if (path->gap.depth > MOST_DEPTH || !budget_spend(runner->weakener.budget, STEP_COST))
+  if (path->gap.depth > MOST_DEPTH ||
+      !budget_spend(runner->weakener.budget, symbolic_cost(&path->state)))
     return false;
   for (int i = 0; path->has_moved && i < path->sheet->outline->checkpoints.count; i++)
     if (path->sheet->outline->checkpoints.items[i].pc == path->pc)

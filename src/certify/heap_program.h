@@ -71,7 +71,7 @@ typedef struct {
   VEC(Outline) outlines;
   int first_callable;
   bool loses_nothing;
-  bool has_pairs; // see exclusive_or.h
+  bool has_xor; // which needs pairs; see exclusive_or.h
 } HeapProgram;
 
 static inline Term routine_register(Theory *theory, const Routine *routine, int index) {

@@ -56,13 +56,12 @@ Certified program_certify_c(Arena *arena, const Task *task, const Proof *proof) 
 Certified program_certify_smallfoot(Arena *arena, const Program *source, const Function *function,
                                     InvariantGuesser *guess, bool minds_leaks) {
   Budget budget = {STEPS_FOR_ALL_ATTEMPTS};
-  for (Pairs pairs = PAIRS_ORDERED;; pairs = PAIRS_UNORDERED) {
+  for (Pairs pairs = PAIRS_NONE;; pairs++) {
     HeapProgram program;
-    const char *obstacle =
-        smallfoot_program_translate(arena, source, function, guess, pairs, &program);
-    if (obstacle) return (Certified){.obstacle = obstacle};
+    Certified result = {
+        .obstacle = smallfoot_program_translate(arena, source, function, guess, pairs, &program)};
     program.loses_nothing = minds_leaks;
-    Certified result = attempt(arena, &program, &budget);
-    if (!result.obstacle || !program.has_pairs || pairs == PAIRS_UNORDERED) return result;
+    if (!result.obstacle) result = attempt(arena, &program, &budget);
+    if (!result.obstacle || !program.has_xor || pairs == PAIRS_UNORDERED) return result;
   }
 }

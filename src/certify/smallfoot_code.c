@@ -167,6 +167,11 @@ static void translate_new(Coder *coder, const Assertion *deed) {
 }
 
 static void translate_xor(Coder *coder, const Assertion *deed) {
+  coder->translator->lexicon->reading.has_xor = true;
+  if (coder->half_count == 1) {
+    coder->translator->obstacle = "has an exclusive or";
+    return;
+  }
   Pair total = pair_in(coder, deed->arguments.items[0].index);
   for (int i = 1; i < deed->arguments.count; i++) {
     Pair next = pair_in(coder, deed->links.items->index);

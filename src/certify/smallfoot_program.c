@@ -85,7 +85,7 @@ static void pledge_loop(Translator *translator, const Interface *interface, int 
     if (register_numeral(function, i)) continue;
     slots.items[given + first] = i;
     checkpoint->is_kept[first] = !register_is_set(function, i, head, end);
-    if (!translator->program->has_pairs) continue;
+    if (translator->lexicon.reading.pairs == PAIRS_NONE) continue;
     const Link *link = assertion_link_to(invariant, i);
     if (link && !link->is_witness) slots.items[given + second] = ZERO_VALUE;
     checkpoint->is_kept[second] = checkpoint->is_kept[first];
@@ -155,21 +155,6 @@ static const char *translate(Translator *translator, const Function *function) {
   return code->obstacle ? code->obstacle : lexicon_finish(&translator->lexicon);
 }
 
-static bool reaches_xor(Arena *arena, const Program *source, const Function *function) {
-  Ints reached = {0};
-  vec_push(arena, &reached, function->index);
-  for (int i = 0; i < reached.count; i++) {
-    const Function *each = source->functions.items[reached.items[i]];
-    if (each->specification->uses_xor) return true;
-    vec_each (instruction, &each->code) {
-      const Assertion *call = instruction->assertion;
-      if (call && call->deed == DEED_CALL && !ints_contain(&reached, call->callee))
-        vec_push(arena, &reached, call->callee);
-    }
-  }
-  return false;
-}
-
 const char *smallfoot_program_translate(Arena *arena, const Program *source,
                                         const Function *function, InvariantGuesser *guess,
                                         Pairs pairs, HeapProgram *program) {
@@ -178,8 +163,9 @@ const char *smallfoot_program_translate(Arena *arena, const Program *source,
                            program,
                            lexicon_new(arena, NUMBERS_NONE),
                            {&translator.lexicon, .program = source}};
-  translator.lexicon.reading.pairs = reaches_xor(arena, source, function) ? pairs : PAIRS_NONE;
-  *program = (HeapProgram){translator.lexicon.theory,
-                           .has_pairs = translator.lexicon.reading.pairs != PAIRS_NONE};
-  return translate(&translator, function);
+  translator.lexicon.reading.pairs = pairs;
+  *program = (HeapProgram){.theory = translator.lexicon.theory};
+  const char *obstacle = translate(&translator, function);
+  program->has_xor = translator.lexicon.reading.has_xor;
+  return obstacle;
 }

@@ -9,7 +9,7 @@
 typedef const Assertion *InvariantGuesser(Arena *arena, const Program *program,
                                           const Function *function);
 
-// Returns what lies outside the language, or NULL. `pairs` counts if there is an exclusive or.
+// Returns what lies outside the language, or NULL.
 const char *smallfoot_program_translate(Arena *arena, const Program *source,
                                         const Function *function, InvariantGuesser *guess,
                                         Pairs pairs, HeapProgram *program);

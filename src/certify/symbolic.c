@@ -3,7 +3,7 @@
 #include "certify/entailment.h"
 
 // In the prover's steps, of about a microsecond.
-enum { QUICK_STEPS = 20000, LONG_STEPS = 600000, MOST_SPLITS = 6 };
+enum { QUICK_STEPS = 20000, LONG_STEPS = 600000, WRITING_STEPS = 500, MOST_SPLITS = 6 };
 
 Gap gap_fill(Gap gap, json_t *script, int count) {
   json_t *list = json_array();
@@ -11,6 +11,11 @@ Gap gap_fill(Gap gap, json_t *script, int count) {
   json_array_append_new(script, list);
   json_array_set_new(gap.list, gap.index, script);
   return (Gap){list, 0, gap.depth + 1};
+}
+
+int64_t symbolic_cost(const Symbolic *state) {
+  return 20 + state->count + state->registers.count +
+         4 * (int64_t)(state->formula.facts.count + state->formula.atoms.count);
 }
 
 Term symbolic_fresh(Theory *theory, Symbolic *state, Sort sort) {
@@ -76,7 +81,7 @@ static Gap weaken(const Weakener *weakener, FlatEntailment *entailment, bool has
   Budget budget = {steps};
   json_t *evidence = has_frame ? entailment_prove_framed(entailment, &budget)
                                : entailment_prove(entailment, &budget);
-  budget_spend(weakener->budget, steps - budget.steps + 100);
+  budget_spend(weakener->budget, steps - budget.steps + WRITING_STEPS);
   if (!evidence) return (Gap){0};
   json_t *disjuncts = json_array();
   vec_each (clause, &entailment->conclusions)
@@ -266,6 +271,8 @@ static bool grant_by_equations(Coverer *coverer, const Symbolic *state, Gap gap,
 
 static bool cover(Coverer *coverer, const Symbolic *state, Gap gap, int splits) {
   Arena *arena = coverer->weakener->theory->arena;
+  if (!budget_spend(coverer->weakener->budget, (1 + coverer->wishes->count) * symbolic_cost(state)))
+    return false;
   if (symbolic_refute(coverer->weakener, state, gap)) return true;
   if (coverer->address && splits < MOST_SPLITS) {
     bool is_last;

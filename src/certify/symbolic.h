@@ -51,6 +51,9 @@ typedef struct {
 // The list gets `count` members.
 Gap gap_fill(Gap gap, json_t *script, int count);
 
+// What it costs to copy the state or to look it over, in the prover's steps.
+int64_t symbolic_cost(const Symbolic *state);
+
 // Gives the state a new variable.
 Term symbolic_fresh(Theory *theory, Symbolic *state, Sort sort);
 

@@ -83,8 +83,7 @@ struct Specification {
   VEC(LoopSpecification) loops; // one for each of the function's
   VEC(Named) variables;
   VEC(Numeral) numerals;
-  const Layout *record; // of every cell
-  bool uses_xor;
+  const Layout *record;         // of every cell
   Diagnostics races;            // on variables, which the front end finds
   const Vocabulary *vocabulary; // if an invariant may be left open; see ir/sketch.h
   // Where the language gives a predicate two meanings, the whole program under the other, which

@@ -405,7 +405,6 @@ void lower_procedure(Lowering *lowering, const Procedure *procedure) {
   assertion_add_numerals(&builder, &specification->background);
   vec_each (numeral, &builder.numerals) vec_push(arena, &specification->numerals, *numeral);
   specification->record = lowering->record;
-  specification->uses_xor = builder.uses_xor;
   specification->vocabulary = lowering->vocabulary;
   specification->other_reading = lowering->other_reading;
   if (lowering->is_second_reading)
