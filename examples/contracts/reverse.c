@@ -5,7 +5,6 @@
     ensures list(\result, \reverse(s)); */
 struct node *reverse(struct node *x) {
   struct node *done = NULL;
-  //@ loop invariant list(x, a) * list(done, b) && \reverse(s) == (\reverse(a) ^ b);
   while (x) {
     struct node *next = x->next;
     x->next = done;

@@ -10,19 +10,19 @@ struct cell {
 
 // `rep` maps each cell to the root of its class. Ranks rise along links, which is why `find` ends.
 // None exceeds the number of unions so far, which is why they do not overflow.
-/*@ predicate forest(set<struct cell *> cells, map<struct cell *, struct cell *> rep, integer
-   unions) =
+/*@ predicate forest(set<struct cell *> cells, map<struct cell *, struct cell *> rep,
+                     integer unions) =
       (\forall struct cell *c; c \in cells ==> c |-> heap {parent: _, rank: _}) && 0 <= unions &&
       \forall struct cell *c; c \in cells ==>
-        c->parent \in cells && rep[c] \in cells && rep[c->parent] == rep[c] &&
-        rep[c]->parent == rep[c] && c->rank <= unions &&
+        rep[c] \in cells && rep[rep[c]] == rep[c] && rep[c]->parent == rep[c] &&
+        c->parent \in cells && rep[c->parent] == rep[c] && c->rank <= unions &&
         (c->parent == c ? rep[c] == c : c->rank < c->parent->rank && c->rank < rep[c]->rank);
 */
 
 /*@ requires forest(cells, rep, n);
     ensures \result == \null ? forest(cells, rep, n)
-          : forest(\union(cells, \result), {rep \with [\result] = \result}, n) && !(\result \in
-   cells); */
+          : forest(\union(cells, \result), {rep \with [\result] = \result}, n);
+    ensures !(\result \in cells); */
 struct cell *make(void) {
   struct cell *x = malloc(sizeof *x);
   if (x) *x = (struct cell){x, 0};

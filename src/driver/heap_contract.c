@@ -52,7 +52,7 @@ static Judgement decide(SeparationTask task) {
   Judgement judgement = {0};
   bool could_try_harder = true;
   for (int round = 0; round < 2 && judgement.verdict == VERDICT_UNKNOWN; round++) {
-    HeapSearch search = heap_search(theory, contract, task.function, task.properties,
+    HeapSearch search = heap_search(theory, contract, task.function, task.options.properties,
                                     !contract ? 0
                                     : round   ? MANY_INPUTS
                                               : FEW_INPUTS,
@@ -62,7 +62,7 @@ static Judgement decide(SeparationTask task) {
           describe_input(task.arena, task.program, search.judgement.counterexample);
       return search.judgement;
     }
-    task.tries_hard = round;
+    task.options.tries_hard = round;
     if (could_try_harder) judgement = separation_judge(&task, &could_try_harder);
   }
   return judgement;
@@ -83,7 +83,7 @@ bool heap_contract_judge(Arena *arena, const CheckOptions *options, const Progra
              {PROPERTY_CONTRACTS, function->position, .message = reason});
   else
     *judgement = decide(
-        (SeparationTask){arena, program, function, options->question.properties, solvers, false});
+        (SeparationTask){arena, program, function, solvers, {options->question.properties, !options->infers_nothing, false}});
   if (judgement->verdict == VERDICT_PROVED && annotation_has_contract(function)) {
     judgement->precondition = join_clauses(arena, function, CLAUSE_REQUIRES);
     judgement->postcondition = join_clauses(arena, function, CLAUSE_ENSURES);

@@ -1,6 +1,6 @@
 #include "kernel/separation.h"
 
-#include "vc/separation/verify.h"
+
 
 static void add_finding(Arena *arena, Judgement *judgement, SepFailure failure) {
   vec_push(arena, &judgement->findings,
@@ -28,7 +28,8 @@ static void take_report(Arena *arena, const SepReport *report, Judgement *judgem
   judgement->recursion = report->recursion;
   for (int i = 0; i < judgement->loops.count; i++) {
     judgement->loops.items[i].verdict = VERDICT_PROVED;
-    judgement->loops.items[i].reason = report->loop_reasons[i];
+    judgement->loops.items[i].reason = report->loops[i].reason;
+ judgement->loops.items[i].invariant = report->loops[i].invariant;
   }
   if (report->is_vacuous)
     vec_push(arena, &judgement->notes, "its precondition contradicts itself or the axioms");
@@ -38,7 +39,7 @@ static void take_report(Arena *arena, const SepReport *report, Judgement *judgem
                arena_format(arena, "assumes the contract of '%s'", (*callee)->name));
 }
 
-static void judge(SepTheory *theory, Properties properties, bool tries_hard, bool *could_try_harder,
+static void judge(SepTheory *theory, SepOptions options, bool *could_try_harder,
                   Judgement *judgement) {
   Arena *arena = theory->logic->arena;
   const Function *function = judgement->function;
@@ -48,7 +49,7 @@ static void judge(SepTheory *theory, Properties properties, bool tries_hard, boo
   if (lemma) {
     judge_lemma(theory, lemma, axioms, judgement);
   } else {
-    SepReport report = sep_verify(theory, axioms, function, properties, tries_hard);
+    SepReport report = sep_verify(theory, axioms, function, options);
     *could_try_harder = report.could_try_harder;
     take_report(arena, &report, judgement);
   }
@@ -67,7 +68,7 @@ Judgement separation_judge(const SeparationTask *task, bool *could_try_harder) {
   Rejection *rejection = arena_copy(arena, &(Rejection){.arena = arena}, sizeof *rejection);
   if (!setjmp(rejection->exit))
     judge(sep_theory_new(fo_logic_new(arena), task->program, task->solvers, rejection),
-          task->properties, task->tries_hard, could_try_harder, judgement);
+          task->options, could_try_harder, judgement);
   else
     add_finding(arena, judgement,
                 (SepFailure){PROPERTY_CONTRACTS, rejection->error.position,

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "kernel/verdict.h"
-#include "prove/goal.h"
+#include "vc/separation/verify.h"
 
 typedef struct {
   Arena *arena;
   const Program *program;
   const Function *function;
-  Properties properties;
   ProveSolvers *solvers;
-  bool tries_hard; // the provers' slow attempts are allowed
+  SepOptions options;
 } SeparationTask;
 
 // Proved if symbolic execution meets the function's contract, or if the lemma that it stands for

@@ -71,7 +71,7 @@ FoTerm *sep_load(SepProver *prover, SepState *state, FoTerm *address, Scalar typ
   if (!place.chunk) {
     SepState rest = *state;
     FoTerm *value = sep_take_cell(prover, &rest, address, type);
-    state->facts = rest.facts;
+    state->facts = rest.facts, state->light = rest.light;
     return value;
   }
   FoTerm *held = sep_term(place.chunk, place.index);

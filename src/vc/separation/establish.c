@@ -99,7 +99,7 @@ static bool establish(Attempt *attempt, SepState state, const SepDemand *demand,
     return true;
   }
   if (search.mismatch.stage > attempt->mismatch.stage) attempt->mismatch = search.mismatch;
-  return sep_knows(prover, &state, prover->logic->falsity) ||
+  return sep_proves(prover, &state, prover->logic->falsity) ||
          (depth < DEEPEST_SPLIT &&
           follow_advice(attempt, state, demand, depth, search.advice, outcomes));
 }
@@ -108,9 +108,7 @@ bool sep_try_establish(SepProver *prover, SepState state, const SepDemand *deman
                        SepOutcomes *outcomes, SepMismatch *mismatch) {
   Attempt attempt = {prover, .steps = &(Budget){SEARCH_STEPS}};
   *outcomes = (SepOutcomes){0};
-  if (establish(&attempt, state, demand, 0, outcomes) ||
-      sep_proves(prover, &state, prover->logic->falsity))
-    return true;
+  if (establish(&attempt, state, demand, 0, outcomes)) return true;
   *mismatch = attempt.mismatch;
   prover->could_try_harder |= mismatch->stage == SEP_UNPROVED;
   SepSearch search = {&(Budget){SEARCH_STEPS}, .is_last_try = true};

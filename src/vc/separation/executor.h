@@ -1,8 +1,8 @@
 // Symbolic execution of one function against its heap contract: what its parts share.
 #pragma once
 
-#include "vc/separation/contract.h"
 #include "vc/separation/measure.h"
+#include "vc/separation/verify.h"
 
 // A function that is being executed: the one to prove, or one with no contract that it calls.
 typedef struct Activation {
@@ -21,11 +21,15 @@ typedef struct {
   Properties properties;
   const Activation *root;
   bool must_end;
-  bool may_restart;   // a loop with no invariant may be taken for a call of its function
-  bool has_restarted; // one was
+  struct {
+    bool infers;      // bounds of counters
+    bool infers_data; // shapes, and what stays the same of their data; or else
+    bool restarts;    // a loop with no invariant may be taken for a call of its function
+  } effort;
+  bool has_restarted;
   SepMeasures recursion;
   Position recursive_call;       // the last one, if there was any
-  const char **loop_reasons;     // why each loop of the function ends
+  SepLoop *loops;
   VEC(const Function *) callees; // whose contracts were used
   Budget steps;
 } Executor;

@@ -104,15 +104,34 @@ void sep_atoms_remove(FoLogic *logic, SepAtoms *atoms, const SepAtom *atom) {
   vec_remove(atoms, index);
 }
 
+// Conjunctions are split under quantifiers too, so that provers find triggers for each part.
+static void add_conjuncts(FoLogic *logic, FoTerm *formula, FoTerms *conjuncts) {
+  FoTerm **parts = formula->arguments.items;
+  int first = conjuncts->count;
+  if (formula->kind == FO_AND) {
+    vec_each (part, &formula->arguments) add_conjuncts(logic, *part, conjuncts);
+  } else if (formula->kind == FO_FORALL && formula->arguments.count == 1) {
+    add_conjuncts(logic, parts[0], conjuncts);
+    for (int i = first; i < conjuncts->count; i++)
+      conjuncts->items[i] = fo_bind(logic, FO_FORALL, formula->bound, conjuncts->items[i]);
+  } else if (formula->kind == FO_IMPLIES) {
+    add_conjuncts(logic, parts[1], conjuncts);
+    for (int i = first; i < conjuncts->count; i++)
+      conjuncts->items[i] = fo_binary(logic, FO_IMPLIES, parts[0], conjuncts->items[i]);
+  } else if (formula->kind == FO_IF) {
+    add_conjuncts(logic, fo_binary(logic, FO_IMPLIES, parts[0], parts[1]), conjuncts);
+    add_conjuncts(logic, fo_binary(logic, FO_IMPLIES, fo_not(logic, parts[0]), parts[2]), conjuncts);
+  } else if (formula != logic->truth) {
+    vec_push(logic->arena, conjuncts, formula);
+  }
+}
+
 void sep_claims_add(FoLogic *logic, SepClaims *claims, SepClaim claim) {
-  if (claim.formula->kind == FO_AND) {
-    FoTerms parts = claim.formula->arguments;
-    vec_each (part, &parts) {
-      claim.formula = *part;
-      sep_claims_add(logic, claims, claim);
-    }
-  } else if (claim.formula != logic->truth) {
-    claims->capacity = claims->count;
+  FoTerms conjuncts = {0};
+  add_conjuncts(logic, claim.formula, &conjuncts);
+  claims->capacity = claims->count;
+  vec_each (conjunct, &conjuncts) {
+    claim.formula = *conjunct;
     vec_push(logic->arena, claims, claim);
   }
 }

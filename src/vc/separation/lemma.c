@@ -12,7 +12,7 @@ static bool is_inductive(SepProver *prover, SepPredicate *predicate, FoTerm *fac
   SepOutcomes cases = sep_produce(prover, (SepState){0}, use);
   predicate->invariant = known;
   vec_each (rule, &cases)
-    if (!sep_knows(prover, &rule->state, sep_substitute(logic, fact, use.bindings))) return false;
+    if (!sep_proves(prover, &rule->state, sep_substitute(logic, fact, use.bindings))) return false;
   return true;
 }
 
@@ -37,12 +37,17 @@ typedef struct {
   int end; // the index of `y` among the segment's parameters
 } Joining;
 
-// The one pointer, other than the root, that a segment has; or -1.
+// The one pointer besides the root that a segment has, which says when it is empty; or -1.
 static int find_end(const SepPredicate *predicate) {
   int end = -1, count = 0;
   for (int i = 0; i < sep_arity(predicate); i++)
     if (predicate->is_pointer.items[i] && i != predicate->root) end = i, count++;
-  return count == 1 ? end : -1;
+  if (count != 1) return -1;
+  vec_each (rule, &predicate->body.cases)
+    vec_each (claim, &rule->claims)
+      if (!rule->atoms.count && claim->is_guard && fo_mentions(claim->formula, predicate->parameters.items[end]))
+        return end;
+  return -1;
 }
 
 static FoTerm *join(const Joining *joining, FoTerm *a, FoTerm *b) {

@@ -3,7 +3,7 @@
 // guessed, and a guess that a round breaks is dropped.
 #include "ir/flow.h"
 #include "vc/separation/establish.h"
-#include "vc/separation/executor.h"
+#include "vc/separation/infer.h"
 
 enum { MOST_GUESSES = 24 };
 
@@ -21,6 +21,12 @@ typedef struct {
 } Guess;
 
 typedef struct {
+  Quantity quantity;
+  FoTerm *first; // its value on entry
+  bool is_broken;
+} Kept;
+
+typedef struct {
   Executor *executor;
   const Activation *activation;
   const Loop *loop;
@@ -33,7 +39,9 @@ typedef struct {
   bool *is_lost;     // for each register, whether a round may leave it without a value
   int last_outer_id; // of a variable that means the same in all rounds, or is a counter
   VEC(Guess) guesses;
+  VEC(Kept) kept;
   SepMeasures measures;
+  bool is_probing; // quantities are tried one by one, and arithmetic is taken to be safe
   bool is_stale; // something was assumed at the head that does not hold
 } Cycle;
 
@@ -90,8 +98,7 @@ static FoTerm *in_state(const Cycle *cycle, FoTerm *term, const SepState *state)
 static bool is_bounded(const Cycle *cycle, FoTerm *term, const SepState *state) {
   SepProver *prover = cycle->executor->prover;
   FoTerm *value = in_state(cycle, term, state);
-  return value &&
-         sep_knows(prover, state,
+  return value && sep_proves(prover, state,
                    sep_at_most(prover->logic, integer_number(prover->logic, num(0)), value));
 }
 
@@ -106,7 +113,7 @@ static void add_guess(Cycle *cycle, FoTerm *term) {
   const FoTerm *counter = NULL;
   vec_each (candidate, &cycle->counters)
     if (*candidate && fo_mentions(term, *candidate)) counter = *candidate;
-  if (!counter || !is_outer(cycle, term) || cycle->guesses.count == MOST_GUESSES) return;
+  if (!counter || !cycle->executor->effort.infers || !is_outer(cycle, term) || cycle->guesses.count == MOST_GUESSES) return;
   vec_each (guess, &cycle->guesses)
     if (sep_is_same(guess->term, term)) return;
   const char *reason = arena_format(prover->arena, "%s nears its bound", counter->text);
@@ -128,6 +135,7 @@ static void make_counters(Cycle *cycle) {
     cycle->is_lost[set] = !cycle->entry.registers.items[set];
   }
   cycle->last_outer_id = logic->last_id;
+  FoTerms progress = {0};
   const bool *is_live = flow_live_registers(cycle->executor->program, function, cycle->loop->head);
   for (int i = 0; i < count; i++) {
     FoTerm *counter = cycle->counters.items[i], *first = cycle->entry.registers.items[i];
@@ -136,7 +144,17 @@ static void make_counters(Cycle *cycle) {
       continue;
     add_guess(cycle, sep_subtract(logic, counter, first));
     add_guess(cycle, sep_subtract(logic, first, counter));
+    vec_each (other, &progress) {
+      add_guess(cycle, sep_subtract(logic, *other, sep_subtract(logic, counter, first)));
+      add_guess(cycle, sep_subtract(logic, sep_subtract(logic, counter, first), *other));
+    }
+    if (cycle->executor->effort.infers_data) vec_push(logic->arena, &progress, sep_subtract(logic, counter, first));
   }
+}
+
+static FoTerm *is_kept_in(FoLogic *logic, const Kept *kept, const SepOutcome *outcome) {
+  return fo_bind(logic, FO_FORALL, kept->quantity.bound,
+                 sep_equal(logic, sep_substitute(logic, kept->quantity.term, outcome->bindings), kept->first));
 }
 
 static SepOutcomes enter_head(Cycle *cycle) {
@@ -160,7 +178,11 @@ static SepOutcomes enter_head(Cycle *cycle) {
       use_in_state(executor, cycle->activation, &head, &cycle->added, cycle->loop->position);
   vec_each (slot, &cycle->slots)
     if (!slot->is_changed) sep_bind(logic, &use.bindings, slot->variable, slot->first);
-  return sep_produce(prover, head, use);
+  SepOutcomes heads = sep_produce(prover, head, use);
+  vec_each (outcome, &heads)
+    vec_each (kept, &cycle->kept)
+      if (!kept->is_broken && !cycle->is_probing) sep_assume(prover, &outcome->state, is_kept_in(logic, kept, outcome));
+  return heads;
 }
 
 static void check_registers(Cycle *cycle, const SepState *head, const SepState *round) {
@@ -199,13 +221,20 @@ static SepOutcomes close_round(Cycle *cycle, SepState round) {
                                (SepPurpose){"the invariant", "is not preserved", position}));
 }
 
-static void check_slots(Cycle *cycle, const SepOutcome *end) {
+static void check_values(Cycle *cycle, const SepOutcome *head, const SepOutcome *end) {
   SepProver *prover = cycle->executor->prover;
   vec_each (slot, &cycle->slots) {
     FoTerm *is_kept =
         sep_equal(prover->logic, sep_lookup(end->bindings, slot->variable), slot->first);
     if (!slot->is_changed && !sep_knows(prover, &end->state, is_kept))
       slot->is_changed = cycle->is_stale = true;
+  }
+  vec_each (kept, &cycle->kept) {
+    if (kept->is_broken) continue;
+    SepState state = end->state;
+    sep_assume(prover, &state, is_kept_in(prover->logic, kept, head));
+    kept->is_broken = !sep_proves(prover, &state, is_kept_in(prover->logic, kept, end));
+    cycle->is_stale |= kept->is_broken && !cycle->is_probing;
   }
 }
 
@@ -235,7 +264,7 @@ static SepStates go_round(Cycle *cycle) {
     vec_each (term, &region.comparisons) add_guess(cycle, *term);
     vec_each (round, &region.rounds) {
       SepOutcomes ends = cycle->is_stale ? (SepOutcomes){0} : close_round(cycle, *round);
-      vec_each (end, &ends) check_slots(cycle, end);
+      vec_each (end, &ends) check_values(cycle, head, end);
       vec_each (end, &ends)
         if (executor->must_end && !cycle->is_stale) check_measures(cycle, head, end);
     }
@@ -254,7 +283,7 @@ static void conclude(const Cycle *cycle) {
   vec_each (guess, &cycle->guesses)
     if (!reason && !guess->measure.is_broken) reason = guess->measure.reason;
   if (reason && cycle->activation == executor->root)
-    executor->loop_reasons[cycle->loop - function->loops.items] = reason;
+    executor->loops[cycle->loop - function->loops.items].reason = reason;
   if (reason) return;
   const SepOrigin *written = cycle->clauses.variant_origin;
   if (written)
@@ -265,34 +294,99 @@ static void conclude(const Cycle *cycle) {
                  "no measure was found that falls on each round of this loop");
 }
 
-SepStates loop_run(Executor *executor, const Activation *activation, const Loop *loop,
-                   SepState state) {
+// Most quantities change, and so many false facts at once would swamp the prover.
+static void probe(Cycle *cycle) {
+  Executor *executor = cycle->executor;
+  Properties properties = executor->properties;
+  bool must_end = executor->must_end;
+  executor->properties &= ~(1U << PROPERTY_ARITHMETIC);
+  executor->must_end = false, cycle->is_probing = true;
+  do go_round(cycle);
+  while (cycle->is_stale);
+  executor->properties = properties, executor->must_end = must_end, cycle->is_probing = false;
+}
+
+static const char *invariant_text(const Cycle *cycle, const char *text) {
+  Arena *arena = cycle->executor->prover->arena;
+  vec_each (kept, &cycle->kept)
+    if (!kept->is_broken)
+      text = arena_format(arena, "%s%s%s stays the same", text ? text : "", text ? "; " : "", kept->quantity.text);
+  return text;
+}
+
+// `text` is that of an invariant that was guessed.
+static SepStates run_with(const LoopEntry *start, SepClauses clauses, const char *text) {
+  Executor *executor = start->executor;
   SepProver *prover = executor->prover;
-  SepStates exits = {.count = 0};
-  if (loop_run_as_call(executor, activation, loop, state, &exits)) return exits;
-  const Instruction *head = &activation->function->code.items[loop->head];
-  const AcslPoint *point = annotation_point(activation->function, head);
-  SepFormula emp = sep_formula_of(prover->logic, (SepCase){0});
-  SepClauses clauses = {.formula = emp};
-  if (point && point->kind == POINT_LOOP) clauses = activation->contract->points[head->offset - 1];
-  SepDemand demand = {
-      .use = use_in_state(executor, activation, &state, &clauses.formula, loop->position)};
-  SepOutcomes entries = sep_establish(
-      prover, state, &demand, (SepPurpose){"the invariant", "is not established", loop->position});
+  const Loop *loop = start->loop;
+  SepDemand demand = {.use = use_in_state(executor, start->activation, start->state, &clauses.formula, loop->position)};
+  SepOutcomes entries = sep_establish(prover, *start->state, &demand,
+                                      (SepPurpose){"the invariant", "is not established", loop->position});
+  Quantities quantities = executor->effort.infers_data ? infer_quantities(start, clauses.formula.names) : (Quantities){0};
+  SepStates exits = {0}, own;
   vec_each (entry, &entries) {
-    Cycle cycle = {executor,
-                   activation,
-                   loop,
-                   clauses,
-                   .entry = entry->state,
+    Cycle cycle = {executor, start->activation, loop, clauses, .entry = entry->state,
                    .frame_origin = {.position = loop->position, .text = "the rest of the memory"}};
+    vec_each (quantity, &quantities)
+      vec_push(prover->arena, &cycle.kept, {*quantity, .first = sep_substitute(prover->logic, quantity->term, entry->bindings)});
     take_frame(&cycle);
     make_counters(&cycle);
-    SepStates own;
+    if (cycle.kept.count) probe(&cycle);
     do own = go_round(&cycle);
     while (cycle.is_stale);
     if (executor->must_end) conclude(&cycle);
+    if (start->activation == executor->root)
+      executor->loops[loop - start->activation->function->loops.items].invariant = invariant_text(&cycle, text);
     vec_each (exit, &own) vec_push(prover->arena, &exits, *exit);
   }
   return exits;
+}
+
+static bool try_with(const LoopEntry *start, SepClauses clauses, const char *text, SepStates *exits) {
+  Executor *executor = start->executor;
+  SepProver *prover = executor->prover;
+  Properties properties = executor->properties;
+  bool must_end = executor->must_end;
+  jmp_buf *outer = prover->exit, own;
+  volatile bool holds = false;
+  prover->exit = &own;
+  if (!setjmp(own)) {
+    *exits = run_with(start, clauses, text);
+    holds = true;
+  }
+  prover->exit = outer;
+  prover->is_supposing = false;
+  executor->properties = properties, executor->must_end = must_end;
+  return holds;
+}
+
+static bool describes_memory(const SepFormula *formula) {
+  vec_each (rule, &formula->cases)
+    if (rule->atoms.count) return true;
+  return false;
+}
+
+SepStates loop_run(Executor *executor, const Activation *activation, const Loop *loop,
+                   SepState state) {
+  FoLogic *logic = executor->prover->logic;
+  SepStates exits;
+  if (loop_run_as_call(executor, activation, loop, state, &exits)) return exits;
+  const Instruction *head = &activation->function->code.items[loop->head];
+  const AcslPoint *point = annotation_point(activation->function, head);
+  SepFormula emp = sep_formula_of(logic, (SepCase){0});
+  SepClauses written = {.formula = emp};
+  if (point && point->kind == POINT_LOOP) written = activation->contract->points[head->offset - 1];
+  LoopEntry start = {executor, activation, loop, &state};
+  GuessedShapes shapes = executor->effort.infers_data && !describes_memory(&written.formula)
+                             ? infer_shapes(&start) : (GuessedShapes){0};
+  vec_each (shape, &shapes) {
+    SepClauses guessed = written;
+    guessed.formula = sep_formula_star(logic, shape->formula, written.formula);
+    guessed.formula.names = shape->formula.names;
+    if (try_with(&start, guessed, shape->text, &exits)) return exits;
+  }
+  if (!shapes.count) return run_with(&start, written, NULL);
+  if (try_with(&start, written, NULL, &exits)) return exits;
+  sep_fail(executor->prover, (SepFailure){PROPERTY_CONTRACTS, loop->position,
+                                          .message = "no invariant was found for the memory that this loop uses"});
 }

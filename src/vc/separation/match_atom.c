@@ -147,12 +147,21 @@ static bool may_start_lemma(const Match *match, const SepAtom *atom, const SepCa
   return false;
 }
 
+// A lemma says nothing of the size of what it makes.
+static bool use_lemma(Match match, const SepAtom *atom, const SepCase *lemma) {
+  FoLogic *logic = match.prover->logic;
+  int last = sep_arity(atom->predicate);
+  FoTerm *size = sep_fresh(logic, sep_term(atom, last));
+  unify(&match, atom, last, size);
+  return fold(match, sep_atom_with(logic, atom, last, size), lemma, false);
+}
+
 static bool match_instance(Match match, const SepAtom *atom) {
   const SepPredicate *predicate = atom->predicate;
   if (match_as_it_is(match, atom)) return true;
   if (atom->is_direct) return false;
   vec_each (lemma, &predicate->lemmas)
-    if (may_start_lemma(&match, atom, lemma) && fold(match, atom, lemma, false)) return true;
+    if (may_start_lemma(&match, atom, lemma) && use_lemma(match, atom, lemma)) return true;
   vec_each (rule, &predicate->body.cases)
     if (fold(match, atom, rule, predicate->body.cases.count > 1)) return true;
   return miss(&match, atom);

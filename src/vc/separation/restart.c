@@ -69,7 +69,7 @@ bool loop_run_as_call(Executor *executor, const Activation *activation, const Lo
                       SepState state, SepStates *exits) {
   const Function *function = activation->function;
   SepProver *prover = executor->prover;
-  if (!executor->may_restart || activation != executor->root || has_inner_clauses(function))
+  if (!executor->effort.restarts || activation != executor->root || has_inner_clauses(function))
     return false;
   const int *sources = find_sources(prover->arena, function, loop);
   if (!sources) return false;
@@ -80,9 +80,10 @@ bool loop_run_as_call(Executor *executor, const Activation *activation, const Lo
   vec_each (round, &region.rounds) {
     FoTerms arguments;
     if (!find_arguments(executor, sources, &state, round, &arguments) ||
-        !release_locals(prover, round))
-      sep_fail(prover, (SepFailure){PROPERTY_CONTRACTS, loop->position,
-                                    .message = "this loop needs an invariant"});
+        !release_locals(prover, round)) {
+      executor->has_restarted = false;
+      return false;
+    }
     SepStates returns = call_by_contract(executor, *round, function, arguments, loop->position);
     vec_each (end, &returns) {
       end->has_returned = true;

@@ -39,6 +39,48 @@ static Answer look_up(const SepProver *prover, const SepState *state, const FoTe
   return all;
 }
 
+// How many maps are applied in turn to the variable, if that is all that the term is; or else -1.
+static int chain_length(const FoTerm *term, const FoTerm *variable) {
+  if (term->kind != FO_SELECT || term->arguments.items[0]->kind != FO_VARIABLE) return term == variable ? 0 : -1;
+  int length = chain_length(term->arguments.items[1], variable);
+  return length < 0 ? length : length + 1;
+}
+
+static void add_triggers(FoLogic *logic, FoTerm *term, FoTerm *quantifier) {
+  if (chain_length(term, quantifier->bound.items[0]) > 1)
+    vec_push(logic->arena, &quantifier->arguments, fo_term(logic, FO_TRIGGER, logic->boolean, fo_terms(logic, term)));
+  else vec_each (argument, &term->arguments) add_triggers(logic, *argument, quantifier);
+}
+
+// A fact that follows a link, as of `rank[parent[x]]`, is used only where such a term is at hand.
+// Otherwise each use would make a term for the next.
+static FoTerm *with_triggers(FoLogic *logic, FoTerm *fact) {
+  if (fact->kind != FO_FORALL || fact->bound.count != 1 || fact->arguments.count != 1) return fact;
+  FoTerm *copy = fo_bind(logic, FO_FORALL, fact->bound, fact->arguments.items[0]);
+  add_triggers(logic, fact->arguments.items[0], copy);
+  return copy;
+}
+
+static FoSymbol *opaque_symbol(SepProver *prover, FoSymbol *symbol) {
+  for (int i = 0; i < prover->defined.count; i++)
+    if (prover->defined.items[i] == symbol) return prover->opaque.items[i];
+  vec_push(prover->arena, &prover->defined, symbol);
+  vec_push(prover->arena, &prover->opaque, fo_symbol_new(prover->logic, symbol->name, symbol->variables, symbol->sort));
+  return *vec_last(&prover->opaque);
+}
+
+// NULL if it binds variables.
+static FoTerm *lighten(SepProver *prover, FoTerm *term) {
+  if (term->bound.count) return NULL;
+  if (!term->arguments.count && term->kind != FO_CALL) return term;
+  FoTerm *copy = arena_copy(prover->arena, term, sizeof *term);
+  vec_unshare(prover->arena, &copy->arguments);
+  vec_each (argument, &copy->arguments)
+    if (!(*argument = lighten(prover, *argument))) return NULL;
+  if (term->kind == FO_CALL && term->symbol->definition) copy->symbol = opaque_symbol(prover, term->symbol);
+  return copy;
+}
+
 void sep_assume(SepProver *prover, SepState *state, FoTerm *fact) {
   while (fact->kind == FO_NOT && fact->arguments.items[0]->kind == FO_NOT)
     fact = fact->arguments.items[0]->arguments.items[0];
@@ -47,7 +89,9 @@ void sep_assume(SepProver *prover, SepState *state, FoTerm *fact) {
     return;
   }
   if (look_up(prover, state, fact) == ANSWER_YES) return;
-  state->facts = prove_assume(prover->logic, state->facts, fact);
+  state->facts = prove_assume(prover->logic, state->facts, with_triggers(prover->logic, fact));
+  FoTerm *light = lighten(prover, fact);
+  if (light) state->light = prove_assume(prover->logic, state->light, light);
   if (is_integer_equation(prover->logic, fact))
     state->aliases = sep_alias(prover->logic, state->aliases, fact->arguments.items[0],
                                fact->arguments.items[1]);
@@ -61,9 +105,10 @@ bool sep_knows(SepProver *prover, const SepState *state, FoTerm *formula) {
   Answer answer = look_up(prover, state, formula);
   if (answer != ANSWER_OPEN) return answer;
   FoLogic *logic = prover->logic;
-  return budget_spend(&prover->budget, 1) &&
-         prove_is_contradictory(logic, prover->solvers, prover->axioms,
-                                prove_assume(logic, state->facts, fo_not(logic, formula)));
+  FoTerm *light = lighten(prover, formula);
+  return light && budget_spend(&prover->budget, 1) &&
+         prove_is_contradictory(logic, prover->solvers, (ProveAxioms){0},
+                                prove_assume(logic, state->light, fo_not(logic, light)));
 }
 
 bool sep_proves(SepProver *prover, const SepState *state, FoTerm *formula) {
@@ -191,7 +236,7 @@ void sep_acquire(SepProver *prover, SepState *state, const SepAtom *chunk) {
 void sep_fail(SepProver *prover, SepFailure failure) {
   if (prover->budget.steps <= 0) failure.detail = "the proof ran out of steps";
   prover->failure = failure;
-  longjmp(prover->exit, 1);
+  longjmp(*prover->exit, 1);
 }
 
 void sep_fail_if_reached(SepProver *prover, const SepState *state, SepFailure failure) {

@@ -12,6 +12,7 @@
 typedef struct {
   SepAtoms chunks; // the memory that is owned
   const ProveFacts *facts;
+  const ProveFacts *light; // those without quantifiers, and with no meaning for defined functions
   const SepAlias *aliases;
   FoTerms registers; // NULL for one that holds nothing
   SepAtoms locals;   // as blocks
@@ -34,18 +35,19 @@ typedef struct {
   ProveSolvers *solvers;
   ProveAxioms axioms;
   Num largest_object;
+  FoSymbols defined, opaque; // functions, and what stands for each in light facts
   Budget budget;         // questions to the solver
   bool tries_hard;       // slow attempts are allowed
   bool could_try_harder; // one of them would have been made
   bool is_supposing;     // new chunks are not known to be apart from those that are there
   SepFailure failure;
-  jmp_buf exit;
+  jmp_buf *exit;
 } SepProver;
 
 void sep_assume(SepProver *prover, SepState *state, FoTerm *fact);
 
-// Each is true only if the formula holds in the state. They take more effort in this order; the
-// first asks no solver, and the last is for what the proof cannot do without.
+// Each is true only if the formula holds in the state. The first asks no solver, and the second
+// uses only the light facts. The last is for what the proof cannot do without.
 bool sep_plainly_knows(const SepProver *prover, const SepState *state, const FoTerm *formula);
 bool sep_knows(SepProver *prover, const SepState *state, FoTerm *formula);
 bool sep_proves(SepProver *prover, const SepState *state, FoTerm *formula);

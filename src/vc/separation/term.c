@@ -53,9 +53,15 @@ typedef struct Binders {
   const struct Binders *outer;
 } Binders;
 
+// Triggers do not count.
+static int meaningful_count(const FoTerm *term) {
+  return term->kind == FO_FORALL || term->kind == FO_EXISTS ? 1 : term->arguments.count;
+}
+
 static bool is_same_under(const Binders *binders, const FoTerm *a, const FoTerm *b) {
   if (a == b && !binders) return true;
-  if (a->kind != b->kind || a->symbol != b->symbol || a->arguments.count != b->arguments.count ||
+  int count = meaningful_count(a);
+  if (a->kind != b->kind || a->symbol != b->symbol || count != meaningful_count(b) ||
       a->bound.count != b->bound.count)
     return false;
   if (a->kind == FO_VARIABLE) {
@@ -69,7 +75,7 @@ static bool is_same_under(const Binders *binders, const FoTerm *a, const FoTerm 
   for (int i = 0; i < a->bound.count; i++)
     if (!fo_sort_equal(a->bound.items[i]->sort, b->bound.items[i]->sort)) return false;
   Binders inner = {a->bound, b->bound, binders};
-  for (int i = 0; i < a->arguments.count; i++)
+  for (int i = 0; i < count; i++)
     if (!is_same_under(a->bound.count ? &inner : binders, a->arguments.items[i],
                        b->arguments.items[i]))
       return false;

@@ -319,5 +319,8 @@ const SepPredicate *translate_predicate(Translator *translator, const Acsl *use)
   }
   predicate->body = translate_body(&inner, definition, predicate);
   finish_predicate(&inner, predicate);
+  int pointers = 0;
+  vec_each (is_pointer, &predicate->is_pointer) pointers += *is_pointer;
+  if (pointers == 1) predicate->node = definition->parameters.items[predicate->root].type.layout->target;
   return predicate;
 }

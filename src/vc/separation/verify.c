@@ -65,7 +65,7 @@ static void execute(Executor *executor, Activation *root, SepReport *report) {
   report->is_vacuous = true;
   vec_each (start, &starts) {
     report->is_vacuous =
-        report->is_vacuous && sep_knows(prover, &start->state, prover->logic->falsity);
+        report->is_vacuous && sep_proves(prover, &start->state, prover->logic->falsity);
     root->start = *start;
     Region body = {executor, .activation = root};
     region_run(&body, start->state);
@@ -75,59 +75,62 @@ static void execute(Executor *executor, Activation *root, SepReport *report) {
 }
 
 static bool attempt(Executor *executor, Activation *root, SepReport *report) {
-  if (setjmp(executor->prover->exit)) return false;
+  jmp_buf exit;
+  executor->prover->exit = &exit;
+  if (setjmp(exit)) return false;
   execute(executor, root, report);
   return true;
 }
 
-// Returns whether a loop was taken for a call.
-static bool verify(SepTheory *theory, SepProver prover, const Function *function,
-                   Properties properties, bool may_restart, SepReport *report) {
+// The first way takes loops as they are, or for calls. The second infers invariants instead.
+static SepReport verify(SepTheory *theory, SepProver prover, const Function *function,
+                        SepOptions options, bool is_first, bool *has_restarted) {
   Activation root = {function, .contract = sep_contract_of(theory, function)};
   Executor executor = {
-      &prover,
-      theory,
-      theory->program,
-      properties,
-      &root,
-      .must_end = properties_have(properties, PROPERTY_TERMINATION) && !root.contract->may_diverge,
-      .may_restart = may_restart && annotation_has_contract(function),
-      .loop_reasons = arena_array(prover.arena, const char *, function->loops.count + 1),
+      &prover, theory, theory->program, options.properties, &root,
+      .must_end = properties_have(options.properties, PROPERTY_TERMINATION) && !root.contract->may_diverge,
+      .effort = {options.infers, options.infers && !is_first, options.infers && is_first && annotation_has_contract(function)},
+      .loops = arena_array(prover.arena, SepLoop, function->loops.count + 1),
       .steps = {MOST_STEPS}};
-  *report = (SepReport){.loop_reasons = executor.loop_reasons};
-  report->is_proved = attempt(&executor, &root, report);
-  report->failure = prover.failure;
-  report->could_try_harder = prover.could_try_harder;
+  SepReport report = {.loops = executor.loops};
+  report.is_proved = attempt(&executor, &root, &report);
+  report.failure = prover.failure;
+  report.could_try_harder = prover.could_try_harder;
   vec_each (callee, &executor.callees)
-    if (*callee != function) vec_push(prover.arena, &report->callees, *callee);
-  if (executor.has_restarted) {
-    for (int i = 0; i < function->loops.count; i++)
-      if (!report->loop_reasons[i]) report->loop_reasons[i] = report->recursion;
-    if (!flow_is_recursive(theory->program, function)) report->recursion = NULL;
-  }
-  return executor.has_restarted;
+    if (*callee != function) vec_push(prover.arena, &report.callees, *callee);
+  *has_restarted = executor.has_restarted;
+  if (!*has_restarted) return report;
+  for (int i = 0; i < function->loops.count; i++)
+    if (!report.loops[i].reason) report.loops[i].reason = report.recursion;
+  if (!flow_is_recursive(theory->program, function)) report.recursion = NULL;
+  return report;
 }
 
-SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *function,
-                     Properties properties, bool tries_hard) {
+static bool has_loop_within(const Program *program, const Function *function) {
+  vec_each (index, &flow_reach(program, function)->functions) {
+    const Function *other = program->functions.items[*index];
+    if (other->loops.count && (other == function || !annotation_has_contract(other))) return true;
+  }
+  return false;
+}
+
+SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *function, SepOptions options) {
   const Program *program = theory->program;
-  SepProver prover = {theory->logic,
-                      theory->logic->arena,
-                      theory->solvers,
-                      axioms,
+  SepProver prover = {theory->logic, theory->logic->arena, theory->solvers, axioms,
                       scalar_max((Scalar){SCALAR_SIGNED, (uint8_t)program->pointer_bits}),
-                      {MOST_QUESTIONS},
-                      .tries_hard = false};
+                      .budget = {MOST_QUESTIONS}};
   sep_contract_of(theory, function);
   vec_each (instruction, &function->code)
     if (instruction->opcode == IR_CALL && instruction->a.kind == OPERAND_FUNCTION)
       sep_contract_of(theory, program->functions.items[instruction->a.index]);
   sep_derive_lemmas(&prover, theory);
-  prover.tries_hard = tries_hard;
+  prover.tries_hard = options.tries_hard;
   prover.could_try_harder = false;
-  SepReport first, second;
-  if (!verify(theory, prover, function, properties, true, &first) || first.is_proved) return first;
-  verify(theory, prover, function, properties, false, &second);
-  first.could_try_harder |= second.could_try_harder;
-  return second.is_proved ? second : first;
+  bool has_restarted, unused;
+  SepReport first = verify(theory, prover, function, options, true, &has_restarted);
+  if (first.is_proved || !options.infers || !has_loop_within(program, function)) return first;
+  SepReport second = verify(theory, prover, function, options, false, &unused);
+  SepReport shown = second.is_proved || !has_restarted ? second : first;
+  shown.could_try_harder = first.could_try_harder || second.could_try_harder;
+  return shown;
 }

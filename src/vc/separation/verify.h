@@ -4,13 +4,25 @@
 #include "vc/separation/contract.h"
 #include "vc/separation/state.h"
 
+// Each may be NULL.
+typedef struct {
+  const char *reason;    // why it ends
+  const char *invariant; // what was inferred of it
+} SepLoop;
+
+typedef struct {
+  Properties properties;
+  bool infers;     // what loop invariants leave unsaid
+  bool tries_hard; // the provers' slow attempts are allowed
+} SepOptions;
+
 typedef struct {
   bool is_proved;
   SepFailure failure;
   bool could_try_harder;         // slow attempts might prove it
   bool is_vacuous;               // its precondition is contradictory
   const char *recursion;         // why that ends; may be NULL
-  const char **loop_reasons;     // likewise for each loop
+  SepLoop *loops; // one for each of the function's
   VEC(const Function *) callees; // whose contracts it relies on
 } SepReport;
 
@@ -18,4 +30,4 @@ typedef struct {
 // leaves what the postcondition describes and no other block to be freed. Jumps to the theory's
 // rejection if an annotation cannot be translated.
 SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *function,
-                     Properties properties, bool tries_hard);
+                     SepOptions options);
