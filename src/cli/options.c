@@ -225,7 +225,9 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   check->question = (Question){.math_integers = typed->math_integers,
                                .malloc_never_fails = typed->malloc_never_fails,
                                .parse_only = typed->parse_only};
-  bool has_property_file = typed->properties && g_str_has_suffix(*typed->properties, ".prp");
+  bool has_property_file =
+      typed->properties &&
+      g_regex_match_simple("\\.prp$", *typed->properties, G_REGEX_CASELESS | G_REGEX_RAW, 0);
   const char *error = has_property_file
                           ? competition_read(arena, *typed->properties, check)
                           : read_properties(arena, typed->properties, &check->question.properties);

@@ -163,7 +163,8 @@ static void check_program(Check check) {
     json_decref(record);
   }
   if (errors.count == 0 && !options->question.parse_only) {
-    if (!options->certificate_file) deliver_quick_proofs(&check);
+    if (!options->certificate_file && !options->question.wants_pictures)
+      deliver_quick_proofs(&check);
     Tasks tasks = {check.targets.count, &check, judge_function, fail_function, deliver_record};
     workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, WORKER_MEGABYTES});
   }

@@ -1,5 +1,6 @@
 #include "report/illustrate.h"
 
+#include "ir/specification.h"
 #include "ir/trace.h"
 #include "report/describe.h"
 #include "report/record.h"
@@ -158,10 +159,25 @@ static PictureBox chunk_box(const Drawing *drawing, const Chunk *chunk, const ch
 
 static PictureBox instance_box(const Drawing *drawing, const Instance *instance, const char *text) {
   PictureBox box = {BOX_STRUCTURE, .title = text};
+  const Predicate *element = instance->head.predicate->element;
+  if (element) box.title = arena_format(drawing->naming->arena, "each: %s", element->name);
+  // A segment with no name of its own is long to write, and its row says where it ends.
+  if (*text == '(')
+    box.title = arena_format(drawing->naming->arena, "%s from %s", instance->head.predicate->name,
+                             row_of(drawing, "", instance->head.arguments[0], true).text);
   if (instance->hole.predicate)
     vec_push(drawing->naming->arena, &box.rows,
              row_of(drawing, "up to", instance->hole.arguments[0], true));
   return box;
+}
+
+// What the elements of an array point to hangs from the array.
+static void link_elements(Drawing *drawing, const Instance *instance) {
+  int array = row_of(drawing, "", instance->head.arguments[0], true).target;
+  int own = drawing->picture.boxes.count - 1;
+  if (instance->head.predicate->element && array != NO_BOX && array < own)
+    vec_push(drawing->naming->arena, &drawing->picture.boxes.items[array].rows,
+             (PictureRow){"elements", "", own});
 }
 
 static void draw(Drawing *drawing, const char *const *slot_names) {
@@ -187,8 +203,10 @@ static void draw(Drawing *drawing, const char *const *slot_names) {
   vec_each (chunk, &heap->chunks)
     if (*parts++)
       vec_push(naming->arena, &drawing->picture.boxes, chunk_box(drawing, chunk, parts[-1]));
-  vec_each (instance, &heap->instances)
+  vec_each (instance, &heap->instances) {
     vec_push(naming->arena, &drawing->picture.boxes, instance_box(drawing, instance, *parts++));
+    link_elements(drawing, instance);
+  }
 }
 
 // The context is the array of one case's heaps.
@@ -209,17 +227,43 @@ static void see_heap(void *heaps, Naming *naming, const Heap *heap, const char *
   json_decref(object);
 }
 
+// A formula with conditionals has only its text.
+static void see_written(Arena *arena, json_t *heaps, const Function *function,
+                        const Assertion *assertion) {
+  const WrittenFormula *formula = assertion->formula;
+  Heap heap = formula->conditionals.count ? (Heap){0} : heap_copy(arena, &formula->heap);
+  Strings names = {0};
+  vec_each (link, &assertion->links) {
+    vec_push(arena, &heap.slots, (Value){link->variable, false});
+    vec_push(arena, &names, function->registers.items[link->index].name);
+  }
+  Naming naming = {arena, .is_pointer = arena_array(arena, bool, names.count + 1)};
+  heap_text(&naming, &heap, names.items);
+  see_heap(heaps, &naming, &heap, names.items, assertion->text);
+}
+
+// Takes over the array of a precondition and its postconditions.
+static json_t *case_object(json_t *heaps) {
+  json_t *before = json_incref(json_array_get(heaps, 0));
+  json_array_remove(heaps, 0);
+  return json_pack("{so so}", "before", before, "after", heaps);
+}
+
 void illustrate_contract(const Judgement *judgement, json_t *record) {
-  if (!judgement->proof) return;
+  const Specification *written = judgement->function->specification;
+  if (!judgement->proof && !written) return;
   Arena *arena = arena_new();
   json_t *cases = json_array();
   for (int i = -1; i < judgement->further_cases.count; i++) {
     json_t *heaps = json_array();
-    describe_heaps(arena, i < 0 ? judgement->proof : judgement->further_cases.items[i],
-                   &(HeapViewer){see_heap, heaps});
-    json_t *before = json_incref(json_array_get(heaps, 0));
-    json_array_remove(heaps, 0);
-    json_array_append_new(cases, json_pack("{so so}", "before", before, "after", heaps));
+    if (written) {
+      see_written(arena, heaps, judgement->function, &written->pre);
+      see_written(arena, heaps, judgement->function, &written->post);
+    } else {
+      describe_heaps(arena, i < 0 ? judgement->proof : judgement->further_cases.items[i],
+                     &(HeapViewer){see_heap, heaps});
+    }
+    json_array_append_new(cases, case_object(heaps));
   }
   json_object_set_new(json_object_get(record, "function"), "heaps", cases);
   arena_free(arena);

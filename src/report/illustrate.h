@@ -10,5 +10,5 @@
 void illustrate_steps(const Program *program, const Judgement *judgement, bool has_pictures,
                       json_t *record);
 
-// Gives the record's function the "heaps" of its contract, if that was inferred.
+// Gives the record's function the "heaps" of its contract, if that was inferred or is Smallfoot's.
 void illustrate_contract(const Judgement *judgement, json_t *record);

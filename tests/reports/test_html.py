@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from browser import Browser
-from running import SAMPLE, check, line_of
+from running import HERE, SAMPLE, check, line_of
 
 NAME = "a <b> é.c"
 
@@ -88,6 +88,25 @@ class Page(unittest.TestCase):
         self.assertEqual(self.current_line(), line_of("struct node *list = NULL"))
         self.browser.click("#next")
         self.assertEqual(self.browser.texts("svg .variables text"), ["second_key", "list", "NULL"])
+
+    def test_written_contract_is_drawn(self) -> None:
+        self.make("stack.html", str(HERE.parent.parent / "examples/stack.sf"))
+        self.open("pour", "stack.html")
+        self.assertEqual(self.browser.texts("svg .structure .title"), ["chain from from"] + ["chain from onto"] * 2)
+
+    def test_variables_in_memory(self) -> None:
+        (self.folder / "local.c").write_text("""struct pair { short a[2]; unsigned bits : 3; float f; };
+            int total = 7;
+            int main(void) {
+              struct pair p = {{-1, 2}, 5, 0.5};
+              int unset, *q = &total;
+              return p.a[*q];
+            }""")
+        self.make("local.html", "local.c")
+        self.open("", "local.html")
+        texts = self.browser.texts("svg .variables text")[1:]
+        self.assertEqual(dict(zip(texts[::2], texts[1::2])), {
+            "p.a[0]": "-1", "p.a[1]": "2", "p.bits": "5", "p.f": "0.5", "unset": "?", "q": "&total", "total": "7"})
 
     def test_without_graphviz(self) -> None:
         self.make("plain.html", NAME, "--function", "second_key", path="/nonexistent")

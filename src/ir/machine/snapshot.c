@@ -154,7 +154,7 @@ static void add_locals(Painter *painter, const Frame *frame, const bool *is_set)
       add_row(painter, 0, value_row(painter, variable->name, value, variable->layout));
     else if (value.block)
       add_variable(painter, block_at(painter->machine, value.block), variable->name,
-                   variable->layout);
+                   variable->layout->target);
   }
 }
 
