@@ -59,9 +59,11 @@ def main() -> None:
             cells = [build.parent.name, len(verdicts), *map(verdicts.count, ("proved", "refuted"))]
             cells += [totals[name]["proved"] for name in ("memory", "termination")]
             cells += [f"{cold[0]:.1f} s, {cold[1]} MB", f"{warm[0]:.2f} s"]
-            print("|", " | ".join(map(str, cells)), f"| {analyzer_seconds(build):.1f} s |", flush=True)
+            cells += [f"{analyzer_seconds(build):.1f} s"]
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
             for index, option in enumerate(arguments.again):
-                again = measure([*check, "--cache", f"{caches}/again{index}", option], build.parent)[2]
+                command = [*check, "--cache", f"{caches}/again{index}", option]
+                again = measure(command, build.parent)[2]
                 outcome = "the same" if again == cold[2] else differences(report, json.loads(again))
                 print(f"  with {option}: {outcome}", file=sys.stderr, flush=True)
 

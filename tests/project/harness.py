@@ -16,7 +16,7 @@ PROVED, REFUTED, ERROR, UNKNOWN = range(4)
 BUG = "int bug(void) {\n  int *p = 0;\n  return *p;\n}\n"
 GOOD = "int good(void) { return 0; }\n"
 VAGUE = "void elsewhere(void);\nvoid vague(void) { elsewhere(); }\n"
-# Its analysis takes seconds.
+# No search can decide this, so each uses up its steps.
 SLOW = """
 int main(void) {
   unsigned x = 1, y = 2, table[64] = {0};
@@ -25,7 +25,7 @@ int main(void) {
     y ^= x >> 7;
     table[x % 64] += y;
   }
-  return 100 / (int)(table[3] | 1);
+  return 100 / (table[3] - 12345);
 }
 """
 
@@ -103,7 +103,8 @@ class ProjectTest(unittest.TestCase):
 
     def work(self, status: int | None, *words: str) -> tuple[int, int]:
         """How many units a run parses, and how many functions it judges."""
-        counts = re.search(r"(\d+) parsed.* (\d+) judged", self.check(status, "--statistics", *words)[1])
+        errors = self.check(status, "--statistics", *words)[1]
+        counts = re.search(r"(\d+) parsed.* (\d+) judged", errors)
         assert counts
         return int(counts[1]), int(counts[2])
 

@@ -22,7 +22,8 @@ class Cluster(ProjectTest):
         ask("scancel", f"{first}_1")
         ask("scontrol", "update", "PartitionName=main", "State=UP")
         self.assertEqual(run.communicate(), (self.text(REFUTED, "--list", "--no-cache"), ""))
-        self.assertEqual(len(set(ask("squeue", "--noheader", "--states=all", "--format=%F").split())), 2)
+        arrays = ask("squeue", "--noheader", "--states=all", "--format=%F").split()
+        self.assertEqual(len(set(arrays)), 2)
 
 
 if __name__ == "__main__":

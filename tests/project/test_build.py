@@ -106,7 +106,8 @@ class Usage(ProjectTest):
     def test_options_that_conflict(self) -> None:
         self.assertIn("--each cannot be used with -p", self.error("--each"))
         self.assertIn("--no-cache cannot", self.error("--no-cache", "--slurm"))
-        result = subprocess.run([SUREFOOT, "check", "a.c", "--list"], capture_output=True, text=True)
+        command = [SUREFOOT, "check", "a.c", "--list"]
+        result = subprocess.run(command, capture_output=True, text=True)
         self.assertEqual(result.returncode, ERROR)
         self.assertIn("--list needs -p", result.stderr)
 

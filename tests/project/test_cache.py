@@ -1,5 +1,6 @@
 """The cache: what it saves, and that it never changes a report."""
 
+import contextlib
 import os
 import random
 import resource
@@ -68,15 +69,19 @@ def instance(template: str) -> str:
     return template
 
 
+def live_processes() -> dict[int, int]:
+    """The parent of each."""
+    parents = {}
+    for folder in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            state, parent = (folder / "stat").read_text().rpartition(")")[2].split()[:2]
+            if state != "Z":
+                parents[int(folder.name)] = int(parent)
+    return parents
+
+
 def children(process: int) -> list[int]:
-    return [int(each) for each in Path(f"/proc/{process}/task/{process}/children").read_text().split()]
-
-
-def is_running(process: int) -> bool:
-    try:
-        return ") Z " not in Path(f"/proc/{process}/stat").read_text()
-    except OSError:
-        return False
+    return [child for child, parent in live_processes().items() if parent == process]
 
 
 class Cache(ProjectTest):
@@ -118,7 +123,8 @@ class Cache(ProjectTest):
         self.write("a.c", "\n" * 10 + header + drop)
         self.write("b.c", header + use.replace("  return *p;", "\n\n  return *p; // too late"))
         self.assertEqual(self.work(REFUTED), (2, 0))
-        self.assertRegex(self.text(REFUTED), r"(?s)b.c:10:10: .*10 \|   return \*p; // too.*a.c:15\n")
+        report = self.text(REFUTED)
+        self.assertRegex(report, r"(?s)b.c:10:10: .*10 \|   return \*p; // too.*a.c:15\n")
 
     def test_each_format_has_all_that_it_needs_from_a_warm_cache(self) -> None:
         self.project({"a.c": GOOD + BUG})
@@ -175,7 +181,8 @@ class Cache(ProjectTest):
         self.project({"a.c": GOOD})
         self.write("build/.surefoot-cache/format", "surefoot cache 99\n")
         self.assertIn("unknown format 'surefoot cache 99'", self.error())
-        self.assertEqual([each.read_text() for each in self.cache.iterdir()], ["surefoot cache 99\n"])
+        contents = [each.read_text() for each in self.cache.iterdir()]
+        self.assertEqual(contents, ["surefoot cache 99\n"])
 
     def test_a_cache_that_cannot_be_written(self) -> None:
         self.project({"a.c": GOOD + BUG})
@@ -208,7 +215,7 @@ class Cache(ProjectTest):
             run.send_signal(number)
             self.assertEqual(run.wait(), -number)
             self.assertEqual(len(workers), 1)
-            await_condition(lambda: not is_running(workers[0]))
+            await_condition(lambda: workers[0] not in live_processes())
             self.assertEqual(self.work(PROVED, "--cache", str(self.cache), "a.c"), (0, 0))
 
     def test_a_crash_costs_one_function_and_is_not_stored(self) -> None:

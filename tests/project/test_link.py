@@ -24,11 +24,12 @@ class Link(ProjectTest):
     def test_equal_static_variables_are_distinct_objects(self) -> None:
         self.write("h.h", "static int *get(void) { static int n; return &n; }\n")
         other = '#include "h.h"\nint *other(void) { return get(); }\n'
-        self.holds({"a.c": other, "m.c": program('#include "h.h"\nint *other(void);', "get() != other()")})
+        main = program('#include "h.h"\nint *other(void);', "get() != other()")
+        self.holds({"a.c": other, "m.c": main})
 
     def test_strengths(self) -> None:
         weak = "__attribute__((weak)) int f(void) { return 1; }\nint g(void) { return f(); }\n"
-        main = program("int g(void), f(void) , h(void); extern int table[];", "g() + h() == table[2]")
+        main = program("int g(void), h(void); extern int table[];", "g() + h() == table[2]")
         strong = 'int f(void) { return 2; }\nint h(void) __attribute__((alias("f")));\n'
         self.holds({"a.c": weak, "b.c": strong + "int table[] = {0, 0, 4};\n", "m.c": main})
         self.assertNotIn("a.c f proved", self.verdicts(PROVED))
@@ -79,15 +80,18 @@ class Link(ProjectTest):
         self.verdicts(REFUTED)
 
     def test_the_library_has_one_state(self) -> None:
-        start = '#include <string.h>\nchar text[] = "a b";\nvoid start(void) { strtok(text, " "); }\n'
-        main = program("#include <string.h>\nvoid start(void);", "start(), *strtok(0, \" \") == 'b'")
+        start = '#include <string.h>\nchar text[] = "a b";\n'
+        start += 'void start(void) { strtok(text, " "); }\n'
+        condition = "start(), *strtok(0, \" \") == 'b'"
+        main = program("#include <string.h>\nvoid start(void);", condition)
         self.holds({"a.c": start, "m.c": main})
 
     def test_exit_runs_the_handlers_of_another_unit(self) -> None:
         setup = "#include <stdlib.h>\nint *p;\nstatic void last(void) { *p = 0; }\n"
         setup += "void setup(void) { atexit(last); }\n"
         for ending in ("exit(0)", "return 0"):
-            main = f"#include <stdlib.h>\nvoid setup(void);\nint main(void) {{ setup(); {ending}; }}\n"
+            main = "#include <stdlib.h>\nvoid setup(void);\n"
+            main += f"int main(void) {{ setup(); {ending}; }}\n"
             self.project({"m.c": main, "z.c": setup})
             finding = self.document(REFUTED, "--function", "main")["findings"][0]
             self.assertEqual((finding["file"], finding["line"]), ("z.c", 3))
@@ -101,14 +105,16 @@ class Link(ProjectTest):
         self.project(
             {
                 "a.c": "struct n;\nvoid walk(struct n *);\nvoid f(struct n *x) { walk(x); }\n",
-                "b.c": "struct n { struct n *next; };\nvoid walk(struct n *x) { while (x) x = x->next; }\n",
+                "b.c": "struct n { struct n *next; };\n"
+                "void walk(struct n *x) { while (x) x = x->next; }\n",
             }
         )
         first, second = self.document(PROVED)["functions"]
         self.assertEqual(first["requires"], second["requires"])
 
     def test_functions_of_headers_are_judged_once_for_each_text(self) -> None:
-        self.write("h.h", "static inline int same(void) { return 1; }\nstatic int by(void) { return 1 / N; }\n")
+        same = "static inline int same(void) { return 1; }\n"
+        self.write("h.h", same + "static int by(void) { return 1 / N; }\n")
         unit = '#define N {}\n#include "h.h"\nint {}(void) {{ return same() && by(); }}\n'
         self.project({f"{name}.c": unit.format(n, name) for name, n in zip("abc", "110")})
         self.assertEqual(
@@ -148,15 +154,15 @@ class Programs(ProjectTest):
             }
         )
         self.assertEqual(
-            self.verdicts(PROVED), ["lib.c get proved", "user.c main proved", "whitebox.c main proved"]
+            self.verdicts(PROVED),
+            ["lib.c get proved", "user.c main proved", "whitebox.c main proved"],
         )
 
     def test_one_programs_replacement_is_not_anothers(self) -> None:
         length = '#include <string.h>\nint length(void) { return strlen("a"); }\n'
         own = "int length(void);\nunsigned long strlen(const char *s) { return 0; }"
-        self.project(
-            {"lib.c": length, "a.c": program(own, "length()"), "b.c": program("int length(void);", "length()")}
-        )
+        plain = program("int length(void);", "length()")
+        self.project({"lib.c": length, "a.c": program(own, "length()"), "b.c": plain})
         verdicts = self.verdicts(UNKNOWN, "--function", "main")
         self.assertEqual(verdicts, ["a.c main unknown", "b.c main proved"])
 

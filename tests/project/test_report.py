@@ -1,13 +1,15 @@
 """The report of a project, surefoot.yml, and baselines."""
 
-import json
 import shutil
 import unittest
 
 from harness import BUG, ERROR, GOOD, PROVED, REFUTED, UNKNOWN, VAGUE, ProjectTest
 
 HOOKS = """
-struct hooks { void *(*get)(void *pool, unsigned count, unsigned size); void (*put)(void *, void *); };
+struct hooks {
+  void *(*get)(void *pool, unsigned count, unsigned size);
+  void (*put)(void *pool, void *block);
+};
 struct stream { struct hooks hooks; void *pool; };
 void *grab(unsigned long size, const char *why);
 void release(void *block);
@@ -62,8 +64,8 @@ class Configuration(ProjectTest):
     def test_allocators(self) -> None:
         self.project({"a.c": HOOKS})
         self.assertEqual(self.verdicts(UNKNOWN, "--function", "frees"), ["a.c frees unknown"])
-        settings = "allocators:\n  malloc:\n    - hooks.get(2, 3)\n    - grab\n  free: [put(2), rel*]\n"
-        self.write("surefoot.yml", settings)
+        settings = "allocators:\n  malloc:\n    - hooks.get(2, 3)\n    - grab\n"
+        self.write("surefoot.yml", settings + "  free: [put(2), rel*]\n")
         document = self.document(REFUTED)
         verdicts = [each["verdict"] for each in document["functions"]]
         self.assertEqual(verdicts, ["proved", "refuted", "proved", "refuted"])
@@ -111,7 +113,8 @@ class Baselines(ProjectTest):
 
     def test_what_is_known_passes_wherever_it_moves(self) -> None:
         self.assertNotIn("error:", self.against(PROVED))
-        self.project({"a.c": "\n\n" + VAGUE + BUG.replace("  ", "\t") + "void more(void) { elsewhere(); }\n"})
+        more = "void more(void) { elsewhere(); }\n"
+        self.project({"a.c": "\n\n" + VAGUE + BUG.replace("  ", "\t") + more})
         self.assertIn("0 new findings, 0 lost proofs, 1 known", self.against(PROVED))
         self.project({"moved.c": GOOD + BUG})
         self.check(PROVED, "--baseline", "base.json", cwd=self.root / "ci")
@@ -139,10 +142,11 @@ class Baselines(ProjectTest):
         self.against(ERROR)
 
     def test_other_files_are_refused_and_kept(self) -> None:
-        self.assertIn("other properties", self.error("--baseline", "ci/base.json", "--property", "leaks"))
+        errors = self.error("--baseline", "ci/base.json", "--property", "leaks")
+        self.assertIn("other properties", errors)
         self.assertIn("cannot read", self.error("--baseline", "gone.json"))
         self.assertIn("cannot write", self.error("--write-baseline", "gone/base.json"))
-        self.write("x.json", json.dumps({"surefoot_baseline": 1, "files": {"a.c": {"proved": [1]}}}))
+        self.write("x.json", '{"surefoot_baseline": 1, "files": {"a.c": {"proved": [1]}}}')
         self.assertIn("damaged", self.error("--baseline", "x.json"))
         for text, message in (('{"surefoot_baseline": 2}', "version 2"), ("[]", "not a baseline")):
             self.write("x.json", text)

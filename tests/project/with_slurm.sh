@@ -9,9 +9,10 @@ set -euo pipefail
 PATH=$PATH:/usr/sbin
 
 if [[ ${1-} != --inside ]]; then
-  isolate=(unshare --net)
+  isolate=(unshare --net --uts)
   ((EUID == 0)) || isolate+=(--map-root-user)
-  if ! type slurmctld slurmd sbatch munged ip >/dev/null || ! "${isolate[@]}" true; then
+  if ! type slurmctld slurmd sbatch munged ip >/dev/null ||
+    ! "${isolate[@]}" ip link set lo up; then
     echo "Slurm cannot be run here." >&2
     exit 77
   fi
@@ -19,6 +20,7 @@ if [[ ${1-} != --inside ]]; then
 fi
 shift
 
+hostname localhost
 ip link set lo up
 # Slurm asks getaddrinfo for configured addresses only, and 127.0.0.1 does not count as one.
 ip address add 127.0.0.2/8 dev lo
@@ -33,11 +35,10 @@ stop() {
 trap stop EXIT
 
 export SLURM_CONF=$home/slurm.conf
-node=$(hostname -s)
 mkdir "$home/state" "$home/spool"
 cat >"$SLURM_CONF" <<END
 ClusterName=surefoot
-SlurmctldHost=$node(127.0.0.1)
+SlurmctldHost=localhost(127.0.0.1)
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser=root
 AuthInfo=socket=$home/munge.socket
@@ -51,7 +52,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
-NodeName=$node NodeAddr=127.0.0.1 CPUs=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
 PartitionName=main Nodes=ALL Default=YES State=UP
 END
 
@@ -74,7 +75,7 @@ daemons+=($!)
 await test -S "$home/munge.socket"
 slurmctld -D &>"$home/slurmctld.log" &
 daemons+=($!)
-slurmd -D -N "$node" &>"$home/slurmd.log" &
+slurmd -D -N localhost &>"$home/slurmd.log" &
 daemons+=($!)
 await is_idle
 

@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 #include <link.h>
 #include <signal.h>
+#include <utime.h>
 
 #define FORMAT_PREFIX "surefoot cache "
 #define FORMAT FORMAT_PREFIX "1\n"
