@@ -2,6 +2,7 @@
 
 #include "driver/certificate.h"
 #include "driver/competition.h"
+#include "driver/contract.h"
 #include "driver/function.h"
 #include "driver/verify.h"
 #include "driver/whyml.h"
@@ -157,16 +158,20 @@ static void check_program(Check check) {
   Diagnostics errors = {0};
   check.program = load(arena, options, &errors);
   if (check.program) choose_targets(arena, &check, &errors);
-  vec_each (error, &errors) {
-    json_t *record = record_of_error(*error);
-    deliver_record(&check, record);
-    json_decref(record);
-  }
+  CheckOptions with_solvers = *options;
+  check.options = &with_solvers;
+  if (!errors.count) with_solvers.solvers = contract_open(arena, options, check.program, &errors);
   if (errors.count == 0 && !options->question.parse_only) {
     if (!options->certificate_file && !options->question.wants_pictures)
       deliver_quick_proofs(&check);
     Tasks tasks = {check.targets.count, &check, judge_function, fail_function, deliver_record};
     workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, WORKER_MEGABYTES});
+  }
+  contract_close(with_solvers.solvers, &errors);
+  vec_each (error, &errors) {
+    json_t *record = record_of_error(*error);
+    deliver_record(&check, record);
+    json_decref(record);
   }
   arena_free(arena);
 }

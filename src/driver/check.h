@@ -26,6 +26,7 @@ typedef struct {
   bool uses_classical_vc;
   Strings drivers;                             // of provers; if empty, the built-in ones
   const char *session_file, *certificate_file; // may be NULL
+  struct ProveSolvers *solvers;                // see driver/contract.h; may be NULL
   bool explains;
   const char *reproducer_folder; // may be NULL
   Competition competition;

@@ -220,9 +220,10 @@ bool contract_judge(Arena *arena, const CheckOptions *options, const Program *pr
                          : program->theory->error;
   if (!error.message && annotation_uses_heap(program, function)) return false;
   Diagnostics errors = {0};
-  ProveSolvers *solvers = error.message ? NULL : contract_open(arena, options, program, &errors);
+  ProveSolvers *solvers = options->solvers;
+  if (!solvers && !error.message) solvers = contract_open(arena, options, program, &errors);
   if (errors.count) error = *errors.items;
-  if (solvers)
+  if (!error.message)
     error = (Diagnostic){function->position,
                          prove_begin(solvers, function->position.file, function->name)};
   if (error.message) {
