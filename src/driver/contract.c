@@ -2,9 +2,9 @@
 
 #include "bugs/contract_search.h"
 #include "driver/analyze.h"
+#include "driver/contract_text.h"
 #include "ir/flow.h"
 #include "kernel/contract.h"
-#include "report/describe.h"
 
 enum { FEW_INPUTS = 280, MANY_INPUTS = 4000 };
 
@@ -59,47 +59,6 @@ static CUnit *generate(const Job *job) {
   }
 }
 
-static const char *join_clauses(Arena *arena, const Function *function, AcslClauseKind kind) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  vec_each (clause, &function->annotations->contract) {
-    if (clause->kind != kind) continue;
-    if (text->len) g_string_append(text, "; ");
-    if (clause->behavior) g_string_append_printf(text, "for %s: ", clause->behavior);
-    g_string_append(text, clause->subject);
-  }
-  return text->len ? arena_string(arena, text->str) : "\\true";
-}
-
-static bool is_judged(const CheckOptions *options, const Function *function) {
-  if (!function->code.count || function->is_model) return false;
-  vec_each (name, &options->names)
-    if (strcmp(*name, function->name) == 0) return true;
-  return function->is_listed && !options->names.count;
-}
-
-static void list_assumptions(const Job *job, const CUnit *unit, Judgement *judgement) {
-  Arena *arena = job->arena;
-  Strings assumed = unit->assumed;
-  vec_each (callee, &unit->contracts) {
-    Position position = (*callee)->annotations->contract.items->position;
-    if (!is_judged(job->options, *callee))
-      vec_push(arena, &assumed,
-               arena_format(arena, "the contract of '%s' (%s:%d)", (*callee)->name, position.file,
-                            position.line));
-  }
-  vec_each (item, &job->theory->items) {
-    const AcslDefinition *source = item->source;
-    if (source->kind == DEFINITION_AXIOM ||
-        (source->kind == DEFINITION_LEMMA && job->options->names.count))
-      vec_push(arena, &assumed,
-               arena_format(arena, "the %s '%s' (%s:%d)",
-                            source->kind == DEFINITION_AXIOM ? "axiom" : "lemma", source->name,
-                            source->position.file, source->position.line));
-  }
-  vec_each (text, &assumed)
-    vec_push(arena, &judgement->notes, arena_format(arena, "it assumes %s", *text));
-}
-
 static void describe(const Job *job, const CUnit *unit, Judgement *judgement) {
   Arena *arena = job->arena;
   const Function *function = job->task.function;
@@ -114,11 +73,10 @@ static void describe(const Job *job, const CUnit *unit, Judgement *judgement) {
                           "the definition of '%s' was not used, since its recursion may not end",
                           item->source->name)});
   if (judgement->verdict != VERDICT_PROVED) return;
-  list_assumptions(job, unit, judgement);
-  if (annotation_has_contract(function)) {
-    judgement->precondition = join_clauses(arena, function, CLAUSE_REQUIRES);
-    judgement->postcondition = join_clauses(arena, function, CLAUSE_ENSURES);
-  }
+  vec_each (text, &unit->assumed) contract_assume(arena, judgement, *text);
+  contract_list_assumptions(arena, job->options, job->program, unit->contracts.items,
+                            unit->contracts.count, judgement);
+  if (annotation_has_contract(function)) contract_show(arena, judgement);
   if (unit->start &&
       prove_is_contradictory(job->theory->logic, job->solvers, unit->axioms, unit->start))
     vec_push(arena, &judgement->notes, "its precondition contradicts itself or the axioms");
@@ -133,23 +91,6 @@ static bool may_be_refuted(const Job *job) {
   return !function->parameter_count;
 }
 
-static const char *describe_aliased_input(const Job *job, const Input *input) {
-  const char *text = describe_input(job->arena, job->program, input);
-  const Register *parameters = input->function->registers.items;
-  const InputValue *values = input->arguments.items;
-  for (int i = 0; i < input->arguments.count; i++) {
-    int j = 0;
-    while (values[j].kind != values[i].kind || values[j].index != values[i].index) j++;
-    if (j == i || values[i].kind == INPUT_NUMBER) continue;
-    int64_t gap = num_int64(num_subtract(values[i].number, values[j].number));
-    text = gap ? arena_format(job->arena, "%s, and %s is %d bytes %s %s", text, parameters[i].name,
-                              (int)ABS(gap), gap > 0 ? "after" : "before", parameters[j].name)
-               : arena_format(job->arena, "%s, and %s == %s", text, parameters[i].name,
-                              parameters[j].name);
-  }
-  return text;
-}
-
 // Replaces the judgement if an input is found.
 static bool refute(const Job *job, Judgement *judgement, int first, int last) {
   if (judgement->verdict != VERDICT_UNKNOWN || !may_be_refuted(job)) return false;
@@ -159,7 +100,8 @@ static bool refute(const Job *job, Judgement *judgement, int first, int last) {
     if (finding->detail) vec_push(job->arena, &search.hints, finding->detail);
   Judgement found = contract_search(job->arena, &search, first, last);
   if (found.verdict != VERDICT_REFUTED) return false;
-  found.findings.items->input = describe_aliased_input(job, found.counterexample);
+  found.findings.items->input =
+      contract_describe_input(job->arena, job->program, found.counterexample);
   *judgement = found;
   return true;
 }
