@@ -85,7 +85,8 @@ Definition fact_not (f : fact) : fact :=
   end.
 
 Lemma fact_not_holds v f : fact_holds v (fact_not f) <-> ~ fact_holds v f.
-Proof. destruct f; cbn [fact_not fact_holds]; rewrite ?sum_subtract_value; cbn [sum_value]; lia. Qed.
+Proof. destruct f; cbn [fact_not fact_holds]; rewrite ?sum_subtract_value; cbn [sum_value]; lia.
+Qed.
 
 Lemma fact_cases v f : fact_holds v f \/ fact_holds v (fact_not f).
 Proof. rewrite fact_not_holds. destruct f; cbn; lia. Qed.
@@ -186,4 +187,19 @@ Theorem implies_sound facts goal r v :
 Proof.
   intros checked all. destruct (fact_cases v goal); trivial.
   destruct (refutes_sound _ _ v checked). now constructor.
+Qed.
+
+(* Each item has its own piece of evidence. *)
+Fixpoint pairwise {A B} (check : A -> B -> bool) (items : list A) (evidence : list B) : bool :=
+  match items, evidence with
+  | [], _ => true
+  | a :: items, b :: evidence => check a b && pairwise check items evidence
+  | _, [] => false
+  end.
+
+Lemma pairwise_sound {A B} (check : A -> B -> bool) items a : forall evidence,
+  pairwise check items evidence = true -> In a items -> exists b, check a b = true.
+Proof.
+  induction items as [| first items IH]; intros [| b evidence]; try easy.
+  intros [head tail]%andb_prop [<- | later]; eauto.
 Qed.

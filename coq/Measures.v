@@ -5,21 +5,8 @@ From Surefoot Require Import Systems Linear Ramsey.
 Import ListNotations.
 Local Open Scope Z_scope.
 
-Definition at_index {A} (default : A) (items : list A) (i : N) : A := nth (N.to_nat i) items default.
-
-Fixpoint pairwise {A B} (check : A -> B -> bool) (items : list A) (evidence : list B) : bool :=
-  match items, evidence with
-  | [], _ => true
-  | a :: items, b :: evidence => check a b && pairwise check items evidence
-  | _, [] => false
-  end.
-
-Lemma pairwise_sound {A B} (check : A -> B -> bool) items a : forall evidence,
-  pairwise check items evidence = true -> In a items -> exists b, check a b = true.
-Proof.
-  induction items as [| first items IH]; intros [| b evidence]; try easy.
-  intros [head tail]%andb_prop [<- | later]; eauto.
-Qed.
+Definition at_index {A} (default : A) (items : list A) (i : N) : A :=
+  nth (N.to_nat i) items default.
 
 (* Each goal that is neither among the facts nor a true constant uses up one hint. *)
 Definition evident (facts : list fact) (goal : fact) : bool :=
@@ -40,11 +27,13 @@ Fixpoint all_follow (facts goals : list fact) (hints : list refutation) : bool :
          end
   end.
 
-Lemma evident_sound v facts goal : evident facts goal = true -> facts_hold v facts -> fact_holds v goal.
+Lemma evident_sound v facts goal : evident facts goal = true -> facts_hold v facts ->
+  fact_holds v goal.
 Proof.
   intros checked all.
   assert (existsb (fact_equal goal) facts = true -> fact_holds v goal).
-  { intros (f & inside & ->%fact_equal_sound)%existsb_exists. revert inside. now apply Forall_forall. }
+  { intros (f & inside & ->%fact_equal_sound)%existsb_exists. revert inside.
+    now apply Forall_forall. }
   destruct goal as [[] | [[] |] |]; auto; cbn in *; lia.
 Qed.
 
@@ -93,7 +82,8 @@ Definition hold_after (c : change) (facts goals : list fact) : list refutation -
   all_follow facts (map (fact_after c) goals).
 
 Lemma hold_after_sound c v v' facts goals hints :
-  hold_after c facts goals hints = true -> changes c v v' -> facts_hold v facts -> facts_hold v' goals.
+  hold_after c facts goals hints = true -> changes c v v' -> facts_hold v facts ->
+    facts_hold v' goals.
 Proof.
   intros checked known all. apply (all_follow_sound v _ _ all) in checked. unfold facts_hold in *.
   revert checked. rewrite Forall_map. apply Forall_impl.
@@ -143,7 +133,8 @@ Section Sift.
     match edges, trends with
     | [], _ => Some []
     | e :: edges, t :: trends =>
-      if check e t then option_map (fun kept => if falls t then kept else e :: kept) (sift edges trends)
+      if check e t
+      then option_map (fun kept => if falls t then kept else e :: kept) (sift edges trends)
       else None
     | _, [] => None
     end.
@@ -310,7 +301,8 @@ Proof. apply sum_substitute_value. intros x. rewrite sum_variable_value. now des
 Definition change_paired (c : change) : change :=
   fun x => if N.even x then option_map sum_present (c (N.div2 x)) else Some (sum_variable x).
 
-Lemma change_paired_sound c u v v' : changes c v v' -> changes (change_paired c) (paired u v) (paired u v').
+Lemma change_paired_sound c u v v' :
+  changes c v v' -> changes (change_paired c) (paired u v) (paired u v').
 Proof.
   intros changed x s. unfold change_paired, paired at 1. destruct (N.even x) eqn:parity.
   - destruct (c _) eqn:value; intros [= <-]. rewrite sum_present_value. auto.
@@ -340,7 +332,8 @@ Section Summaries.
   Definition summaries_at : N -> list (list fact) := at_index [] (summaries invariant).
 
   Definition empty_path : list fact :=
-    map (fun i => let x := sum_variable (N.of_nat i) in Zero (sum_subtract (sum_earlier x) (sum_present x)))
+    map (fun i => let x := sum_variable (N.of_nat i) in
+                  Zero (sum_subtract (sum_earlier x) (sum_present x)))
         (seq 0 (N.to_nat (width invariant))).
 
   Definition paths_to (node : N) : list (list fact) :=
@@ -353,7 +346,8 @@ Section Summaries.
       | CannotExtend r => refutes (path ++ present) r
       | ExtendsTo i hints =>
         match nth_error (summaries_at (to e)) (N.to_nat i) with
-        | Some goals => hold_after (change_paired (change_of (next e))) (path ++ present) goals hints
+        | Some goals =>
+          hold_after (change_paired (change_of (next e))) (path ++ present) goals hints
         | None => false
         end
       end) (paths_to (from e)).
@@ -364,7 +358,8 @@ Section Summaries.
 
   Definition check_summaries (edges : list edge) : option (list edge) :=
     if pairwise check_extensions edges (extensions invariant) &&
-       forallb (fun c => pairwise check_ranked (summaries_at (cut_node c)) (rankings c)) (cuts invariant)
+       forallb (fun c => pairwise check_ranked (summaries_at (cut_node c)) (rankings c))
+         (cuts invariant)
     then Some (filter (fun e => negb (is_cut (from e))) edges) else None.
 
   Definition among (paths : N -> list (list fact)) (u : valuation) (a : configuration) : Prop :=
@@ -384,7 +379,8 @@ Section Summaries.
     eauto using nth_error_In, hold_after_sound, change_paired_sound.
   Qed.
 
-  Lemma summaries_sound edges kept : check_summaries edges = Some kept -> endless edges -> endless kept.
+  Lemma summaries_sound edges kept : check_summaries edges = Some kept -> endless edges ->
+    endless kept.
   Proof.
     unfold check_summaries. destruct (_ && _) eqn:checked; intros [= <-] [run steps].
     apply andb_prop in checked as [closed all_ranked].
@@ -395,7 +391,8 @@ Section Summaries.
          apply filter_In. split; trivial. destruct taken as [<- _].
          apply negb_true_iff, not_true_is_false, none. lia. }
     pose (lowers s (a b : configuration) := Zwf 0 (sum_value (snd b) s) (sum_value (snd a) s)).
-    intros many. refine (no_infinite_cover run (map lowers (Const 0 :: ranks invariant)) _ _ many _).
+    intros many.
+    refine (no_infinite_cover run (map lowers (Const 0 :: ranks invariant)) _ _ many _).
     { apply Forall_map, Forall_forall. intros s _.
       apply (wf_inverse_image _ _ _ (fun a => sum_value (snd a) s) (Zwf_well_founded 0)). }
     intros i j first second later.

@@ -22,7 +22,8 @@ Inductive instruction :=
 Record procedure := Procedure { locals : N; code : list instruction }.
 
 Definition instruction_at (p : procedure) (pc : N) : instruction := nth (N.to_nat pc) (code p) Fail.
-Definition procedure_at (P : list procedure) (i : N) : procedure := nth (N.to_nat i) P (Procedure 0 []).
+Definition procedure_at (P : list procedure) (i : N) : procedure :=
+  nth (N.to_nat i) P (Procedure 0 []).
 
 Fixpoint set_nth {A} (i : nat) (a : A) (l : list A) : list A :=
   match l, i with
@@ -53,7 +54,8 @@ Inductive effect (pc : N) (s : list Z) (h : heap) : instruction -> N -> list Z -
   effect pc s h (Load r p k field) (N.succ pc) (set r z s) h
 | effect_store p k field e fields rest :
   Permutation h (Cell (eval s p) k fields :: rest) ->
-  effect pc s h (Store p k field e) (N.succ pc) s (Cell (eval s p) k (set field (eval s e) fields) :: rest)
+  effect pc s h (Store p k field e) (N.succ pc) s
+         (Cell (eval s p) k (set field (eval s e) fields) :: rest)
 | effect_allocate r k size may_fail a fields :
   length fields = N.to_nat size -> well_formed (Cell a k fields :: h) ->
   effect pc s h (Allocate r k size may_fail) (N.succ pc) (set r a s) (Cell a k fields :: h)
@@ -74,17 +76,20 @@ Definition faults (s : list Z) (h : heap) (i : instruction) : Prop :=
 Inductive outcome := Fault | Returned (results : list Z) (h : heap).
 
 (* The outcomes that a procedure may have from a place. A run that never ends has none. *)
-Inductive runs (P : list procedure) (p : procedure) (pc : N) (s : list Z) (h : heap) : outcome -> Prop :=
+Inductive runs (P : list procedure) (p : procedure) (pc : N) (s : list Z) (h : heap) :
+  outcome -> Prop :=
 | runs_fault : faults s h (instruction_at p pc) -> runs P p pc s h Fault
 | runs_effect pc' s' h' o :
   effect pc s h (instruction_at p pc) pc' s' h' -> runs P p pc' s' h' o -> runs P p pc s h o
 | runs_return results :
   instruction_at p pc = Return results -> runs P p pc s h (Returned (map (eval s) results) h)
 | runs_into_fault i actuals targets more :
-  instruction_at p pc = Invoke i actuals targets -> length more = N.to_nat (locals (procedure_at P i)) ->
+  instruction_at p pc = Invoke i actuals targets ->
+  length more = N.to_nat (locals (procedure_at P i)) ->
   runs P (procedure_at P i) 0 (map (eval s) actuals ++ more) h Fault -> runs P p pc s h Fault
 | runs_through i actuals targets more results h' o :
-  instruction_at p pc = Invoke i actuals targets -> length more = N.to_nat (locals (procedure_at P i)) ->
+  instruction_at p pc = Invoke i actuals targets ->
+  length more = N.to_nat (locals (procedure_at P i)) ->
   runs P (procedure_at P i) 0 (map (eval s) actuals ++ more) h (Returned results h') ->
   runs P p (N.succ pc) (set_all targets results s) h' o -> runs P p pc s h o.
 
@@ -110,4 +115,5 @@ Definition correct (x : specified) : Prop :=
     exists results h' post part lost,
       o = Returned results h' /\ length results = N.to_nat (result_count c) /\
       Permutation h' (part ++ lost ++ frame) /\ (loses_nothing x = true -> lost = []) /\
-      In post (ensures c) /\ clause_holds (holds (definitions x)) post ((actuals ++ ghosts) ++ results) part.
+      In post (ensures c) /\
+      clause_holds (holds (definitions x)) post ((actuals ++ ghosts) ++ results) part.

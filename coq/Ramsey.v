@@ -1,5 +1,6 @@
-(* Podelski and Rybalchenko's theorem (LICS 2004): a relation has no infinite chain if its transitive
-   closure lies within finitely many well-founded relations. Relations go from earlier to later. *)
+(* Podelski and Rybalchenko's theorem (LICS 2004): a relation has no infinite chain if its
+   transitive closure lies within finitely many well-founded relations. Relations go from earlier
+   to later. *)
 From Coq Require Import List Lia Classical_Prop Classical_Pred_Type Relation_Operators.
 
 Definition infinite (set : nat -> Prop) : Prop := forall n, exists m, n <= m /\ set m.

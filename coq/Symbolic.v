@@ -31,9 +31,11 @@ Definition conjoin (st : symbolic) (c : clause) (about : list sum) : symbolic :=
            (atoms added ++ map (atom_map room) (spatial st)).
 
 (* Likewise, where the clause is also about some new values, which go into registers. *)
-Definition receive (st : symbolic) (count : N) (targets : list destination) (c : clause) (about : list sum) :=
+Definition receive (st : symbolic) (count : N) (targets : list destination) (c : clause)
+                   (about : list sum) : symbolic :=
   let next := conjoin st (Exists (count + bound c) (body c)) about in
-  with_registers next (set_all targets (new_variables (variable_count st) (N.to_nat count)) (registers next)).
+  with_registers next
+    (set_all targets (new_variables (variable_count st) (N.to_nat count)) (registers next)).
 
 (* The atoms that are left if the first ones are a clause, with those witnesses. *)
 Definition without (st : symbolic) (c : clause) (about witnesses : list sum) : option (list atom) :=
@@ -51,7 +53,8 @@ Definition pick (st : symbolic) (position : N) : option (atom * list atom) :=
   end.
 
 (* Likewise the fields of a cell, if a pointer of the program leads to it. *)
-Definition focus (st : symbolic) (position : N) (pointer : sum) (k : N) : option (list sum * list atom) :=
+Definition focus (st : symbolic) (position : N) (pointer : sum) (k : N) :
+  option (list sum * list atom) :=
   match pick st position with
   | Some (Atom (Struct j) (a :: fields), rest) =>
     if (j =? k)%N && sums_agree (pure st) a (instance (registers st) pointer)
@@ -64,7 +67,10 @@ Proof. unfold set. generalize (N.to_nat i). induction l; intros []; cbn; congrue
 
 Lemma map_set_all {A B} (f : A -> B) targets : forall values l,
   map f (set_all targets values l) = set_all targets (map f values) (map f l).
-Proof. induction targets as [| [r] targets IH]; intros [| a values] l; cbn; trivial. now rewrite IH, map_set. Qed.
+Proof.
+  induction targets as [| [r] targets IH]; intros [| a values] l; cbn; trivial.
+  now rewrite IH, map_set.
+Qed.
 
 Lemma eval_middle (before values after : list Z) n : length before = N.to_nat n ->
   map (eval (before ++ values ++ after)) (new_variables n (length values)) = values.
@@ -142,11 +148,13 @@ Section Describing.
   Lemma receive_sound st count targets c about values given s h results added :
     describes st values given s h -> length results = N.to_nat count ->
     clause_holds (holds T) c (map (eval values) about ++ results) added ->
-    exists values', describes (receive st count targets c about) values' given (set_all targets results s) (added ++ h).
+    exists values', describes (receive st count targets c about) values' given
+      (set_all targets results s) (added ++ h).
   Proof.
     intros before size (more & bounded & satisfied). rewrite <- app_assoc in satisfied.
     exists (values ++ results ++ more).
-    destruct (conjoin_with st (Exists (count + bound c) (body c)) about _ _ _ _ (results ++ more) added before)
+    destruct (conjoin_with st (Exists (count + bound c) (body c)) about _ _ _ _ (results ++ more)
+      added before)
       as [? ? same ? ?]; trivial; [rewrite app_length; cbn; lia |].
     split; trivial. cbn [receive with_registers registers].
     rewrite map_set_all, same, <- size, eval_middle; trivial. apply before.
@@ -165,16 +173,19 @@ Section Describing.
     apply star_app in owned as (part & others & ? & first & ?).
     exists part, others. repeat split; trivial.
     exists (map (eval values) witnesses). rewrite map_length, <- map_app. split; trivial.
-    apply (formula_carried _ _ _ (instance_carries _ _)). fold wanted. split; [eapply knows_all; eauto |].
+    apply (formula_carried _ _ _ (instance_carries _ _)). fold wanted.
+    split; [eapply knows_all; eauto |].
     apply all_pairs_sound in matched. clear - matched known first. revert part first.
-    induction matched as [| a b ? ? same _ IH]; trivial. intros part (? & ? & ? & ? & ?)%star_cons_iff.
+    induction matched as [| a b ? ? same _ IH]; trivial.
+    intros part (? & ? & ? & ? & ?)%star_cons_iff.
     econstructor; eauto. now rewrite (atoms_agree_sound _ _ _ _ _ same known).
   Qed.
 
   Lemma pick_sound st position a rest values given s h :
     pick st position = Some (a, rest) -> describes st values given s h ->
-    exists own others, Permutation h (own ++ others) /\ atom_holds (holds T) (stack_of values) a own /\
-                       describes (with_spatial st rest) values given s others.
+    exists own others, Permutation h (own ++ others) /\
+      atom_holds (holds T) (stack_of values) a own /\
+      describes (with_spatial st rest) values given s others.
   Proof.
     unfold pick. intros found [? ? ? ? owned].
     rewrite <- (firstn_skipn (N.to_nat position) (spatial st)) in owned.

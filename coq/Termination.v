@@ -46,7 +46,8 @@ Qed.
 Section Refinement.
   Variables (locations : system) (graph : list node).
 
-  Fixpoint route (source : N) (t : transition) (facts : list fact) (r : routing) : option (list edge) :=
+  Fixpoint route (source : N) (t : transition) (facts : list fact) (r : routing) :
+    option (list edge) :=
     match r with
     | Blocked r => if refutes facts r then Some [] else None
     | Enters i hints =>
@@ -71,7 +72,8 @@ Section Refinement.
   Definition graph_edges : option (list edge) := gather node_edges graph (seq 0 (length graph)).
 
   Definition stands_for (i : N) (a : configuration) : Prop :=
-    exists n, nth_error graph (N.to_nat i) = Some n /\ place n = fst a /\ facts_hold (snd a) (node_facts n).
+    exists n, nth_error graph (N.to_nat i) = Some n /\ place n = fst a /\
+      facts_hold (snd a) (node_facts n).
 
   Lemma route_sound source t v v' r : updated (updates t) v v' -> forall facts part edges,
     route source t facts r = Some part -> incl part edges -> facts_hold v facts ->
@@ -97,7 +99,8 @@ Section Refinement.
     intros gathered (n & found & placed & all) step.
     destruct step as [number l t v v' is_location [k is_transition]%In_nth_error ? ? changed].
     destruct (gather_sound _ _ _ _ _ _ gathered found) as (number' & part & numbered & of_node & ?).
-    apply (nth_error_nth _ _ O) in numbered. rewrite seq_nth in numbered by (apply nth_error_Some; congruence).
+    apply (nth_error_nth _ _ O) in numbered.
+    rewrite seq_nth in numbered by (apply nth_error_Some; congruence).
     unfold node_edges, at_index in of_node. cbn in *. subst.
     rewrite (nth_error_nth _ _ _ is_location), Nnat.N2Nat.id in of_node.
     destruct (gather_sound _ _ _ _ _ _ of_node is_transition) as (r & own & _ & routed & ?).
@@ -110,9 +113,11 @@ Section Refinement.
     intros gathered start finite (run & begins & steps). apply finite.
     assert (stands_for 0 (run 0)) as first by (destruct (run 0); cbn in *; now subst).
     pose (extend n (i : {i | stands_for i (run n)}) :=
-            constructive_indefinite_description _ (simulation _ _ _ _ gathered (proj2_sig i) (steps n))).
+            constructive_indefinite_description _ (simulation _ _ _ _ gathered (proj2_sig i)
+              (steps n))).
     pose (path := nat_rect (fun n => {i | stands_for i (run n)}) (exist _ 0%N first)
-                    (fun n i => exist (fun j => stands_for j _) _ (proj1 (proj2_sig (extend n i))))).
+                    (fun n i =>
+                       exist (fun j => stands_for j _) _ (proj1 (proj2_sig (extend n i))))).
     exists (fun n => (proj1_sig (path n), snd (run n))). intros n.
     exact (proj2 (proj2_sig (extend n (path n)))).
   Qed.
@@ -140,7 +145,8 @@ Proof.
   induction rs as [| r rs IH]; intros [[| e edges] |] checked; try easy; eauto.
   eexists. split; trivial. destruct (IH _ checked) as (kept & removed & finite). contradict finite.
   revert removed finite.
-  destruct r; [apply order_sound | apply descent_sound | apply doubling_sound | apply summaries_sound].
+  destruct r;
+    [apply order_sound | apply descent_sound | apply doubling_sound | apply summaries_sound].
 Qed.
 
 Definition check_termination (locations : system) (evidence : ranking) : bool :=

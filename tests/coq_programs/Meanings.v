@@ -37,7 +37,8 @@ Ltac fault := apply runs_fault; intros [? wrong]; cbn in wrong; intuition (lia |
 
 Example a_leak_is_wrong : ~ correct (from_nothing [Allocate 0 0 1 false; Return []]).
 Proof.
-  intros meets. eapply from_nothing_outcome in meets; [| allocate_at_7; now apply runs_return]. easy.
+  intros meets. eapply from_nothing_outcome in meets; [| allocate_at_7; now apply runs_return].
+  easy.
 Qed.
 
 Example malloc_may_fail : ~ correct (from_nothing [Allocate 0 0 1 true; Free x 0; Return []]).
@@ -54,12 +55,14 @@ Proof.
 Qed.
 
 Example another_kind_is_wrong : ~ correct (from_nothing [Allocate 0 0 1 false; Load 0 x 1 0; Stop]).
-Proof. intros meets. apply (from_nothing_outcome _ Fault) in meets; [easy |]. allocate_at_7. fault. Qed.
+Proof. intros meets. apply (from_nothing_outcome _ Fault) in meets; [easy |]. allocate_at_7. fault.
+Qed.
 
 Example a_fault_in_a_callee_is_wrong :
   ~ correct (from_nothing [Branch (Zero x) 1 2; Invoke 0 [Const 1] []; Free x 0]).
 Proof.
   intros meets. apply (from_nothing_outcome _ Fault) in meets; [easy |].
-  eapply runs_effect; [now apply effect_yes |]. eapply (runs_into_fault _ _ _ _ _ _ _ _ []); try reflexivity.
+  eapply runs_effect; [now apply effect_yes |]. eapply (runs_into_fault _ _ _ _ _ _ _ _ []);
+    try reflexivity.
   eapply runs_effect; [now apply effect_no | fault].
 Qed.
