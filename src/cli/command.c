@@ -51,3 +51,27 @@ const char *command_read_timeout(Arena *arena, const char *text, double *seconds
   if (!*end && *seconds > 0 && isfinite(*seconds)) return NULL;
   return arena_format(arena, "--timeout needs a number of seconds above 0, not '%s'", text);
 }
+
+const char *command_property_names(Arena *arena) {
+  const char *names = property_name(0);
+  for (Property property = 1; property < PROPERTY_COUNT; property++)
+    names = arena_format(arena, "%s, %s", names, property_name(property));
+  return names;
+}
+
+const char *command_read_properties(Arena *arena, char **lists, Properties *properties) {
+  *properties = lists ? 0 : PROPERTIES_ALL;
+  if (!lists) return NULL;
+  g_autofree char *list = g_strjoinv(",", lists);
+  g_auto(GStrv) names = g_strsplit(list, ",", -1);
+  for (char **name = names; *name; name++) {
+    g_strstrip(*name);
+    Property property = 0;
+    while (property < PROPERTY_COUNT && strcmp(*name, property_name(property)) != 0) property++;
+    if (property == PROPERTY_COUNT)
+      return arena_format(arena, "unknown property '%s'; the properties are %s", *name,
+                          command_property_names(arena));
+    *properties |= 1U << property;
+  }
+  return *properties ? NULL : "--property needs at least one property";
+}

@@ -10,8 +10,8 @@ enum { DEFAULT_TIMEOUT = 60 };
 
 // `words` ends in NULL and starts with the program's name.
 typedef Status Command(Arena *arena, char *const *words);
-Command command_check, command_solve;
-__attribute__((weak)) Command command_infer, command_extract, command_recheck;
+Command command_check, command_infer, command_solve;
+__attribute__((weak)) Command command_extract, command_recheck;
 
 typedef struct {
   const char *name, *operands; // as the first line of the help shows them
@@ -29,3 +29,7 @@ Status command_refuse(const char *message);
 
 // Returns what is wrong, or NULL. `text` is NULL if the option was not given.
 const char *command_read_timeout(Arena *arena, const char *text, double *seconds);
+
+// Likewise, for the values of --property.
+const char *command_read_properties(Arena *arena, char **lists, Properties *properties);
+const char *command_property_names(Arena *arena);

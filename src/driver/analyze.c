@@ -67,6 +67,10 @@ static const Ranking *seek_ranking(Job *job, const System *system) {
   return ranking;
 }
 
+static const Ranking *rank(Job *job, const Checked *safety) {
+  return progress_is_asked(&job->task) ? seek_ranking(job, checked_system(safety)) : NULL;
+}
+
 static bool reads_input(const Task *task) {
   const Program *program = task->machine->program;
   vec_each (index, &flow_reach(program, task->function)->functions)
@@ -90,8 +94,8 @@ static void take_proof(Job *job, const Checked *safety) {
   if (!safety) return;
   Proofs cases = with_further_cases(job, safety);
   const Ranking **rankings = arena_array(job->arena, const Ranking *, cases.count);
-  for (int i = 0; i < cases.count && progress_is_asked(&job->task); i++)
-    rankings[i] = seek_ranking(job, checked_system(cases.items[i]));
+  for (int i = 0; i < cases.count; i++)
+    rankings[i] = rank(job, cases.items[i]);
   const Ranking *ranking = rankings[0];
   Judgement judgement = judge_cases(job->arena, &cases, rankings, job->dead_edges);
   effort_take();
@@ -203,25 +207,70 @@ static void run_searches(Job *job) {
     take_proof(job, shape_search_exhaustive(job->shapes, EXHAUSTIVE_STEPS));
 }
 
-Judgement analyze_function(Arena *arena, const Program *program, const Function *function,
-                           Properties properties, bool is_whole_program) {
+static Judgement conclude(const Job *job) {
+  if (is_decided(job) || job->has_safety) return job->best;
+  Finding none = {PROPERTY_MEMORY, job->task.function->position, "no precondition was found", NULL, NULL};
+  const Finding *obstacle = shape_search_obstacle(job->shapes);
+  return judge_unknown(job->arena, &job->task, obstacle ? obstacle : &none);
+}
+
+static bool is_ranked(const Job *job, const Checked *safety, const Ranking *ranking) {
+  const System *system = checked_system(safety);
+  return !ranking || ranking_check(system, ranking, arena_array(job->arena, bool, system->locations.count));
+}
+
+// Proves each case of a written contract.
+static Judgement prove_contract(Job *job, const WrittenFunction *written, Guidance guidance) {
+  Proofs cases = {0};
+  const Ranking **rankings = arena_array(job->arena, const Ranking *, written->written_count);
+  for (int i = 0; i < written->written_count; i++) {
+    guidance.written = &written->cases.items[i];
+    job->shapes = shape_search_new(job->arena, &job->task, &guidance);
+    job->rankings_sought = job->unranked.count = 0;
+    const Checked *last = NULL;
+    for (const Checked *safety; (!last || !is_ranked(job, last, rankings[i])) && (safety = shape_search_next(job->shapes, false));) {
+      const Ranking *ranking = rank(job, safety);
+      if (progress_is_asked(&job->task) && !ranking) continue;
+      last = safety;
+      rankings[i] = ranking;
+      if (guidance.infers_no_invariants && !is_ranked(job, last, ranking)) rankings[i] = rank(job, safety);
+    }
+    if (!last) return conclude(job);
+    vec_push(job->arena, &cases, last);
+  }
+  Judgement judgement = judge_cases(job->arena, &cases, rankings, NULL);
+  if (rankings[0]) reasons_describe(job->arena, cases.items[0], rankings[0], &judgement);
+  return judgement;
+}
+
+Judgement analyze_task(Arena *arena, const Task *task, const Guidance *guidance) {
   Job *job = arena_one(arena, Job);
-  *job = (Job){
-      arena, {machine_new(arena, program), function, properties, is_whole_program}, .shapes = NULL};
-  Properties about_annotations = 1U << PROPERTY_CONTRACTS | 1U << PROPERTY_ASSERTIONS;
-  if (program->unread_annotation.file && (!is_whole_program || properties & about_annotations))
-    return judge_unknown(arena, &job->task,
-                         &(Finding){PROPERTY_CONTRACTS, program->unread_annotation,
-                                    "ACSL annotations are not supported", NULL, NULL});
-  job->shapes = shape_search_new(arena, &job->task);
-  job->as_program = job->task;
-  job->as_program.is_whole_program = true;
-  job->divergences = is_whole_program ? job->shapes : shape_search_new(arena, &job->as_program);
+  *job = (Job){arena, *task, .as_program = *task};
   // Work for an earlier function must not count against this one.
   effort_take();
-  run_searches(job);
-  if (is_decided(job) || job->has_safety) return job->best;
-  Finding none = {PROPERTY_MEMORY, function->position, "no precondition was found", NULL, NULL};
-  const Finding *obstacle = shape_search_obstacle(job->shapes);
-  return judge_unknown(arena, &job->task, obstacle ? obstacle : &none);
+  if (written_has_contract(task->machine, task->function))
+    return prove_contract(job, written_function(task->machine, task->function), *guidance);
+  job->shapes = shape_search_new(arena, &job->task, guidance);
+  job->as_program.is_whole_program = true;
+  job->divergences = task->is_whole_program ? job->shapes : shape_search_new(arena, &job->as_program, guidance);
+  if (!guidance->infers_no_invariants) {
+    run_searches(job);
+    return conclude(job);
+  }
+  const Checked *safety = shape_search_next(job->shapes, true);
+  take_proof(job, safety);
+  if (!is_decided(job)) take_proof(job, safety);
+  return conclude(job);
+}
+
+Judgement analyze_function(Arena *arena, const Program *program, const Function *function,
+                           Properties properties, bool is_whole_program) {
+  Task task = {machine_new(arena, program), function, properties, is_whole_program};
+  Properties about_annotations = 1U << PROPERTY_CONTRACTS | 1U << PROPERTY_ASSERTIONS;
+  if (program->unread_annotation.file && (!is_whole_program || properties & about_annotations))
+    return judge_unknown(arena, &task,
+                         &(Finding){PROPERTY_CONTRACTS, program->unread_annotation,
+                                    "ACSL annotations are not supported", NULL, NULL});
+
+  return analyze_task(arena, &task, &(Guidance){0});
 }

@@ -9,6 +9,8 @@
 #include "report/describe.h"
 #include "report/illustrate.h"
 #include "report/record.h"
+#include "driver/shape_contract.h"
+#include "ir/annotation.h"
 
 // Judges the function by its ACSL annotations, if they call for that.
 __attribute__((weak)) bool contract_judge(Arena *arena, const CheckOptions *options,
@@ -29,18 +31,29 @@ static void list_proved_properties(json_t *record, Properties proved) {
   json_object_set_new(json_object_get(record, "function"), "proved", names);
 }
 
+static Judgement judge_c(Arena *arena, const CheckOptions *options, const Program *program, const Function *function) {
+  bool is_whole_program = options->names_are_entries || strcmp(function->name, "main") == 0;
+  bool is_annotated = annotation_concerns(program, function), is_understood = false;
+  Judgement shapes = {0}, judgement;
+  if (!is_annotated || annotation_uses_heap(program, function)) {
+    Guidance guidance = {.infers_no_invariants = options->infers_nothing, .is_modular = options->infers_nothing};
+    shapes = shape_contract_judge(arena, program, function, options->question.properties, is_whole_program, guidance, &is_understood);
+    if (!is_annotated || shapes.verdict != VERDICT_UNKNOWN) return shapes;
+  }
+  if (heap_contract_judge(arena, options, program, function, is_whole_program, &judgement))
+    return is_understood && judgement.verdict == VERDICT_UNKNOWN ? shapes : judgement;
+  if (contract_judge && contract_judge(arena, options, program, function, is_whole_program, &judgement)) return judgement;
+  return analyze_function(arena, program, function, options->question.properties, is_whole_program);
+}
+
 json_t *function_judge(const CheckOptions *options, const Program *program,
                        const Function *function) {
-  bool is_whole_program = options->names_are_entries || strcmp(function->name, "main") == 0;
   Arena *arena = arena_new();
   TermScope scope = term_scope_open();
   Properties properties = options->question.properties;
   Judgement judgement;
   if (function->specification) judgement = verify_function(arena, program, function, properties);
-  else if (!heap_contract_judge(arena, options, program, function, is_whole_program, &judgement) &&
-           (!contract_judge ||
-            !contract_judge(arena, options, program, function, is_whole_program, &judgement)))
-    judgement = analyze_function(arena, program, function, properties, is_whole_program);
+  else judgement = judge_c(arena, options, program, function);
   competition_narrow(options, &judgement);
   if (options->explains && judgement.proof) describe_inference(arena, judgement.proof, &judgement);
   json_t *record = record_of_judgement(&judgement);

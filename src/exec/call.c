@@ -5,6 +5,7 @@
 #include "heap/facts.h"
 #include "ir/flow.h"
 #include "ir/pairs.h"
+#include "exec/written/written.h"
 
 static Scalar result_type(const Transfer *t) {
   return state_frame(t->state)->function->registers.items[t->instruction->result].layout->scalar;
@@ -148,7 +149,8 @@ void transfer_call(const Transfer *t, Value target) {
     call_intrinsic(t, callee->intrinsic);
     return;
   }
-  if (!callee || callee->code.count == 0) {
+  bool is_written = callee && t->executor->heeds_annotations && written_has_contract(t->machine, callee);
+ if (!callee || (callee->code.count == 0 && !is_written)) {
     call_unknown(t, target, callee);
     return;
   }
@@ -158,7 +160,7 @@ void transfer_call(const Transfer *t, Value target) {
   }
   State *state = t->state;
   bool is_recursive = t->executor->uses_contracts && flow_is_recursive(t->machine->program, callee);
-  if (is_recursive && state->warm_up == 0) {
+  if (is_written || (is_recursive && state->warm_up == 0)) {
     state->status = STATE_CALLING;
     state->callee = callee;
   } else {

@@ -6,12 +6,16 @@
 #include "ir/property.h"
 #include "logic/heap.h"
 
+typedef struct Written Written;
+
 typedef struct {
-  Arena *arena;
+ Arena *arena;
   const Program *program;
   Term *symbols;   // globals, then functions; made on first use
   Chunk **initial; // by global
   Ints **locals;   // by function
+Written *written; // see exec/written/written.h
+ bool heeds_annotations; // in proofs of safety
 } Machine;
 
 Machine *machine_new(Arena *arena, const Program *program);

@@ -14,7 +14,7 @@ static void take_successors(Paths *paths) {
     vec_push(paths->executor.arena, &paths->pending, *state);
 }
 
-void paths_resume(Paths *paths, const State *caller, const Heap *frame, const Heap *pre,
+State *paths_add_post(Paths *paths, const State *caller, const Heap *frame, const Heap *pre,
                   const TermMap *substitution, const Heap *post) {
   Arena *arena = paths->executor.arena;
   State shell = *caller;
@@ -28,10 +28,26 @@ void paths_resume(Paths *paths, const State *caller, const Heap *frame, const He
   for (int i = 0; i < pre->slots.count; i++)
     if (pre->slots.items[i].term)
       ghosts[i] = term_substitute(pre->slots.items[i].term, substitution);
-  if (!heap_conjoin(arena, &state->heap, post, ghosts, pre->slots.count)) return;
-  exec_finish_call(&paths->executor, state, caller->callee);
-  state_assume_types(arena, state);
+  return heap_conjoin(arena, &state->heap, post, ghosts, pre->slots.count) ? state : NULL;
+}
+
+void paths_finish_call(Paths *paths, State *state) {
+  exec_finish_call(&paths->executor, state, state->callee);
+  state_assume_types(paths->executor.arena, state);
   take_successors(paths);
+}
+
+void paths_resume(Paths *paths, const State *caller, const Heap *frame, const Heap *pre,
+                  const TermMap *substitution, const Heap *post) {
+  State *state = paths_add_post(paths, caller, frame, pre, substitution, post);
+  if (state) paths_finish_call(paths, state);
+}
+
+void paths_enter(Paths *paths, const State *caller) {
+  State *state = state_copy(paths->executor.arena, caller);
+  state->status = STATE_RUNNING;
+  state_push_frame(paths->executor.arena, paths->executor.machine, state, state->callee);
+  vec_push(paths->executor.arena, &paths->pending, state);
 }
 
 static bool is_at_cut(const Paths *paths, State *state) {

@@ -27,6 +27,15 @@ void paths_start(Paths *paths, State *state);
 void paths_resume(Paths *paths, const State *caller, const Heap *frame, const Heap *pre,
                   const TermMap *substitution, const Heap *post);
 
+// The two halves of that. The first returns NULL if the case has no model, and otherwise a state
+// whose last slot is the result.
+State *paths_add_post(Paths *paths, const State *caller, const Heap *frame, const Heap *pre,
+                  const TermMap *substitution, const Heap *post);
+void paths_finish_call(Paths *paths, State *state);
+
+// Goes on inside the callee instead.
+void paths_enter(Paths *paths, const State *caller);
+
 // The next state that has stopped, which is STATE_RUNNING if it is at a cut point. NULL when there
 // is none left, or the budget is exhausted.
 State *paths_next(Paths *paths);

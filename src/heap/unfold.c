@@ -6,9 +6,7 @@
 
 #include <assert.h>
 
-static Term rename_unless_rigid(void *renaming, Term variable) {
-  return term_is_rigid(variable) ? TERM_NONE : rename_variable(renaming, variable);
-}
+
 
 static bool can_stand_for(const Renaming *renaming, Term pattern, Term actual) {
   return term_is_variable(pattern) && !term_is_rigid(pattern) &&

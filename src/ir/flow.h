@@ -33,6 +33,8 @@ typedef struct {
 
 const Reach *flow_reach(const Program *program, const Function *function);
 
+bool flow_reaches(const Program *program, const Function *from, const Function *to);
+
 // The instructions of all those functions, and whether any of them has a loop or is recursive.
 int flow_reach_size(const Program *program, const Function *function);
 bool flow_has_cycles(const Program *program, const Function *function);

@@ -105,6 +105,12 @@ bool flow_is_recursive(const Program *program, const Function *function) {
   return *flow->is_recursive;
 }
 
+bool flow_reaches(const Program *program, const Function *from, const Function *to) {
+  vec_each (index, &flow_reach(program, from)->functions)
+    if (*index == to->index) return true;
+  return false;
+}
+
 int flow_reach_size(const Program *program, const Function *function) {
   int instructions = 0;
   vec_each (index, &flow_reach(program, function)->functions)

@@ -5,6 +5,7 @@
 #include "heap/predicate.h"
 #include "ir/graph.h"
 #include "kernel/derivation.h"
+#include "kernel/written.h"
 
 #include <glib.h>
 
@@ -144,7 +145,19 @@ static Leftover leftover(const Checker *checker) {
   return proof_leftover(&checker->checked->task, &checker->checked->claim);
 }
 
+// Only a function's own proof answers for its invariants.
+static bool meets_written_invariant(Checker *checker, int contract, const State *state) {
+  if (contract > 0 || state->frames.count > 1 || !checker->paths.executor.heeds_annotations) return true;
+  const WrittenCase *written = written_case_of(&checker->checked->task, checker->proof->contracts.items);
+  const WrittenInvariant *invariant = written_invariant(written, state_frame(state)->pc);
+  if (!invariant || written_invariant_holds(checker->scratch, checker->advisor, written, state, &(Matches){0})) return true;
+  Finding finding = {PROPERTY_CONTRACTS, invariant->position, "this invariant was not shown to hold", NULL, NULL};
+  checker->checked->obstacle = arena_copy(checker->arena, &finding, sizeof finding);
+  return false;
+}
+
 static bool check_cut(Checker *checker, int contract, const State *state) {
+if (!meets_written_invariant(checker, contract, state)) return false;
   Choice choice = {0};
   int slot_count = state->heap.slots.count;
   for (int i = 0; i < checker->proof->invariants.count; i++) {
@@ -164,39 +177,23 @@ static bool check_cut(Checker *checker, int contract, const State *state) {
   return true;
 }
 
-static bool is_held(const Heap *frame, int slot_count, Term root) {
-  for (int i = 0; i < slot_count; i++)
-    if (frame->slots.items[i].term && term_root(frame->slots.items[i].term) == root) return true;
-  vec_each (chunk, &frame->chunks)
-    vec_each (cell, &chunk->cells)
-      if (cell->value.term && term_root(cell->value.term) == root) return true;
-  return false;
-}
-
-static bool keeps_parameter(const Function *function, int index) {
-  const char *name = function->registers.items[index].name;
-  vec_each (instruction, &function->code)
-    if (instruction->result == index && instruction->opcode != IR_FORGET) return false;
-  // One whose address is taken lives in memory, where any store may change it.
-  vec_each (other, &function->registers)
-    if (other->is_object_address && g_strcmp0(other->name, name) == 0) return false;
-  return name;
-}
-
-// A callee counts on its arguments to keep blocks from leaking. So each must stay in the caller's
-// hands, or in its parameter.
-static bool arguments_stay_held(const State *call, const Heap *frame) {
-  int first = frame->slots.count - call->callee->parameter_count;
-  for (int i = 0; i < call->callee->parameter_count; i++) {
-    Term root = term_root(frame->slots.items[first + i].term);
-    if (root && !term_is_rigid(root) && !is_held(frame, first, root) &&
-        !keeps_parameter(call->callee, i))
-      return false;
+static bool check_written_call(Checker *checker, const State *state) {
+  const Proof *proof = checker->proof;
+  WrittenCall call = {&checker->checked->task, &checker->paths, checker->advisor, leftover(checker), proof->enters_callees, {0}};
+  const State *failure = written_call_follow(&call, state);
+  if (failure) return refuse(checker, failure, NULL);
+  vec_each (obligation, &call.obligations) {
+    int index = 0;
+    while (index < proof->contracts.count && proof->contracts.items[index].written != obligation->written) index++;
+    if (index == proof->contracts.count) return refuse(checker, state, "the proof lacks a contract for this call");
+    if (!reach_contract(checker, index)) return false;
+    add_transition(checker, checker->contract_locations[index] - 1, state, &obligation->match);
   }
   return true;
 }
 
 static bool check_call(Checker *checker, const State *state) {
+if (checker->paths.executor.heeds_annotations && written_has_contract(checker->checked->task.machine, state->callee)) return check_written_call(checker, state);
   Choice choice = {0};
   for (int i = checker->checked->task.is_whole_program || checker->proof->leaves_anything;
        i < checker->proof->contracts.count; i++) {
@@ -240,7 +237,7 @@ static bool check_stop(Checker *checker, int index, State *state) {
   return state->status == STATE_HALTED || state->is_whole_program ||
          (index == 0 && checker->proof->leaves_anything) ||
          entails_one_of(checker, &state->heap, &contract->posts) ||
-         refuse(checker, state, "the postcondition was not shown to hold");
+         refuse(checker, &(State){.obstacle = {PROPERTY_CONTRACTS, "the postcondition was not shown to hold"}}, NULL);
 }
 
 static bool check_location(Checker *checker) {
@@ -260,12 +257,30 @@ static bool posts_are_well_formed(Checker *checker, const Heaps *posts, const He
   return true;
 }
 
+static bool is_as_written(const Task *task, const Contract *contract) {
+  const WrittenCase *written = contract->written;
+  if (!written) return !written_has_contract(task->machine, contract->function);
+  return written->function == contract->function && memcmp(&written->pre, &contract->pre, sizeof(Heap)) == 0 &&
+         written->posts.items == contract->posts.items && written->posts.count == contract->posts.count;
+}
+
+static bool heeds_annotations(const Checker *checker) {
+  const Proof *proof = checker->proof;
+  const Task *task = &checker->checked->task;
+  const WrittenFunction *own = written_function(task->machine, task->function);
+  vec_each (contract, &proof->contracts)
+    if (!is_as_written(task, contract)) return false;
+  if (proof->contracts.items[0].written && (task->is_whole_program || proof->leaves_anything)) return false;
+  return !own || (!own->error.message && proof->cuts != CUT_NOWHERE && !proof->ignores_memory);
+}
+
 static bool proof_is_well_formed(Checker *checker) {
   const Proof *proof = checker->proof;
   const Task *task = &checker->checked->task;
   if (proof->contracts.count == 0 || proof->contracts.items[0].function != task->function)
     return false;
-  for (int i = task->is_whole_program; i < proof->contracts.count; i++) {
+  if (checker->paths.executor.heeds_annotations && !heeds_annotations(checker)) return false;
+for (int i = task->is_whole_program; i < proof->contracts.count; i++) {
     const Contract *contract = &proof->contracts.items[i];
     if (contract->pre.slots.count < contract->function->parameter_count ||
         !heap_is_well_formed(checker, &contract->pre) ||
@@ -282,7 +297,9 @@ static bool check_all(Checker *checker) {
   if (!reach_contract(checker, 0)) return false;
   for (; checker->location < checker->checked->sources.count; checker->location++)
     if (!check_location(checker)) return false;
-  vec_each (post, &checker->proof->contracts.items[0].posts) {
+  const Heaps *posts = &checker->proof->contracts.items[0].posts, *ensures = &checker->proof->ensures;
+if (ensures->items == posts->items && ensures->count == posts->count) return true;
+vec_each (post, &checker->proof->contracts.items[0].posts) {
     State returned = {.heap = heap_copy(checker->scratch, post)};
     state_assume_types(checker->scratch, &returned);
     if (!entails_one_of(checker, &returned.heap, &checker->proof->ensures))

@@ -152,6 +152,14 @@ static void judge_progress(Arena *arena, const Checked *safety, const Ranking *r
     vec_push(arena, &judgement->findings, lack_of_measure(safety, unbounded));
 }
 
+static bool covers_written_cases(const Proofs *cases) {
+  const Task *task = checked_task(cases->items[0]);
+  const WrittenFunction *written = written_function(task->machine, task->function);
+  for (int i = 0; i < cases->count; i++)
+    if (checked_proof(cases->items[i])->contracts.items[0].written != &written->cases.items[i]) return false;
+  return cases->count == written->written_count;
+}
+
 Judgement judge_cases(Arena *arena, const Proofs *cases, const Ranking *const *rankings,
                       const Checked *dead_edges) {
   const Task *task = checked_task(cases->items[0]);
@@ -161,7 +169,9 @@ Judgement judge_cases(Arena *arena, const Proofs *cases, const Ranking *const *r
         checked_task(*safety)->is_whole_program != task->is_whole_program)
       return judge_unknown(arena, task, checked_obstacle(*safety));
   Finding reason;
-  if (!task->is_whole_program && find_dishonesty(arena, cases, dead_edges, &reason))
+  if (checked_proof(cases->items[0])->contracts.items[0].written) {
+  if (!covers_written_cases(cases)) return judge_unknown(arena, task, NULL);
+} else if (!task->is_whole_program && find_dishonesty(arena, cases, dead_edges, &reason))
     return judge_unknown(arena, task, &reason);
 
   Judgement judgement = judge_unknown(arena, task, NULL);

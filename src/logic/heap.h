@@ -8,8 +8,13 @@
 
 static inline bool term_is_rigid(Term variable) { return term_node(variable)->tag > 0; }
 
+// For term_rewrite, with a Renaming.
+static inline Term rename_unless_rigid(void *renaming, Term variable) {
+  return term_is_rigid(variable) ? TERM_NONE : rename_variable(renaming, variable);
+}
+
 typedef struct {
-  Term term;      // TERM_NONE if nothing is known
+ Term term;      // TERM_NONE if nothing is known
   bool undefined; // it may come from uninitialised storage
 } Value;
 
@@ -42,6 +47,8 @@ typedef struct {
 } Chunk;
 
 typedef struct Predicate Predicate;
+
+typedef VEC(const Predicate *) Predicates;
 
 enum { MAX_ARITY = 6 };
 

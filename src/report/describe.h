@@ -16,6 +16,19 @@ typedef struct {
 
 void describe_heaps(Arena *arena, const Checked *checked, const HeapViewer *viewer);
 
+// Adds one case to the judgement's contract. If `taken` is given, the text is that of an annotation,
+// whose logical variables avoid those names. The viewer may be NULL.
+void describe_case(Arena *arena, const Task *task, const Contract *contract, const Strings *taken, const HeapViewer *viewer, Judgement *judgement);
+
+// Unless the formula, which may be NULL, has it already.
+void describe_add_disjunct(Arena *arena, const char **formula, const char *disjunct);
+
+// Takes out what the library's models keep to themselves, and returns the variables that it held.
+Terms describe_hide_models(Arena *arena, const Machine *machine, Heap *heap);
+
+// A TermNamer for globals and functions, whose context is the Machine.
+const char *describe_rigid(void *context, Term variable);
+
 // Sets the judgement's explanation: the assumptions behind the contract, and each step from them.
 void describe_inference(Arena *arena, const Checked *checked, Judgement *judgement);
 

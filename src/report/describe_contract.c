@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-static const char *name_rigid(void *context, Term variable) {
+const char *describe_rigid(void *context, Term variable) {
   const Machine *machine = context;
   const Global *global = machine_global_at(machine, variable);
   if (!global) return machine_function_at(machine, variable)->name;
@@ -14,7 +14,7 @@ static const char *name_rigid(void *context, Term variable) {
 }
 
 const char *describe_predicate(Arena *arena, Machine *machine, const Predicate *predicate) {
-  return predicate_text(arena, predicate, name_rigid, machine);
+  return predicate_text(arena, predicate, describe_rigid, machine);
 }
 
 static void define_predicates(Arena *arena, Machine *machine, const Heap *heap,
@@ -28,8 +28,7 @@ static void define_predicates(Arena *arena, Machine *machine, const Heap *heap,
     }
 }
 
-// Takes out what the library's models keep to themselves, and returns the variables that it held.
-static Terms hide_models(Arena *arena, const Machine *machine, Heap *heap) {
+Terms describe_hide_models(Arena *arena, const Machine *machine, Heap *heap) {
   Heap hidden = {0};
   for (int i = heap->chunks.count - 1; i >= 0; i--) {
     Chunk *chunk = &heap->chunks.items[i];
@@ -49,7 +48,7 @@ static Terms hide_models(Arena *arena, const Machine *machine, Heap *heap) {
 static Heap visible_post(Arena *arena, const Machine *machine, const Heap *post, const Heap *pre,
                          const Terms *hidden_in_pre) {
   Heap part = heap_copy(arena, post);
-  Terms hidden = hide_models(arena, machine, &part);
+  Terms hidden = describe_hide_models(arena, machine, &part);
   for (int i = 0; i < pre->slots.count; i++)
     if (terms_contain(hidden_in_pre, pre->slots.items[i].term)) {
       vec_push(arena, &hidden, part.slots.items[i].term);
@@ -76,7 +75,7 @@ static bool is_mentioned(Arena *arena, const Heaps *posts, int slot) {
   return false;
 }
 
-static void add_disjunct(Arena *arena, const char **formula, const char *disjunct) {
+void describe_add_disjunct(Arena *arena, const char **formula, const char *disjunct) {
   g_auto(GStrv) known = g_strsplit(*formula ? *formula : "", " || ", -1);
   if (g_strv_contains((const char *const *)known, disjunct)) return;
   *formula = *formula ? arena_format(arena, "%s || %s", *formula, disjunct) : disjunct;
@@ -89,57 +88,66 @@ static const char *show_heap(const HeapViewer *viewer, Naming *naming, const Hea
   return text;
 }
 
-static void describe_case(Arena *arena, const Checked *checked, Judgement *judgement,
-                          const HeapViewer *viewer) {
-  const Task *task = checked_task(checked);
-  const Proof *proof = checked_proof(checked);
+void describe_case(Arena *arena, const Task *task, const Contract *contract, const Strings *taken, const HeapViewer *viewer, Judgement *judgement) {
   const Function *function = task->function;
-
-  Heap pre = heap_copy(arena, &proof->contracts.items[0].pre);
-  Terms hidden = hide_models(arena, task->machine, &pre);
+  Heap pre = heap_copy(arena, &contract->pre);
+  Terms hidden = describe_hide_models(arena, task->machine, &pre);
   Heaps posts = {0};
-  vec_each (post, &proof->ensures)
-    vec_push(arena, &posts, visible_post(arena, task->machine, post, &pre, &hidden));
+  vec_each (post, &contract->posts)
+ vec_push(arena, &posts, visible_post(arena, task->machine, post, &pre, &hidden));
   int count = pre.slots.count;
   const char **names = arena_array(arena, const char *, count + 1);
   bool *is_pointer = arena_array(arena, bool, count + 1);
+ const Layout **layouts = arena_array(arena, const Layout *, count + 1);
   for (int i = 0; i < count; i++) {
     is_pointer[i] = term_root(pre.slots.items[i].term) ||
                     (i < function->parameter_count &&
                      function->registers.items[i].layout->scalar.kind == SCALAR_POINTER);
     const char *name = i < function->parameter_count ? function->registers.items[i].name : NULL;
-    if (i < function->parameter_count) names[i] = name ? name : "\\result_object";
+    if (name && taken && function->registers.items[i].is_object_address) name = arena_format(arena, "&%s", name);
+if (i < function->parameter_count) layouts[i] = function->registers.items[i].layout;
+if (i < function->parameter_count) names[i] = name ? name : "\\result_object";
     else if (!is_mentioned(arena, &posts, i)) pre.slots.items[i].term = TERM_NONE;
   }
-  Naming naming = {arena, name_rigid, task->machine, is_pointer, .names = {0}};
-  add_disjunct(arena, &judgement->precondition, show_heap(viewer, &naming, &pre, names));
+  Naming naming = {arena, describe_rigid, task->machine, is_pointer, taken ? layouts : NULL, .taken = taken ? *taken : (Strings){0}};
+vec_unshare(arena, &naming.taken);
+  describe_add_disjunct(arena, &judgement->precondition, show_heap(viewer, &naming, &pre, names));
   define_predicates(arena, task->machine, &pre, &judgement->predicates);
 
   for (int i = function->parameter_count; i < count; i++) {
     const char *name =
         pre.slots.items[i].term ? naming_find(&naming, pre.slots.items[i].term) : NULL;
-    names[i] =
-        name && g_str_has_prefix(name, "size(") ? arena_format(arena, "\\old(%s)", name) : name;
+    const Layout *pointee = name ? naming_pointee(&naming, pre.slots.items[i].term) : NULL;
+layouts[i] = arena_copy(arena, &(Layout){LAYOUT_SCALAR, .target = pointee}, sizeof(Layout));
+names[i] =
+ name && g_str_has_prefix(name, "size(") ? arena_format(arena, "\\old(%s)", name) : name;
   }
   names[count] = "\\result";
+ layouts[count] = function->result;
   is_pointer[count] = function->result && function->result->scalar.kind == SCALAR_POINTER;
   vec_each (post, &posts) {
-    Naming own = {arena, name_rigid, task->machine, is_pointer, .taken = naming.taken};
+    Naming own = {arena, describe_rigid, task->machine, is_pointer, naming.slot_layouts, .taken = naming.taken};
     vec_unshare(arena, &own.taken);
-    add_disjunct(arena, &judgement->postcondition, show_heap(viewer, &own, post, names));
+    describe_add_disjunct(arena, &judgement->postcondition, show_heap(viewer, &own, post, names));
     define_predicates(arena, task->machine, post, &judgement->predicates);
   }
 }
 
+static void describe_proof(Arena *arena, const Checked *checked, const HeapViewer *viewer, Judgement *judgement) {
+  const Proof *proof = checked_proof(checked);
+  Contract shown = {.pre = proof->contracts.items[0].pre, .posts = proof->ensures};
+  describe_case(arena, checked_task(checked), &shown, NULL, viewer, judgement);
+}
+
 void describe_heaps(Arena *arena, const Checked *checked, const HeapViewer *viewer) {
-  describe_case(arena, checked, &(Judgement){0}, viewer);
+  describe_proof(arena, checked, viewer, &(Judgement){0});
 }
 
 void describe_contract(Arena *arena, const Proofs *cases, Judgement *judgement) {
   if (checked_task(cases->items[0])->is_whole_program) return;
   judgement->proof = cases->items[0];
 
-  vec_each (checked, cases) describe_case(arena, *checked, judgement, NULL);
+  vec_each (checked, cases) describe_proof(arena, *checked, NULL, judgement);
   vec_each (checked, cases)
     if (checked_proof(*checked)->leaves_anything) judgement->postcondition = "\\true";
   if (!judgement->postcondition) judgement->postcondition = "\\false";

@@ -3,7 +3,7 @@
 
 #include "entail/prove.h"
 
-typedef VEC(const Predicate *) Predicates;
+
 
 typedef struct {
   Arena *arena;

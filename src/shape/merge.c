@@ -202,7 +202,7 @@ int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, D
   Heap *heap = &state->heap;
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
   Heap exact = heap_copy(merger->folder.arena, heap);
-  cells_forget_stale(merger->folder.arena, state);
+  if (!merger->precision.is_literal) cells_forget_stale(merger->folder.arena, state);
   for (int i = count - 1; i >= 0; i--)
     if (has_enough_cells(merger, disjuncts[i], heap) && covers(merger, disjuncts[i], &exact))
       return MERGE_COVERED;

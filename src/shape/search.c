@@ -6,9 +6,7 @@
 #include "kernel/honesty.h"
 #include "shape/analysis.h"
 #include "shape/cases.h"
-#include "shape/derive.h"
 #include "shape/ensures.h"
-#include "shape/footprint.h"
 #include "shape/inference.h"
 #include "shape/inputs.h"
 #include "shape/naming.h"
@@ -29,16 +27,28 @@ typedef struct {
   Detail detail;
   int64_t steps;
   bool is_for_large_code; // worth trying only after a search has run out of steps
+ bool follows_invariants; // those that are written
+ Brevity brevity;
 } Strategy;
 
+static const Strategy as_written = {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 600000, .follows_invariants = true};
+
+static const Strategy for_reading[] = {
+  {CUT_AT_LOOPS, {{.merges_null = true, .forgets_sizes = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 30000, .brevity = BRIEF_IN_ALL},
+  {CUT_AT_LOOPS, {{.merges_null = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 30000, .brevity = BRIEF_IN_ALL},
+  {CUT_AT_LOOPS, {{.merges_null = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 30000, .brevity = BRIEF_IN_POINTERS},
+  {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 60000, .brevity = BRIEF_IN_ALL},
+  {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 60000, .brevity = BRIEF_IN_POINTERS},
+};
+
 static const Strategy strategies[] = {
-    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 100000, false},
-    {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 30000, false},
+    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 100000, .is_for_large_code = false},
+    {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 30000, .is_for_large_code = false},
     {CUT_AT_LOOPS,
      {{.forgets_sizes = true}, .naming = NAMED_WIDENED, .is_coarse = true},
      DETAIL_LINKS,
      50000,
-     true},
+     .is_for_large_code = true},
     {CUT_AT_JOINS,
      {{.merges_null = true, .forgets_sizes = true},
       .naming = NAMED_WIDENED,
@@ -46,37 +56,30 @@ static const Strategy strategies[] = {
       .is_coarse = true},
      DETAIL_LINKS,
      150000,
-     true},
-    {CUT_AT_LOOPS, {{.merges_null = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 160000, false},
-    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .separates_data = true}, DETAIL_DATA, 200000, false},
-    {CUT_AT_LOOPS, {.separates_data = true, .keeps_cells = true}, DETAIL_LINKS, 100000, false},
-    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 600000, true},
-    {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 300000, true},
-    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 200000, false},
-    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_LINKS, 400000, false},
+     .is_for_large_code = true},
+    {CUT_AT_LOOPS, {{.merges_null = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 160000, .is_for_large_code = false},
+    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .separates_data = true}, DETAIL_DATA, 200000, .is_for_large_code = false},
+    {CUT_AT_LOOPS, {.separates_data = true, .keeps_cells = true}, DETAIL_LINKS, 100000, .is_for_large_code = false},
+    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 600000, .is_for_large_code = true},
+    {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 300000, .is_for_large_code = true},
+    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 200000, .is_for_large_code = false},
+    {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_LINKS, 400000, .is_for_large_code = false},
     {CUT_AT_LOOPS,
      {{.finds_strides = true}, .separates_data = true, .keeps_cells = true, .delay = 3},
      DETAIL_LINKS,
      200000,
-     false},
+     .is_for_large_code = false},
     {CUT_AT_LOOPS,
      {{.forgets_sizes = true}, .naming = NAMED_WIDENED},
      DETAIL_BACKBONE,
      200000,
-     false},
+     .is_for_large_code = false},
     {CUT_AT_JOINS,
      {{.merges_null = true, .forgets_sizes = true}, .naming = NAMED_WIDENED},
      DETAIL_LINKS,
      1000000,
-     true},
+     .is_for_large_code = true},
 };
-
-typedef struct {
-  Precondition pre;
-  bool is_repaired; // as the analysis goes
-  unsigned tried;   // a bit for each strategy
-  bool is_spent;    // no other precision would do better with it
-} Candidate;
 
 struct ShapeSearch {
   Arena *arena;
@@ -84,7 +87,8 @@ struct ShapeSearch {
   Budget budget; // of the attempt under way
   int64_t steps_left;
   Prover *prover;
-  VEC(Candidate *) candidates;
+  Guidance guidance;
+ Candidates candidates;
   Assumptions assumptions;
   Samples samples;
   FieldRole **roles; // NULL until samples are taken
@@ -92,63 +96,12 @@ struct ShapeSearch {
   const Strategy *last_strategy; // of the last success
   Candidate *last_candidate;
   Aliases aliases; // that the last analysis with repairs met
-  bool was_too_large, is_hopeless;
+  int readings_tried;
+ bool tried_as_written, was_too_large, is_hopeless;
   const Finding *obstacle;
 };
 
 static const Claim SAFETY = {CLAIM_SAFETY, NULL, 0};
-
-static void push_candidate(ShapeSearch *search, Candidate candidate) {
-  vec_push(search->arena, &search->candidates,
-           arena_copy(search->arena, &candidate, sizeof candidate));
-}
-
-// Returns the departures from the usual reading that the assumptions allow.
-static Reading add_candidate(ShapeSearch *search, Reading reading) {
-  Precondition pre;
-  if (!derive_precondition(search->arena, search->task, &search->assumptions, reading, &pre))
-    return pre.choices;
-  pre.heap = footprint_with_ghosts(search->arena, &pre.heap, true);
-  vec_each (known, &search->candidates)
-    if (reading == READING_SINGLE_NODES &&
-        (*known)->pre.heap.chunks.count == pre.heap.chunks.count &&
-        (*known)->pre.heap.instances.count == pre.heap.instances.count &&
-        (*known)->pre.predicates.count == pre.predicates.count)
-      return pre.choices;
-  push_candidate(search, (Candidate){.pre = pre});
-  return pre.choices;
-}
-
-static bool walks_structure(const Precondition *pre) {
-  vec_each (predicate, &pre->predicates)
-    if ((*predicate)->is_recursive) return true;
-  return false;
-}
-
-static void add_candidates(ShapeSearch *search) {
-  const Task *task = search->task;
-  if (task->is_whole_program) {
-    push_candidate(search, (Candidate){0});
-    return;
-  }
-  search->assumptions = assumptions_gather(search->arena, task);
-  // The usual reading, and then each departure from it that would make a difference.
-  Reading met = add_candidate(search, READING_USUAL);
-  for (Reading departure = 1; departure <= met; departure <<= 1)
-    if (met & departure) add_candidate(search, departure);
-  // Then what the first lacks is added to it; and, where no structure is walked, to nothing at all.
-  Precondition usual =
-      search->candidates.count ? search->candidates.items[0]->pre : (Precondition){0};
-
-  Heap nothing = start_precondition(search->arena, task->machine, task->function);
-  if (!walks_structure(&usual))
-    push_candidate(search, (Candidate){{.heap = input_tidy(search->arena, task, &nothing)},
-                                       .is_repaired = true});
-  if (usual.heap.chunks.count == nothing.chunks.count && usual.heap.instances.count == 0) return;
-  if (usual.heap.slots.count < task->function->parameter_count) return;
-  usual.heap = input_unfold_options(search->arena, task, &usual.heap);
-  push_candidate(search, (Candidate){usual, .is_repaired = true});
-}
 
 static bool is_huge(const Task *task) {
   return !task->is_whole_program &&
@@ -166,9 +119,9 @@ static int64_t allowance(const Task *task, int64_t steps) {
                                           : 3);
 }
 
-ShapeSearch *shape_search_new(Arena *arena, const Task *task) {
+ShapeSearch *shape_search_new(Arena *arena, const Task *task, const Guidance *guidance) {
   ShapeSearch *search = arena_one(arena, ShapeSearch);
-  *search = (ShapeSearch){arena, task, .steps_left = allowance(task, TOTAL_STEPS)};
+  *search = (ShapeSearch){arena, task, .steps_left = allowance(task, TOTAL_STEPS), .guidance = *guidance};
   search->was_too_large = is_huge(task);
   search->prover = prover_new(arena, &search->budget);
   return search;
@@ -177,7 +130,7 @@ ShapeSearch *shape_search_new(Arena *arena, const Task *task) {
 // False if the detail gives nothing that another does not.
 static bool find_predicates(ShapeSearch *search, Detail detail, Predicates *predicates) {
   if (!search->roles) {
-    if (!is_huge(search->task) && function_allocates(search->task) &&
+    if (!is_huge(search->task) && !search->guidance.infers_no_invariants && function_allocates(search->task) &&
         flow_has_cycles(search->task->machine->program, search->task->function))
       search->samples = samples_take(search->arena, search->task);
     variants_set_markers_apart(&search->samples);
@@ -237,6 +190,7 @@ static Proof *with_post_predicate(ShapeSearch *search, Request request, int64_t 
 
 static const Checked *finish_proof(ShapeSearch *search, const Request *request, Proof *proof,
                                    int64_t steps) {
+  if (request->written) return check(search, search->task, &SAFETY, proof, 2 * steps);
   search->budget = (Budget){steps};
   Folder folder = {search->arena, search->prover, .predicates = request->predicates};
   Heaps posts = proof->ensures;
@@ -257,8 +211,7 @@ static Proof *with_inference(const ShapeSearch *search, const Candidate *candida
   Inference inference = {&search->assumptions,
                          arena_copy(search->arena, &candidate->pre, sizeof candidate->pre),
                          has_post_predicate};
-  if (!search->task->is_whole_program)
-    proof->inference = arena_copy(search->arena, &inference, sizeof inference);
+  if (search->assumptions.unknowns.count) proof->inference = arena_copy(search->arena, &inference, sizeof inference);
   return proof;
 }
 
@@ -284,9 +237,10 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
   // Without predicates, the strategy after the first is the same as the first.
   if (strategy == &strategies[1] && predicates.count == 0) return NULL;
   Request request = {search->task,        &SAFETY,     strategy->cuts,
-                     strategy->precision, &predicates, .pre = candidate->pre.heap};
+                     strategy->precision, &predicates, .pre = candidate->pre.heap, .written = candidate->written,
+      .brevity = strategy->brevity, .follows_invariants = strategy->follows_invariants, .infers_no_invariants = search->guidance.infers_no_invariants, .enters_callees = candidate->enters_callees};
   Proof *direct =
-      strategy == strategies ? with_post_predicate(search, request, strategy->steps) : NULL;
+      strategy == strategies && !candidate->written ? with_post_predicate(search, request, strategy->steps) : NULL;
   const Checked *checked =
       direct ? check(search, search->task, &SAFETY, with_inference(search, candidate, direct, true),
                      strategy->steps)
@@ -308,9 +262,10 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
     }
     search->was_too_large |= budget_exhausted(&search->budget);
     search->is_hopeless = analysis.meets_unmodelled;
+ candidate->meets_fault |= analysis.meets_fault;
     if (search->is_hopeless || (candidate->is_repaired && strategy == strategies))
       search->obstacle = NULL;
-    if (round == MOST_STRENGTHENINGS ||
+    if (round == MOST_STRENGTHENINGS || candidate->written || search->guidance.infers_no_invariants ||
         !strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures)) {
       candidate->is_spent = analysis.fails_at_once && !strategy->precision.is_coarse &&
                             !budget_exhausted(&search->budget);
@@ -323,10 +278,11 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
 
 static bool is_due(const ShapeSearch *search, int strategy, const Candidate *candidate) {
   // Coarse numbers do not help where it is the shapes that are many.
-  if (strategies[strategy].precision.is_coarse && walks_structure(&candidate->pre) &&
+  if (strategies[strategy].precision.is_coarse && candidate_walks_structure(candidate) &&
       flow_reach_size(search->task->machine->program, search->task->function) <= LARGE_FUNCTION)
     return false;
-  return !candidate->is_spent && !(candidate->tried >> strategy & 1) &&
+  if (candidate->is_repaired && candidate_walks_structure(candidate) && !search->candidates.items[0]->meets_fault && !search->candidates.items[0]->is_spent) return false;
+return !candidate->is_spent && !(candidate->tried >> strategy & 1) &&
          (search->was_too_large || !strategies[strategy].is_for_large_code);
 }
 
@@ -340,7 +296,27 @@ static bool is_favoured(const ShapeSearch *search, const Strategy *strategy,
   return strategy->precision.is_coarse;
 }
 
+static bool has_written_invariants(const ShapeSearch *search) {
+  const WrittenFunction *written = written_function(search->task->machine, search->task->function);
+  return written && written->cases.count && written->cases.items[0].invariants.count;
+}
+
 static bool find_next(ShapeSearch *search, const Strategy **strategy, Candidate **candidate) {
+  bool infers = !search->guidance.infers_no_invariants;
+  if (!search->tried_as_written && (!infers || has_written_invariants(search))) {
+    search->tried_as_written = true;
+    *strategy = &as_written;
+    *candidate = search->candidates.items[0];
+    return true;
+  }
+  if (!infers) return false;
+if (search->guidance.is_for_reading && search->readings_tried < (int)G_N_ELEMENTS(for_reading)) {
+  *strategy = &for_reading[search->readings_tried++];
+  *candidate = search->candidates.items[0];
+  (*candidate)->is_spent = false;
+  search->steps_left += (*strategy)->steps;
+  return true;
+}
   for (int only_favoured = 1; only_favoured >= 0; only_favoured--)
     for (int i = 0; i < (int)G_N_ELEMENTS(strategies); i++)
       vec_each (each, &search->candidates) {
@@ -356,7 +332,7 @@ static bool find_next(ShapeSearch *search, const Strategy **strategy, Candidate 
 }
 
 const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
-  if (search->candidates.count == 0) add_candidates(search);
+  if (search->candidates.count == 0) search->candidates = candidates_propose(search->arena, search->task, &search->guidance, &search->assumptions);
   const Strategy *strategy;
   Candidate *candidate;
   while (search->steps_left > 0 && !search->is_hopeless &&
@@ -372,7 +348,7 @@ const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
 }
 
 const Checked *shape_search_again(ShapeSearch *search, const Heap *pre) {
-  Candidate candidate = {.pre = search->last_candidate->pre};
+  Candidate candidate = {search->last_candidate->pre, .enters_callees = search->last_candidate->enters_callees};
   candidate.pre.heap = *pre;
   search->steps_left = MAX(search->steps_left, search->last_strategy->steps);
   return attempt(search, search->last_strategy, &candidate);
@@ -380,7 +356,7 @@ const Checked *shape_search_again(ShapeSearch *search, const Heap *pre) {
 
 static const Checked *prove_case(void *context, const Heap *pre, Aliases *aliases) {
   ShapeSearch *search = context;
-  Candidate candidate = {search->last_candidate->pre, .is_repaired = true};
+  Candidate candidate = {search->last_candidate->pre, .is_repaired = true, .enters_callees = search->last_candidate->enters_callees};
   candidate.pre.heap = *pre;
   const Finding *obstacle = search->obstacle;
   search->aliases.count = 0;
@@ -403,7 +379,7 @@ void shape_search_cases(ShapeSearch *search, Proofs *cases, const Checked *dead_
 const Checked *shape_search_without_memory(ShapeSearch *search) {
   enum { STEPS = 3000000 };
   const Task *task = search->task;
-  if (!proof_may_ignore_memory(task, &SAFETY)) return NULL;
+  if (!proof_may_ignore_memory(task, &SAFETY) || task->machine->heeds_annotations) return NULL;
   Request request = {task,
                      &SAFETY,
                      CUT_AT_JOINS,

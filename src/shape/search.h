@@ -3,10 +3,11 @@
 #pragma once
 
 #include "kernel/check.h"
+#include "shape/candidates.h"
 
 typedef struct ShapeSearch ShapeSearch;
 
-ShapeSearch *shape_search_new(Arena *arena, const Task *task);
+ShapeSearch *shape_search_new(Arena *arena, const Task *task, const Guidance *guidance);
 
 // The next proof that the kernel accepts; later ones tend to have more precise invariants. NULL
 // once there is nothing left to try, or after a failure if `only_once` is set.

@@ -38,7 +38,7 @@ static bool is_proof(Arena *arena, const Task *task, const Checked *safety) {
 }
 
 static bool finds_proof(Arena *arena, const Task *task) {
-  ShapeSearch *shapes = shape_search_new(arena, task);
+  ShapeSearch *shapes = shape_search_new(arena, task, &(Guidance){0});
   if (is_proof(arena, task, shape_search_without_memory(shapes))) return true;
   for (const Checked *safety; (safety = shape_search_next(shapes, false));)
     if (is_proof(arena, task, safety)) return true;
