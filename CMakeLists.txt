@@ -40,10 +40,10 @@ include(cmake/Clang.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(surefoot ${command_sources})
-target_link_libraries(surefoot PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,engine>")
+target_link_libraries(surefoot PRIVATE engine)
 
-include(cmake/Coq.cmake OPTIONAL)
-include(cmake/Install.cmake OPTIONAL)
+include(cmake/Coq.cmake)
+include(cmake/Install.cmake)
 
 option(SUREFOOT_TESTS "Build the tests" ON)
 if(SUREFOOT_TESTS)

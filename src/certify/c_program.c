@@ -74,7 +74,7 @@ static void pledge_contract(Lexicon *lexicon, const Contract *contract, const Ro
 
 // The contract that the report shows. A whole program starts and ends with nothing.
 static Contract promise_of(Arena *arena, const Task *task, const Proof *proof) {
-  Contract promise = {task->function, proof->contracts.items[0].pre, proof->ensures};
+  Contract promise = {task->function, proof->contracts.items[0].pre, proof->ensures, NULL};
   if (!task->is_whole_program && !proof->leaves_anything) return promise;
   promise.posts = (Heaps){0};
   if (task->is_whole_program) promise.pre = (Heap){0};

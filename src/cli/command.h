@@ -10,8 +10,7 @@ enum { DEFAULT_TIMEOUT = 60 };
 
 // `words` ends in NULL and starts with the program's name.
 typedef Status Command(Arena *arena, char *const *words);
-Command command_check, command_infer, command_solve;
-__attribute__((weak)) Command command_extract, command_recheck;
+Command command_check, command_extract, command_infer, command_recheck, command_solve;
 
 typedef struct {
   const char *name, *operands; // as the first line of the help shows them

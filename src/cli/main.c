@@ -14,7 +14,7 @@ static Command *command_named(const char *name) {
                   {"extract", command_extract},
                   {"recheck", command_recheck}};
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-    if (commands[i].run && g_strcmp0(name, commands[i].name) == 0) return commands[i].run;
+    if (g_strcmp0(name, commands[i].name) == 0) return commands[i].run;
   return command_check;
 }
 

@@ -9,18 +9,12 @@
 #include "report/describe.h"
 #include "report/illustrate.h"
 #include "report/record.h"
+
+#include "driver/certificate.h"
+#include "driver/contract.h"
 #include "driver/shape_contract.h"
 #include "ir/annotation.h"
-
-// Judges the function by its ACSL annotations, if they call for that.
-__attribute__((weak)) bool contract_judge(Arena *arena, const CheckOptions *options,
-                                          const Program *program, const Function *function,
-                                          bool is_whole_program, Judgement *judgement);
-
-// Adds what Coq can recheck of the judgement to its record.
-__attribute__((weak)) void certificate_attach(Arena *arena, const CheckOptions *options,
-                                              const Program *program, const Judgement *judgement,
-                                              json_t *record);
+#include <glib.h>
 
 static void list_proved_properties(json_t *record, Properties proved) {
   if (!proved) return;
@@ -31,18 +25,32 @@ static void list_proved_properties(json_t *record, Properties proved) {
   json_object_set_new(json_object_get(record, "function"), "proved", names);
 }
 
-static Judgement judge_c(Arena *arena, const CheckOptions *options, const Program *program, const Function *function) {
+static void list_assumptions(json_t *record, const Strings *assumed) {
+  if (!assumed->count) return;
+  json_t *keys = json_object();
+  vec_each (text, assumed) {
+    g_autofree char *valid = g_utf8_make_valid(*text, -1);
+    json_object_set_new(keys, valid, json_true());
+  }
+  json_object_set_new(record, "assumed", keys);
+}
+
+static Judgement judge_c(Arena *arena, const CheckOptions *options, const Program *program,
+                         const Function *function) {
   bool is_whole_program = options->names_are_entries || strcmp(function->name, "main") == 0;
   bool is_annotated = annotation_concerns(program, function), is_understood = false;
   Judgement shapes = {0}, judgement;
   if (!is_annotated || annotation_uses_heap(program, function)) {
-    Guidance guidance = {.infers_no_invariants = options->infers_nothing, .is_modular = options->infers_nothing};
-    shapes = shape_contract_judge(arena, program, function, options->question.properties, is_whole_program, guidance, &is_understood);
+    Guidance guidance = {.infers_no_invariants = options->infers_nothing,
+                         .is_modular = options->infers_nothing};
+    shapes = shape_contract_judge(arena, program, function, options->question.properties,
+                                  is_whole_program, guidance, &is_understood);
     if (!is_annotated || shapes.verdict != VERDICT_UNKNOWN) return shapes;
   }
   if (heap_contract_judge(arena, options, program, function, is_whole_program, &judgement))
     return is_understood && judgement.verdict == VERDICT_UNKNOWN ? shapes : judgement;
-  if (contract_judge && contract_judge(arena, options, program, function, is_whole_program, &judgement)) return judgement;
+  if (contract_judge(arena, options, program, function, is_whole_program, &judgement))
+    return judgement;
   return analyze_function(arena, program, function, options->question.properties, is_whole_program);
 }
 
@@ -58,13 +66,13 @@ json_t *function_judge(const CheckOptions *options, const Program *program,
   if (options->explains && judgement.proof) describe_inference(arena, judgement.proof, &judgement);
   json_t *record = record_of_judgement(&judgement);
   list_proved_properties(record, judgement.proved);
+  list_assumptions(record, &judgement.assumed);
   if (options->question.wants_steps)
     illustrate_steps(program, &judgement, options->question.wants_pictures, record);
   if (options->question.wants_pictures) illustrate_contract(&judgement, record);
   reproduce_save(options, program, &judgement, record);
   competition_save_witness(options, program, &judgement, record);
-  if (options->certificate_file && certificate_attach)
-    certificate_attach(arena, options, program, &judgement, record);
+  if (options->certificate_file) certificate_attach(arena, options, program, &judgement, record);
   arena_free(arena);
   term_scope_close(scope);
   return record;

@@ -26,17 +26,24 @@ static Proofs proofs_of(Arena *arena, const Judgement *judgement) {
 static int compare_entries(const void *left, const void *right) {
   const Entry *a = left, *b = right;
   Position p = a->function->position, q = b->function->position;
-  return a->file != b->file ? a->file - b->file : p.line != q.line ? p.line - q.line : p.column - q.column;
+  return a->file != b->file ? a->file - b->file
+         : p.line != q.line ? p.line - q.line
+                            : p.column - q.column;
 }
 
 static void list_entries(Draft *draft, const Program *program) {
   vec_each (function, &program->functions)
     for (int file = 0; file < draft->front.files.count; file++)
-      if ((*function)->is_listed && (*function)->code.count && !g_strcmp0((*function)->position.file, draft->front.files.items[file]))
-        vec_push(draft->arena, &draft->entries, (Entry){*function, file, .loops = arena_array(draft->arena, Annotation, (*function)->loops.count)});
-  if (draft->entries.count) qsort(draft->entries.items, (size_t)draft->entries.count, sizeof(Entry), compare_entries);
+      if ((*function)->is_listed && (*function)->code.count &&
+          !g_strcmp0((*function)->position.file, draft->front.files.items[file]))
+        vec_push(draft->arena, &draft->entries,
+                 (Entry){*function, file,
+                         .loops = arena_array(draft->arena, Annotation, (*function)->loops.count)});
+  if (draft->entries.count)
+    qsort(draft->entries.items, (size_t)draft->entries.count, sizeof(Entry), compare_entries);
   for (int i = 0; program->theory && i < program->theory->definitions.count; i++)
-    vec_push(draft->arena, &draft->glossary.definitions, (Definition){program->theory->definitions.items[i].name, NULL});
+    vec_push(draft->arena, &draft->glossary.definitions,
+             (Definition){program->theory->definitions.items[i].name, NULL});
 }
 
 static void add_predicates(Arena *arena, const Heap *heap, Predicates *found) {
@@ -58,8 +65,8 @@ static void add_predicates_of(Arena *arena, const Judgement *judgement, Predicat
   }
 }
 
-// The first pass finds each function's own predicates. The second uses one for each structure of the
-// program, so that what a function leaves is what the next one needs.
+// The first pass finds each function's own predicates. The second uses one for each structure of
+// the program, so that what a function leaves is what the next one needs.
 static void infer_contracts(Draft *draft, const Program *program, Properties properties) {
   Arena *arena = draft->arena;
   Machine *machine = machine_new(arena, program);
@@ -72,15 +79,18 @@ static void infer_contracts(Draft *draft, const Program *program, Properties pro
       const Function *function = entry->function;
       Predicates own = {0};
       add_predicates_of(arena, &entry->inferred, &own);
-      if (annotation_has_contract(function) || (pass && (own.count == 0 || is_main(function)))) continue;
-      Judgement judgement = analyze_task(arena, &(Task){machine, function, properties, is_main(function)}, &guidance);
+      if (annotation_has_contract(function) || (pass && (own.count == 0 || is_main(function))))
+        continue;
+      Judgement judgement =
+          analyze_task(arena, &(Task){machine, function, properties, is_main(function)}, &guidance);
       if (pass == 0 || judgement.verdict == VERDICT_PROVED) entry->inferred = judgement;
       if (pass == 0) add_predicates_of(arena, &judgement, &found);
       if (!is_main(function)) entry->cases = proofs_of(arena, &entry->inferred);
     }
     if (pass) break;
     int written = guidance.known.count;
-    Predicates united = predicates_unite(arena, &(Predicates){found.items + written, found.count - written, 0});
+    Predicates united =
+        predicates_unite(arena, &(Predicates){found.items + written, found.count - written, 0});
     vec_each (predicate, &united) vec_push(arena, &guidance.known, *predicate);
     name_predicates(arena, &guidance.known);
   }
@@ -88,15 +98,19 @@ static void infer_contracts(Draft *draft, const Program *program, Properties pro
 
 static bool has_invariant(const Function *function, const Loop *loop) {
   for (int i = 0; function->annotations && i < function->annotations->points.count; i++)
-    if (function->annotations->points.items[i].pc == loop->head && function->annotations->points.items[i].clauses.count) return true;
+    if (function->annotations->points.items[i].pc == loop->head &&
+        function->annotations->points.items[i].clauses.count)
+      return true;
   return false;
 }
 
 static bool is_in_play(const Entry *entry) {
-  return entry->form != FORM_NONE && (annotation_has_contract(entry->function) || entry->inferred.verdict == VERDICT_PROVED);
+  return entry->form != FORM_NONE &&
+         (annotation_has_contract(entry->function) || entry->inferred.verdict == VERDICT_PROVED);
 }
 
-// Reads the draft back, and either finds the invariants that it lacks or checks it with no inference.
+// Reads the draft back, and either finds the invariants that it lacks or checks it with no
+// inference.
 static bool read_back(Draft *draft, Properties properties, bool infers, Diagnostics *errors) {
   Arena *arena = draft->arena;
   const Function **functions = arena_array(arena, const Function *, draft->entries.count);
@@ -104,28 +118,40 @@ static bool read_back(Draft *draft, Properties properties, bool infers, Diagnost
   for (int i = 0; program && i < draft->entries.count; i++) {
     Entry *entry = &draft->entries.items[i];
     const Function *original = entry->function;
-    if (!is_in_play(entry) || !functions[i] || (infers ? original->loops.count == 0 : !entry->is_checked)) continue;
+    if (!is_in_play(entry) || !functions[i] ||
+        (infers ? original->loops.count == 0 : !entry->is_checked))
+      continue;
     bool is_understood;
-    Guidance guidance = {.infers_no_invariants = !infers, .is_for_reading = entry->form == FORM_SHORT, .is_modular = true};
-    Judgement judgement = shape_contract_judge(arena, program, functions[i], properties, is_main(original), guidance, &is_understood);
+    Guidance guidance = {.infers_no_invariants = !infers,
+                         .is_for_reading = entry->form == FORM_SHORT,
+                         .is_modular = true};
+    Judgement judgement = shape_contract_judge(arena, program, functions[i], properties,
+                                               is_main(original), guidance, &is_understood);
     Proofs cases = proofs_of(arena, &judgement);
-    entry->is_checked = cases.count;
+    // What the user wrote beyond shapes is for `check` to judge.
+    entry->is_checked =
+        cases.count ||
+        (original->annotations && (!is_understood || !annotation_uses_heap(program, functions[i])));
     if (judgement.findings.count) entry->obstacle = judgement.findings.items[0];
     for (int j = 0; infers && cases.count && j < original->loops.count; j++)
-      if (!has_invariant(original, &original->loops.items[j])) entry->loops[j] = annotate_loop(&draft->glossary, &cases, &functions[i]->loops.items[j]);
+      if (!has_invariant(original, &original->loops.items[j]))
+        entry->loops[j] = annotate_loop(&draft->glossary, &cases, &functions[i]->loops.items[j]);
   }
   return program;
 }
 
 static void write_contracts(Draft *draft) {
-Proofs uses = {0};
-vec_each (entry, &draft->entries) {
-  Proofs own = proofs_of(draft->arena, &entry->inferred);
-  vec_each (checked, &own) vec_push(draft->arena, &uses, *checked);
-}
+  Proofs uses = {0};
+  vec_each (entry, &draft->entries) {
+    Proofs own = proofs_of(draft->arena, &entry->inferred);
+    vec_each (checked, &own) vec_push(draft->arena, &uses, *checked);
+  }
   vec_each (entry, &draft->entries) {
     entry->is_checked = is_in_play(entry);
-    entry->contract = entry->is_checked && entry->cases.count ? annotate_contract(&draft->glossary, &entry->cases, entry->form == FORM_FULL ? &uses : NULL) : (Annotation){0};
+    entry->contract = entry->is_checked && entry->cases.count
+                          ? annotate_contract(&draft->glossary, &entry->cases,
+                                              entry->form == FORM_FULL ? &uses : NULL)
+                          : (Annotation){0};
     memset(entry->loops, 0, sizeof(Annotation) * (size_t)entry->function->loops.count);
   }
 }
@@ -135,19 +161,23 @@ static bool ask_callees(Draft *draft, const Program *program, const Entry *calle
   Task task = {&(Machine){.program = program}, caller->function, 0, false};
   bool has_asked = false;
   vec_each (callee, &draft->entries)
-      if (flow_reaches(program, caller->function, callee->function) && callee->cases.count && callee->form == FORM_SHORT && callee->is_checked &&
-          !callee->has_tried_full && !written_call_enters(&task, callee->function, false)) {
-        callee->form = FORM_FULL;
-        has_asked = callee->has_tried_full = true;
-      }
+    if (flow_reaches(program, caller->function, callee->function) && callee->cases.count &&
+        callee->form == FORM_SHORT && callee->is_checked && !callee->has_tried_full &&
+        !written_call_enters(&task, callee->function, false)) {
+      callee->form = FORM_FULL;
+      has_asked = callee->has_tried_full = true;
+    }
   return has_asked;
 }
 
 // Whether a function that it calls, and that does not call it, is to be revised first.
-static bool awaits_callee(const Draft *draft, const Program *program, const Entry *caller, const bool *has_failed) {
+static bool awaits_callee(const Draft *draft, const Program *program, const Entry *caller,
+                          const bool *has_failed) {
   for (int i = 0; i < draft->entries.count; i++) {
     const Function *callee = draft->entries.items[i].function;
-    if (has_failed[i] && flow_reaches(program, caller->function, callee) && !flow_reaches(program, callee, caller->function)) return true;
+    if (has_failed[i] && flow_reaches(program, caller->function, callee) &&
+        !flow_reaches(program, callee, caller->function))
+      return true;
   }
   return false;
 }
@@ -155,13 +185,15 @@ static bool awaits_callee(const Draft *draft, const Program *program, const Entr
 // Returns whether anything is to be written differently.
 static bool revise(Draft *draft, const Program *program) {
   bool has_changed = false, *has_failed = arena_array(draft->arena, bool, draft->entries.count);
-  for (int i = 0; i < draft->entries.count; i++) has_failed[i] = is_in_play(&draft->entries.items[i]) && !draft->entries.items[i].is_checked;
+  for (int i = 0; i < draft->entries.count; i++)
+    has_failed[i] = is_in_play(&draft->entries.items[i]) && !draft->entries.items[i].is_checked;
   for (int i = 0; i < draft->entries.count; i++) {
     Entry *entry = &draft->entries.items[i];
     entry->short_form_checks |= entry->is_checked && !entry->has_tried_full;
     if (!has_failed[i] || awaits_callee(draft, program, entry, has_failed)) continue;
     has_changed = true;
-    if (entry->form == FORM_FULL && entry->short_form_checks) entry->form = FORM_SHORT, entry->short_form_checks = false;
+    if (entry->form == FORM_FULL && entry->short_form_checks)
+      entry->form = FORM_SHORT, entry->short_form_checks = false;
     else if (!entry->has_tried_full) entry->form = FORM_FULL, entry->has_tried_full = true;
     else if (!ask_callees(draft, program, entry)) entry->form = FORM_NONE;
   }
@@ -171,7 +203,8 @@ static bool revise(Draft *draft, const Program *program) {
 static Status report_errors(const Diagnostics *errors, FILE *stream) {
   vec_each (error, errors) {
     Position at = error->position;
-    if (at.file && at.line) fprintf(stream, "%s:%d:%d: error: %s\n", at.file, at.line, at.column, error->message);
+    if (at.file && at.line)
+      fprintf(stream, "%s:%d:%d: error: %s\n", at.file, at.line, at.column, error->message);
     else fprintf(stream, "%s: error: %s\n", at.file ? at.file : "surefoot", error->message);
   }
   return STATUS_ERROR;
@@ -182,9 +215,13 @@ static Status report_entries(const Draft *draft, FILE *stream) {
   vec_each (entry, &draft->entries) {
     if (entry->is_checked) continue;
     bool is_refuted = entry->inferred.verdict == VERDICT_REFUTED;
-    const Finding *finding = entry->inferred.findings.count ? entry->inferred.findings.items : &entry->obstacle;
-    fprintf(stream, "%s:%d: %s gets no annotations, since %s: %s\n", entry->function->position.file, entry->function->position.line, entry->function->name,
-            is_refuted ? "it is refuted" : entry->inferred.findings.count ? "it is not proved" : "it does not check with them alone",
+    const Finding *finding =
+        entry->inferred.findings.count ? entry->inferred.findings.items : &entry->obstacle;
+    fprintf(stream, "%s:%d: %s gets no annotations, since %s: %s\n", entry->function->position.file,
+            entry->function->position.line, entry->function->name,
+            is_refuted                       ? "it is refuted"
+            : entry->inferred.findings.count ? "it is not proved"
+                                             : "it does not check with them alone",
             finding->message ? finding->message : "no proof was found");
     if (status != STATUS_REFUTED) status = is_refuted ? STATUS_REFUTED : STATUS_UNKNOWN;
   }
@@ -195,10 +232,16 @@ static void deliver(const Draft *draft, bool writes, FILE *output, Diagnostics *
   for (int file = 0; file < draft->front.files.count; file++) {
     const char *path = draft->front.files.items[file];
     FileText text = draft_text(draft, file);
-    if (!writes && draft->front.files.count > 1) fprintf(output, "%s// %s\n", file ? "\n" : "", path);
+    if (!writes && draft->front.files.count > 1)
+      fprintf(output, "%s// %s\n", file ? "\n" : "", path);
     if (!writes) fwrite(text.text, 1, text.length, output);
-    const char *error = writes && text.length > draft->sources[file].length ? insertions_save(draft->arena, path, draft->sources[file], text) : NULL;
-    if (error) vec_push(draft->arena, errors, (Diagnostic){{.file = path}, arena_format(draft->arena, "cannot write the annotations: %s", error)});
+    const char *error = writes && text.length > draft->sources[file].length
+                            ? insertions_save(draft->arena, path, draft->sources[file], text)
+                            : NULL;
+    if (error)
+      vec_push(draft->arena, errors,
+               (Diagnostic){{.file = path},
+                            arena_format(draft->arena, "cannot write the annotations: %s", error)});
   }
 }
 
@@ -207,7 +250,9 @@ static Status infer(Draft *draft, const InferOptions *options, FILE *output, FIL
   for (int file = 0; file < draft->front.files.count; file++) {
     const char *path = draft->front.files.items[file];
     draft->sources[file] = file_read(draft->arena, path, MOST_MEGABYTES);
-    const char *error = g_str_has_suffix(path, ".c") || g_str_has_suffix(path, ".i") ? draft->sources[file].error : "expected a C file, whose name ends in .c or .i";
+    const char *error = g_str_has_suffix(path, ".c") || g_str_has_suffix(path, ".i")
+                            ? draft->sources[file].error
+                            : "expected a C file, whose name ends in .c or .i";
     if (error) vec_push(draft->arena, &errors, (Diagnostic){{.file = path}, error});
   }
   const Program *program = errors.count ? NULL : front_c_load(draft->arena, &draft->front, &errors);
@@ -216,7 +261,8 @@ static Status infer(Draft *draft, const InferOptions *options, FILE *output, FIL
   infer_contracts(draft, program, options->properties);
   do {
     write_contracts(draft);
-    if (!read_back(draft, options->properties, true, &errors) || !read_back(draft, options->properties, false, &errors))
+    if (!read_back(draft, options->properties, true, &errors) ||
+        !read_back(draft, options->properties, false, &errors))
       return report_errors(&errors, stream);
   } while (revise(draft, program));
   deliver(draft, options->writes, output, &errors);
@@ -226,7 +272,8 @@ static Status infer(Draft *draft, const InferOptions *options, FILE *output, FIL
 
 Status infer_run(const InferOptions *options, FILE *output, FILE *errors) {
   Arena *arena = arena_new();
-  Draft draft = {arena, options->front, arena_array(arena, FileText, options->front.files.count), .glossary.arena = arena};
+  Draft draft = {arena, options->front, arena_array(arena, FileText, options->front.files.count),
+                 .glossary.arena = arena};
   Status status = infer(&draft, options, output, errors);
   arena_free(arena);
   return status;

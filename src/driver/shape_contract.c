@@ -10,7 +10,8 @@ static const char *written_text(Arena *arena, const Function *function, AcslClau
   vec_each (clause, &function->annotations->contract) {
     if (clause->kind != kind) continue;
     const char *text = sep_clause_text(arena, clause);
-    all = all ? arena_format(arena, clause->behavior ? "%s || %s" : "(%s) && (%s)", all, text) : text;
+    all =
+        all ? arena_format(arena, clause->behavior ? "%s || %s" : "(%s) && (%s)", all, text) : text;
   }
   return all ? all : "emp";
 }
@@ -19,8 +20,11 @@ static void note_assumptions(Arena *arena, const Task *task, Judgement *judgemen
   const Program *program = task->machine->program;
   vec_each (index, &flow_reach(program, task->function)->functions) {
     const Function *callee = program->functions.items[*index];
-    if (callee->code.count == 0 && written_has_contract(task->machine, callee))
-      vec_push(arena, &judgement->notes, arena_format(arena, "assumes the contract of %s, which has no body", callee->name));
+    if (callee->code.count == 0 && annotation_has_contract(callee))
+      vec_push(arena, &judgement->assumed,
+               arena_format(arena, "the contract of '%s' (%s:%d)", callee->name,
+                            callee->annotations->contract.items->position.file,
+                            callee->annotations->contract.items->position.line));
   }
 }
 
@@ -33,14 +37,18 @@ Judgement shape_contract_judge(Arena *arena, const Program *program, const Funct
   task.machine->heeds_annotations = annotation_concerns(program, function);
   const WrittenFunction *written = written_function(task.machine, function);
   bool has_contract = written_has_contract(task.machine, function);
-  Diagnostic error = written ? written->error : program->theory ? program->theory->error : (Diagnostic){0};
+  Diagnostic error = written           ? written->error
+                     : program->theory ? program->theory->error
+                                       : (Diagnostic){0};
   if (!error.message && has_contract && is_whole_program)
-    error = (Diagnostic){function->position, "the checker of shapes reads no contract of an entry point"};
+    error = (Diagnostic){function->position,
+                         "the checker of shapes reads no contract of an entry point"};
   if (!error.message && written && function->annotations->lemma)
     error = (Diagnostic){function->position, "the checker of shapes proves no lemmas"};
   *is_understood = !error.message;
   if (error.message)
-    return judge_unknown(arena, &task, &(Finding){PROPERTY_CONTRACTS, error.position, error.message, NULL, NULL});
+    return judge_unknown(arena, &task,
+                         &(Finding){PROPERTY_CONTRACTS, error.position, error.message, NULL, NULL});
   Judgement judgement = analyze_task(arena, &task, &guidance);
   if (judgement.verdict != VERDICT_PROVED) return judgement;
   note_assumptions(arena, &task, &judgement);

@@ -33,6 +33,7 @@ typedef struct {
   Strings predicates;                       // definitions of those that the contract names
   const char *recursion;                    // why its recursion ends; may be NULL
   Strings notes;                            // what qualifies the verdict "proved"
+  Strings assumed;                          // what it takes on trust, for the report to list
   VEC(LoopVerdict) loops;
   VEC(Finding) findings;
   const Input *counterexample;   // of a refuted function

@@ -26,23 +26,44 @@ typedef struct {
   Precision precision;
   Detail detail;
   int64_t steps;
-  bool is_for_large_code; // worth trying only after a search has run out of steps
- bool follows_invariants; // those that are written
- Brevity brevity;
+  bool is_for_large_code;  // worth trying only after a search has run out of steps
+  bool follows_invariants; // those that are written
+  Brevity brevity;
 } Strategy;
 
-static const Strategy as_written = {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 600000, .follows_invariants = true};
+static const Strategy as_written = {
+    CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 600000, .follows_invariants = true};
 
 static const Strategy for_reading[] = {
-  {CUT_AT_LOOPS, {{.merges_null = true, .forgets_sizes = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 30000, .brevity = BRIEF_IN_ALL},
-  {CUT_AT_LOOPS, {{.merges_null = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 30000, .brevity = BRIEF_IN_ALL},
-  {CUT_AT_LOOPS, {{.merges_null = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 30000, .brevity = BRIEF_IN_POINTERS},
-  {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 60000, .brevity = BRIEF_IN_ALL},
-  {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 60000, .brevity = BRIEF_IN_POINTERS},
+    {CUT_AT_LOOPS,
+     {{.merges_null = true, .forgets_sizes = true}, .naming = NAMED_LIFTED},
+     DETAIL_LINKS,
+     30000,
+     .brevity = BRIEF_IN_ALL},
+    {CUT_AT_LOOPS,
+     {{.merges_null = true}, .naming = NAMED_LIFTED},
+     DETAIL_LINKS,
+     30000,
+     .brevity = BRIEF_IN_ALL},
+    {CUT_AT_LOOPS,
+     {{.merges_null = true}, .naming = NAMED_LIFTED},
+     DETAIL_LINKS,
+     30000,
+     .brevity = BRIEF_IN_POINTERS},
+    {CUT_AT_LOOPS,
+     {{.forgets_sizes = true}, .naming = NAMED_WIDENED},
+     DETAIL_LINKS,
+     60000,
+     .brevity = BRIEF_IN_ALL},
+    {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 60000, .brevity = BRIEF_IN_POINTERS},
 };
 
 static const Strategy strategies[] = {
-    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 100000, .is_for_large_code = false},
+    {CUT_AT_LOOPS,
+     {{.forgets_sizes = true}, .naming = NAMED_WIDENED},
+     DETAIL_LINKS,
+     100000,
+     .is_for_large_code = false},
     {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 30000, .is_for_large_code = false},
     {CUT_AT_LOOPS,
      {{.forgets_sizes = true}, .naming = NAMED_WIDENED, .is_coarse = true},
@@ -57,10 +78,26 @@ static const Strategy strategies[] = {
      DETAIL_LINKS,
      150000,
      .is_for_large_code = true},
-    {CUT_AT_LOOPS, {{.merges_null = true}, .naming = NAMED_LIFTED}, DETAIL_LINKS, 160000, .is_for_large_code = false},
-    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .separates_data = true}, DETAIL_DATA, 200000, .is_for_large_code = false},
-    {CUT_AT_LOOPS, {.separates_data = true, .keeps_cells = true}, DETAIL_LINKS, 100000, .is_for_large_code = false},
-    {CUT_AT_LOOPS, {{.forgets_sizes = true}, .naming = NAMED_WIDENED}, DETAIL_LINKS, 600000, .is_for_large_code = true},
+    {CUT_AT_LOOPS,
+     {{.merges_null = true}, .naming = NAMED_LIFTED},
+     DETAIL_LINKS,
+     160000,
+     .is_for_large_code = false},
+    {CUT_AT_LOOPS,
+     {{.forgets_sizes = true}, .separates_data = true},
+     DETAIL_DATA,
+     200000,
+     .is_for_large_code = false},
+    {CUT_AT_LOOPS,
+     {.separates_data = true, .keeps_cells = true},
+     DETAIL_LINKS,
+     100000,
+     .is_for_large_code = false},
+    {CUT_AT_LOOPS,
+     {{.forgets_sizes = true}, .naming = NAMED_WIDENED},
+     DETAIL_LINKS,
+     600000,
+     .is_for_large_code = true},
     {CUT_AT_LOOPS, {.naming = NAMED_WIDENED}, DETAIL_LINKS, 300000, .is_for_large_code = true},
     {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_DATA, 200000, .is_for_large_code = false},
     {CUT_AT_LOOPS, {.separates_data = true}, DETAIL_LINKS, 400000, .is_for_large_code = false},
@@ -88,7 +125,7 @@ struct ShapeSearch {
   int64_t steps_left;
   Prover *prover;
   Guidance guidance;
- Candidates candidates;
+  Candidates candidates;
   Assumptions assumptions;
   Samples samples;
   FieldRole **roles; // NULL until samples are taken
@@ -97,7 +134,7 @@ struct ShapeSearch {
   Candidate *last_candidate;
   Aliases aliases; // that the last analysis with repairs met
   int readings_tried;
- bool tried_as_written, was_too_large, is_hopeless;
+  bool tried_as_written, was_too_large, is_hopeless;
   const Finding *obstacle;
 };
 
@@ -121,7 +158,8 @@ static int64_t allowance(const Task *task, int64_t steps) {
 
 ShapeSearch *shape_search_new(Arena *arena, const Task *task, const Guidance *guidance) {
   ShapeSearch *search = arena_one(arena, ShapeSearch);
-  *search = (ShapeSearch){arena, task, .steps_left = allowance(task, TOTAL_STEPS), .guidance = *guidance};
+  *search =
+      (ShapeSearch){arena, task, .steps_left = allowance(task, TOTAL_STEPS), .guidance = *guidance};
   search->was_too_large = is_huge(task);
   search->prover = prover_new(arena, &search->budget);
   return search;
@@ -130,7 +168,8 @@ ShapeSearch *shape_search_new(Arena *arena, const Task *task, const Guidance *gu
 // False if the detail gives nothing that another does not.
 static bool find_predicates(ShapeSearch *search, Detail detail, Predicates *predicates) {
   if (!search->roles) {
-    if (!is_huge(search->task) && !search->guidance.infers_no_invariants && function_allocates(search->task) &&
+    if (!is_huge(search->task) && !search->guidance.infers_no_invariants &&
+        function_allocates(search->task) &&
         flow_has_cycles(search->task->machine->program, search->task->function))
       search->samples = samples_take(search->arena, search->task);
     variants_set_markers_apart(&search->samples);
@@ -158,8 +197,13 @@ static const Checked *check(ShapeSearch *search, const Task *task, const Claim *
   const Checked *checked =
       check_proof(search->arena, task, claim, proof, &advisor, &search->budget);
   search->was_too_large |= claim->kind == CLAIM_SAFETY && budget_exhausted(&search->budget);
-  if (checked_obstacle(checked) && claim->kind == CLAIM_SAFETY && proof->cuts != CUT_NOWHERE)
+  if (checked_obstacle(checked) && claim->kind == CLAIM_SAFETY && proof->cuts != CUT_NOWHERE) {
+    // Code that is safe and only misses its contract is best described so.
+    if (checked_obstacle(checked)->property == PROPERTY_CONTRACTS && search->obstacle &&
+        search->obstacle->property != PROPERTY_CONTRACTS)
+      search->obstacle = NULL;
     note_obstacle(search, checked_obstacle(checked));
+  }
   return checked_obstacle(checked) ? NULL : checked;
 }
 
@@ -211,7 +255,8 @@ static Proof *with_inference(const ShapeSearch *search, const Candidate *candida
   Inference inference = {&search->assumptions,
                          arena_copy(search->arena, &candidate->pre, sizeof candidate->pre),
                          has_post_predicate};
-  if (search->assumptions.unknowns.count) proof->inference = arena_copy(search->arena, &inference, sizeof inference);
+  if (search->assumptions.unknowns.count)
+    proof->inference = arena_copy(search->arena, &inference, sizeof inference);
   return proof;
 }
 
@@ -236,11 +281,20 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
   if (!find_predicates(search, strategy->detail, &predicates)) return NULL;
   // Without predicates, the strategy after the first is the same as the first.
   if (strategy == &strategies[1] && predicates.count == 0) return NULL;
-  Request request = {search->task,        &SAFETY,     strategy->cuts,
-                     strategy->precision, &predicates, .pre = candidate->pre.heap, .written = candidate->written,
-      .brevity = strategy->brevity, .follows_invariants = strategy->follows_invariants, .infers_no_invariants = search->guidance.infers_no_invariants, .enters_callees = candidate->enters_callees};
-  Proof *direct =
-      strategy == strategies && !candidate->written ? with_post_predicate(search, request, strategy->steps) : NULL;
+  Request request = {search->task,
+                     &SAFETY,
+                     strategy->cuts,
+                     strategy->precision,
+                     &predicates,
+                     .pre = candidate->pre.heap,
+                     .written = candidate->written,
+                     .brevity = strategy->brevity,
+                     .follows_invariants = strategy->follows_invariants,
+                     .infers_no_invariants = search->guidance.infers_no_invariants,
+                     .enters_callees = candidate->enters_callees};
+  Proof *direct = strategy == strategies && !candidate->written
+                      ? with_post_predicate(search, request, strategy->steps)
+                      : NULL;
   const Checked *checked =
       direct ? check(search, search->task, &SAFETY, with_inference(search, candidate, direct, true),
                      strategy->steps)
@@ -262,10 +316,11 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
     }
     search->was_too_large |= budget_exhausted(&search->budget);
     search->is_hopeless = analysis.meets_unmodelled;
- candidate->meets_fault |= analysis.meets_fault;
+    candidate->meets_fault |= analysis.meets_fault;
     if (search->is_hopeless || (candidate->is_repaired && strategy == strategies))
       search->obstacle = NULL;
-    if (round == MOST_STRENGTHENINGS || candidate->written || search->guidance.infers_no_invariants ||
+    if (round == MOST_STRENGTHENINGS || candidate->written ||
+        search->guidance.infers_no_invariants ||
         !strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures)) {
       candidate->is_spent = analysis.fails_at_once && !strategy->precision.is_coarse &&
                             !budget_exhausted(&search->budget);
@@ -281,8 +336,10 @@ static bool is_due(const ShapeSearch *search, int strategy, const Candidate *can
   if (strategies[strategy].precision.is_coarse && candidate_walks_structure(candidate) &&
       flow_reach_size(search->task->machine->program, search->task->function) <= LARGE_FUNCTION)
     return false;
-  if (candidate->is_repaired && candidate_walks_structure(candidate) && !search->candidates.items[0]->meets_fault && !search->candidates.items[0]->is_spent) return false;
-return !candidate->is_spent && !(candidate->tried >> strategy & 1) &&
+  if (candidate->is_repaired && candidate_walks_structure(candidate) &&
+      !search->candidates.items[0]->meets_fault && !search->candidates.items[0]->is_spent)
+    return false;
+  return !candidate->is_spent && !(candidate->tried >> strategy & 1) &&
          (search->was_too_large || !strategies[strategy].is_for_large_code);
 }
 
@@ -310,13 +367,13 @@ static bool find_next(ShapeSearch *search, const Strategy **strategy, Candidate 
     return true;
   }
   if (!infers) return false;
-if (search->guidance.is_for_reading && search->readings_tried < (int)G_N_ELEMENTS(for_reading)) {
-  *strategy = &for_reading[search->readings_tried++];
-  *candidate = search->candidates.items[0];
-  (*candidate)->is_spent = false;
-  search->steps_left += (*strategy)->steps;
-  return true;
-}
+  if (search->guidance.is_for_reading && search->readings_tried < (int)G_N_ELEMENTS(for_reading)) {
+    *strategy = &for_reading[search->readings_tried++];
+    *candidate = search->candidates.items[0];
+    (*candidate)->is_spent = false;
+    search->steps_left += (*strategy)->steps;
+    return true;
+  }
   for (int only_favoured = 1; only_favoured >= 0; only_favoured--)
     for (int i = 0; i < (int)G_N_ELEMENTS(strategies); i++)
       vec_each (each, &search->candidates) {
@@ -332,7 +389,9 @@ if (search->guidance.is_for_reading && search->readings_tried < (int)G_N_ELEMENT
 }
 
 const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
-  if (search->candidates.count == 0) search->candidates = candidates_propose(search->arena, search->task, &search->guidance, &search->assumptions);
+  if (search->candidates.count == 0)
+    search->candidates =
+        candidates_propose(search->arena, search->task, &search->guidance, &search->assumptions);
   const Strategy *strategy;
   Candidate *candidate;
   while (search->steps_left > 0 && !search->is_hopeless &&
@@ -348,7 +407,8 @@ const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
 }
 
 const Checked *shape_search_again(ShapeSearch *search, const Heap *pre) {
-  Candidate candidate = {search->last_candidate->pre, .enters_callees = search->last_candidate->enters_callees};
+  Candidate candidate = {search->last_candidate->pre,
+                         .enters_callees = search->last_candidate->enters_callees};
   candidate.pre.heap = *pre;
   search->steps_left = MAX(search->steps_left, search->last_strategy->steps);
   return attempt(search, search->last_strategy, &candidate);
@@ -356,7 +416,8 @@ const Checked *shape_search_again(ShapeSearch *search, const Heap *pre) {
 
 static const Checked *prove_case(void *context, const Heap *pre, Aliases *aliases) {
   ShapeSearch *search = context;
-  Candidate candidate = {search->last_candidate->pre, .is_repaired = true, .enters_callees = search->last_candidate->enters_callees};
+  Candidate candidate = {search->last_candidate->pre, .is_repaired = true,
+                         .enters_callees = search->last_candidate->enters_callees};
   candidate.pre.heap = *pre;
   const Finding *obstacle = search->obstacle;
   search->aliases.count = 0;

@@ -4,17 +4,21 @@
 
 #include <glib.h>
 
-
-
-static Acsls formulas_of(Written *written, const AcslClauses *clauses, AcslClauseKind kind, const char *behavior) {
+static Acsls formulas_of(Written *written, const AcslClauses *clauses, AcslClauseKind kind,
+                         const char *behavior) {
   Acsls formulas = {0};
   vec_each (clause, clauses) {
     AcslClauseKind own = clause->kind;
-    bool is_read = clause->behavior ? own == CLAUSE_BEHAVIOR || own == CLAUSE_ASSUMES || own == CLAUSE_ENSURES
-                                    : own == CLAUSE_REQUIRES || own == CLAUSE_ENSURES || own == CLAUSE_INVARIANT ||
-                                          (own == CLAUSE_TERMINATES && acsl_is(clause->formula, ACSL_NAME, "\\true"));
-    if (!is_read) reject(written->rejection, clause->position, "the checker of shapes does not read '%s'", clause->text);
-    if (own == kind && g_strcmp0(clause->behavior, behavior) == 0) vec_push(written->arena, &formulas, clause->formula);
+    bool is_read =
+        clause->behavior
+            ? own == CLAUSE_BEHAVIOR || own == CLAUSE_ASSUMES || own == CLAUSE_ENSURES
+            : own == CLAUSE_REQUIRES || own == CLAUSE_ENSURES || own == CLAUSE_INVARIANT ||
+                  (own == CLAUSE_TERMINATES && acsl_is(clause->formula, ACSL_NAME, "\\true"));
+    if (!is_read)
+      reject(written->rejection, clause->position, "the checker of shapes does not read '%s'",
+             clause->text);
+    if (own == kind && g_strcmp0(clause->behavior, behavior) == 0)
+      vec_push(written->arena, &formulas, clause->formula);
   }
   return formulas;
 }
@@ -26,7 +30,8 @@ static Heap unspoken_globals(Written *written, const Function *function, const H
   bool has_other_memory = pre->instances.count;
   vec_each (chunk, &pre->chunks) has_other_memory |= !term_is_rigid(term_root(chunk->address));
   vec_each (chunk, &all.chunks)
-    if (!has_other_memory || g_str_has_prefix(machine_global_at(written->machine, chunk->address)->name, "__model_"))
+    if (!has_other_memory ||
+        g_str_has_prefix(machine_global_at(written->machine, chunk->address)->name, "__model_"))
       vec_push(written->arena, &unspoken.chunks, *chunk);
   return unspoken;
 }
@@ -49,7 +54,9 @@ static Scope later_scope(const Scope *entry, int slots) {
 static void mark_ghosts(Heap *heap, const Heap *pre, bool *is_used) {
   for (int i = pre->slots.count - 1; i >= 0; i--) {
     Term *slot = &heap->slots.items[i].term;
-    if (*slot == pre->slots.items[i].term && term_is_variable(*slot) && heap_count_uses(heap, *slot) == 1) *slot = TERM_NONE;
+    if (*slot == pre->slots.items[i].term && term_is_variable(*slot) &&
+        heap_count_uses(heap, *slot) == 1)
+      *slot = TERM_NONE;
     else is_used[i] = true;
   }
 }
@@ -79,7 +86,8 @@ static const char *ghost_name(const Scope *entry, int slot, int depth) {
   Term value = entry->heap.slots.items[slot].term;
   if (slot < entry->function->parameter_count) {
     const Register *parameter = &entry->function->registers.items[slot];
-    return arena_format(arena, depth ? "%s%s" : "\\at(%s%s, Pre)", parameter->is_object_address ? "&" : "", parameter->name);
+    return arena_format(arena, depth ? "%s%s" : "\\at(%s%s, Pre)",
+                        parameter->is_object_address ? "&" : "", parameter->name);
   }
   vec_each (name, &entry->names)
     if (name->value.term == value) return name->name;
@@ -88,7 +96,8 @@ static const char *ghost_name(const Scope *entry, int slot, int depth) {
   vec_each (chunk, &entry->heap.chunks)
     if (chunk->size == value && chunk->nonzero) structure = "string", root = chunk->address;
   vec_each (instance, &entry->heap.instances)
-    if (instance->size == value && !instance->hole.predicate) structure = instance->head.predicate->name, root = instance->head.arguments[0];
+    if (instance->size == value && !instance->hole.predicate)
+      structure = instance->head.predicate->name, root = instance->head.arguments[0];
   for (int i = 0; i < entry->heap.slots.count && structure && !depth; i++)
     if (entry->heap.slots.items[i].term == root && ghost_name(entry, i, 1))
       return arena_format(arena, "\\at(size(%s(%s)), Pre)", structure, ghost_name(entry, i, 1));
@@ -99,7 +108,9 @@ static void read_invariants(const Scope *entry, bool has_contract, WrittenCase *
   Written *written = entry->written;
   vec_each (point, &entry->function->annotations->points) {
     if (point->clauses.count == 0) continue;
-    if (point->kind != POINT_LOOP) reject(written->rejection, point->position, "the checker of shapes does not read this annotation");
+    if (point->kind != POINT_LOOP)
+      reject(written->rejection, point->position,
+             "the checker of shapes does not read this annotation");
     Acsls formulas = formulas_of(written, &point->clauses, CLAUSE_INVARIANT, NULL);
     Scope start = later_scope(entry, entry->function->registers.count);
     start.first_register = entry->heap.slots.count;
@@ -124,10 +135,13 @@ static WrittenCase read_case(Scope *entry, const Acsls *ensures) {
       vec_push(arena, &entry->heap.slots, (Value){*variable, false});
   int ghosts = entry->heap.slots.count;
 
-  WrittenCase result = {function, heap_copy(arena, &entry->heap), .names = arena_array(arena, const char *, ghosts)};
+  WrittenCase result = {function, heap_copy(arena, &entry->heap),
+                        .names = arena_array(arena, const char *, ghosts)};
   Scope after = later_scope(entry, 1);
   after.result = ghosts;
-if (function->result) after.heap.slots.items[ghosts].term = term_fresh(layout_is_pointer(function->result) ? SORT_POINTER : SORT_INTEGER);
+  if (function->result)
+    after.heap.slots.items[ghosts].term =
+        term_fresh(layout_is_pointer(function->result) ? SORT_POINTER : SORT_INTEGER);
   Scopes posts = has_contract ? read_formulas(&after, ensures) : (Scopes){0};
   vec_each (post, &posts) vec_push(arena, &result.posts, post->heap);
   read_invariants(entry, has_contract, &result);
@@ -138,7 +152,9 @@ if (function->result) after.heap.slots.items[ghosts].term = term_fresh(layout_is
     vec_each (disjunct, &invariant->disjuncts) mark_ghosts(disjunct, &entry->heap, is_used);
   for (int i = 0, kept = 0; i < ghosts; i++) {
     Term value = entry->heap.slots.items[i].term;
-    is_used[i] |= i < function->parameter_count || (!term_root(value) && heap_count_uses(&entry->heap, value) > 2) || is_length(&entry->heap, value);
+    is_used[i] |= i < function->parameter_count ||
+                  (!term_root(value) && heap_count_uses(&entry->heap, value) > 2) ||
+                  is_length(&entry->heap, value);
     if (is_used[i]) result.names[kept++] = ghost_name(entry, i, 0);
   }
   finish_heap(&result.pre, is_used, ghosts);
@@ -178,14 +194,18 @@ static void add_owning_case(Written *written, WrittenFunction *result, WrittenCa
   vec_push(written->arena, &result->cases, owning);
 }
 
-static void read_cases(Written *written, const Function *function, const char *behavior, WrittenFunction *result) {
+static void read_cases(Written *written, const Function *function, const char *behavior,
+                       WrittenFunction *result) {
   const AcslClauses *contract = &function->annotations->contract;
-  Acsls requires = formulas_of(written, contract, behavior ? CLAUSE_ASSUMES : CLAUSE_REQUIRES, behavior);
+  Acsls requires =
+      formulas_of(written, contract, behavior ? CLAUSE_ASSUMES : CLAUSE_REQUIRES, behavior);
   Acsls ensures = formulas_of(written, contract, CLAUSE_ENSURES, behavior);
   Scope start = {written, function, .result = -1};
-  if (contract->count) start.heap.slots = start_precondition(written->arena, written->machine, function).slots;
+  if (contract->count)
+    start.heap.slots = start_precondition(written->arena, written->machine, function).slots;
   Scopes cases = read_formulas(&start, &requires);
-  if (cases.count == 0) reject(written->rejection, contract->items[0].position, "no input meets this precondition");
+  if (cases.count == 0)
+    reject(written->rejection, contract->items[0].position, "no input meets this precondition");
   vec_each (entry, &cases) {
     WrittenCase each = read_case(entry, &ensures);
     Renaming renaming = {.arena = written->arena};
@@ -197,23 +217,32 @@ static void read_cases(Written *written, const Function *function, const char *b
 
 static bool are_alike(const Acsl *a, const Acsl *b) {
   if (!a || !b) return a == b;
-  bool is_alike = a->kind == b->kind && g_strcmp0(a->text, b->text) == 0 && num_equal(a->value, b->value) && a->type.layout == b->type.layout &&
-                  a->is_heap == b->is_heap && a->parts.count == b->parts.count && a->binders.count + b->binders.count == 0;
-  for (int i = 0; is_alike && i < a->parts.count; i++) is_alike = are_alike(a->parts.items[i], b->parts.items[i]);
+  bool is_alike = a->kind == b->kind && g_strcmp0(a->text, b->text) == 0 &&
+                  num_equal(a->value, b->value) && a->type.layout == b->type.layout &&
+                  a->is_heap == b->is_heap && a->parts.count == b->parts.count &&
+                  a->binders.count + b->binders.count == 0;
+  for (int i = 0; is_alike && i < a->parts.count; i++)
+    is_alike = are_alike(a->parts.items[i], b->parts.items[i]);
   return is_alike;
 }
 
 // Whether each disjunct of the formula is all that some behavior assumes.
 static bool is_covered(Written *written, const AcslClauses *contract, const Acsl *formula) {
   vec_each (clause, contract) {
-    Acsls assumed = clause->kind == CLAUSE_BEHAVIOR ? formulas_of(written, contract, CLAUSE_ASSUMES, clause->behavior) : (Acsls){0};
+    Acsls assumed = clause->kind == CLAUSE_BEHAVIOR
+                        ? formulas_of(written, contract, CLAUSE_ASSUMES, clause->behavior)
+                        : (Acsls){0};
     if (assumed.count == 1 && are_alike(assumed.items[0], formula)) return true;
   }
-  return acsl_is(formula, ACSL_BINARY, "||") && is_covered(written, contract, formula->parts.items[0]) && is_covered(written, contract, formula->parts.items[1]);
+  return acsl_is(formula, ACSL_BINARY, "||") &&
+         is_covered(written, contract, formula->parts.items[0]) &&
+         is_covered(written, contract, formula->parts.items[1]);
 }
 
 static bool is_disjunct(const Acsl *part, const Acsl *formula) {
-  return are_alike(part, formula) || (acsl_is(formula, ACSL_BINARY, "||") && (is_disjunct(part, formula->parts.items[0]) || is_disjunct(part, formula->parts.items[1])));
+  return are_alike(part, formula) ||
+         (acsl_is(formula, ACSL_BINARY, "||") && (is_disjunct(part, formula->parts.items[0]) ||
+                                                  is_disjunct(part, formula->parts.items[1])));
 }
 
 // Behaviors give each case of the precondition a postcondition of its own.
@@ -222,10 +251,13 @@ static void read_behaviors(Written *written, const Function *function, WrittenFu
   Acsls requires = formulas_of(written, contract, CLAUSE_REQUIRES, NULL);
   vec_each (clause, contract) {
     if (!clause->behavior) continue;
-    if (requires.count != 1 || formulas_of(written, contract, CLAUSE_ENSURES, NULL).count || !is_covered(written, contract, requires.items[0]) ||
+    if (requires.count != 1 || formulas_of(written, contract, CLAUSE_ENSURES, NULL).count ||
+        !is_covered(written, contract, requires.items[0]) ||
         formulas_of(written, contract, CLAUSE_ASSUMES, clause->behavior).count != 1 ||
         (clause->kind == CLAUSE_ASSUMES && !is_disjunct(clause->formula, requires.items[0])))
-      reject(written->rejection, clause->position, "the checker of shapes reads only behaviors that assume the cases of the precondition");
+      reject(
+          written->rejection, clause->position,
+          "the checker of shapes reads only behaviors that assume the cases of the precondition");
     if (clause->kind == CLAUSE_BEHAVIOR) read_cases(written, function, clause->behavior, result);
   }
 }
@@ -236,11 +268,13 @@ static void read_function(Written *written, const Function *function, WrittenFun
   read_behaviors(written, function, result);
   if (result->cases.count == 0) read_cases(written, function, NULL, result);
   result->written_count = result->cases.count;
-  for (int i = 0; i < result->written_count; i++) add_owning_case(written, result, result->cases.items[i]);
+  for (int i = 0; i < result->written_count; i++)
+    add_owning_case(written, result, result->cases.items[i]);
 }
 
 // Returns the error, which has no message if all went well.
-static Diagnostic attempt(Written *written, void (*read)(Written *, const void *, void *), const void *source, void *result) {
+static Diagnostic attempt(Written *written, void (*read)(Written *, const void *, void *),
+                          const void *source, void *result) {
   Rejection *rejection = written->rejection = arena_one(written->arena, Rejection);
   rejection->arena = written->arena;
   if (!setjmp(rejection->exit)) read(written, source, result);
@@ -256,9 +290,13 @@ void written_enable(Machine *machine) {
   const Program *program = machine->program;
   if (!program->theory) return;
   machine->heeds_annotations = true;
- Written *written = machine->written = arena_one(machine->arena, Written);
-  *written = (Written){machine, machine->arena, NULL, arena_array(machine->arena, WrittenFunction *, program->functions.count),
-                       arena_array(machine->arena, Predicate *, program->theory->definitions.count), .owning = {0}};
+  Written *written = machine->written = arena_one(machine->arena, Written);
+  *written = (Written){machine,
+                       machine->arena,
+                       NULL,
+                       arena_array(machine->arena, WrittenFunction *, program->functions.count),
+                       arena_array(machine->arena, Predicate *, program->theory->definitions.count),
+                       .owning = {0}};
 }
 
 static void read_annotations(Written *written, const void *function, void *result) {
@@ -279,7 +317,9 @@ const WrittenFunction *written_function(Machine *machine, const Function *functi
 }
 
 bool written_has_contract(const Machine *machine, const Function *function) {
-  return machine->heeds_annotations && function->annotations && (function->annotations->contract.count || (function->annotations->error.message && function->code.count == 0));
+  return machine->heeds_annotations && function->annotations &&
+         (function->annotations->contract.count ||
+          (function->annotations->error.message && function->code.count == 0));
 }
 
 const WrittenInvariant *written_invariant(const WrittenCase *written, int head) {
@@ -291,18 +331,22 @@ const WrittenInvariant *written_invariant(const WrittenCase *written, int head) 
 static void read_definition(Written *written, const void *definition, void *predicates) {
   Acsl use = {ACSL_NAME, .text = ((const AcslDefinition *)definition)->name};
   Heap heap = {0};
-  vec_push(written->arena, &heap.instances, (Instance){.head.predicate = read_predicate(written, &use)});
+  vec_push(written->arena, &heap.instances,
+           (Instance){.head.predicate = read_predicate(written, &use)});
   vec_push(written->arena, (Predicates *)predicates, heap.instances.items[0].head.predicate);
-  if (heap_own_nodes(written, &heap)) vec_push(written->arena, (Predicates *)predicates, heap.instances.items[0].head.predicate);
+  heap_own_nodes(written, &heap);
 }
 
 Predicates written_predicates(Machine *machine) {
   Predicates predicates = {0};
   for (int i = 0; machine->written && i < machine->program->theory->definitions.count; i++) {
     const AcslDefinition *definition = &machine->program->theory->definitions.items[i];
-    if (definition->kind == DEFINITION_PREDICATE && annotation_is_spatial(machine->program, definition->body))
+    if (definition->kind == DEFINITION_PREDICATE &&
+        annotation_is_spatial(machine->program, definition->body))
       attempt(machine->written, read_definition, definition, &predicates);
   }
+  for (int i = 0; machine->written && i < machine->written->owning.count; i++)
+    vec_push(machine->arena, &predicates, machine->written->owning.items[i]);
   return predicates;
 }
 

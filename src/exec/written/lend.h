@@ -16,13 +16,15 @@ typedef VEC(Loan) Loans;
 
 typedef struct {
   Loans loans;
+  Term missing;   // a bound that kept something from being lent, or TERM_NONE
   bool has_split; // a chunk that is wanted may be inside the instance that `split` names
   Split split;
 } Lending;
 
 // Changes the heap of a calling state so that it has the borrowed chunks of `demand`, as far as it
 // plainly can. Also names the defined values that those chunks are to hold.
-Lending lend(Arena *arena, Machine *machine, State *call, const Heap *demand, bool may_lend_constants);
+Lending lend(Arena *arena, Machine *machine, State *call, const Heap *demand,
+             bool may_lend_constants);
 
 // Whether each lender is still in what the callee leaves to its caller.
 bool loans_are_kept(const Loans *loans, const Heap *frame);
