@@ -34,13 +34,6 @@ static void typed_clear(Typed *typed) {
   typed_project_clear(&typed->project);
 }
 
-static const char *property_names(Arena *arena) {
-  const char *names = property_name(0);
-  for (Property property = 1; property < PROPERTY_COUNT; property++)
-    names = arena_format(arena, "%s, %s", names, property_name(property));
-  return names;
-}
-
 // When parsing fails GLib takes back what it stored, but not what a callback did.
 static gboolean keep_format(const char *option, const char *value, void *typed, GError **error) {
   (void)option, (void)error;
@@ -110,12 +103,13 @@ static GOptionContext *context_new(Arena *arena, Typed *typed) {
           arena,
           "Properties (all by default):\n  %s\n\n"
           "Other commands:\n  solve   separation-logic problems (see 'surefoot solve --help')\n"
+          "  infer   inferred contracts, as annotations (see 'surefoot infer --help')\n"
           "  extract WhyML as OCaml or C (see 'surefoot extract --help')\n"
           "  recheck a certificate, by Coq (see 'surefoot recheck --help')\n\n"
           "Exit status:\n"
           "  0 all proved, 1 something refuted, 2 bad usage or input,\n"
           "  3 nothing refuted but something unknown",
-          property_names(arena)));
+          command_property_names(arena)));
   return context;
 }
 
@@ -147,23 +141,6 @@ static const char *read_format(Arena *arena, const char *name, Format *format) {
     return arena_format(arena, "unknown format '%s'; the formats are text, json, sarif, html",
                         name);
   return NULL;
-}
-
-static const char *read_properties(Arena *arena, char **lists, Properties *properties) {
-  *properties = lists ? 0 : PROPERTIES_ALL;
-  if (!lists) return NULL;
-  g_autofree char *list = g_strjoinv(",", lists);
-  g_auto(GStrv) names = g_strsplit(list, ",", -1);
-  for (char **name = names; *name; name++) {
-    g_strstrip(*name);
-    Property property = 0;
-    while (property < PROPERTY_COUNT && strcmp(*name, property_name(property)) != 0) property++;
-    if (property == PROPERTY_COUNT)
-      return arena_format(arena, "unknown property '%s'; the properties are %s", *name,
-                          property_names(arena));
-    *properties |= 1U << property;
-  }
-  return *properties ? NULL : "--property needs at least one property";
 }
 
 static const char *read_pairs(Arena *arena, char *const *texts, CheckOptions *check) {
@@ -228,9 +205,9 @@ static const char *read_check(Arena *arena, const Typed *typed, char *const *ope
   bool has_property_file =
       typed->properties &&
       g_regex_match_simple("\\.prp$", *typed->properties, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-  const char *error = has_property_file
-                          ? competition_read(arena, *typed->properties, check)
-                          : read_properties(arena, typed->properties, &check->question.properties);
+  const char *error = has_property_file ? competition_read(arena, *typed->properties, check)
+                                        : command_read_properties(arena, typed->properties,
+                                                                  &check->question.properties);
   if (!error) error = read_pairs(arena, typed->pairs, check);
   if (!error) error = command_read_timeout(arena, typed->timeout, &check->timeout);
   if (!error) error = read_jobs(arena, typed->jobs, &check->jobs);

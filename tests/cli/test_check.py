@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import tempfile
 import unittest
@@ -55,6 +56,16 @@ class CheckTest(unittest.TestCase):
 
 
 class Usage(CheckTest):
+    def test_the_manual_has_every_command_and_option(self) -> None:
+        manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text()
+        others = re.findall(r"'surefoot (\w+) --help'", self.text(0, "--help"))
+        self.assertGreaterEqual(len(others), 4)
+        for command in ("check", *others):
+            self.assertIn(f"surefoot {command} ", manual)
+            usage = self.surefoot(0, command, "--help").stdout
+            for option in re.findall(r"^  (?:-\w, )?(--[\w-]+)", usage, re.MULTILINE):
+                self.assertTrue(f"`{option}" in manual, f"{command} {option}")
+
     def test_help_and_version(self) -> None:
         self.assertIn("--malloc-never-fails", self.surefoot(0, "--help").stdout)
         self.assertEqual(self.text(0, "--help"), self.surefoot(0, "-h").stdout)

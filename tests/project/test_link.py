@@ -124,6 +124,43 @@ class Link(ProjectTest):
         )
 
 
+class Annotations(ProjectTest):
+    CONTRACT = "/*@ assigns \\nothing; ensures \\result == 1; */\nint one(void);\n"
+    CALLER = "/*@ ensures \\result == 2; */\nint two(void) { return one() + one(); }\n"
+
+    def test_a_contract_in_a_header(self) -> None:
+        self.write("one.h", self.CONTRACT)
+        include = '#include "one.h"\n'
+        callee = include + "int one(void) { return 1; }\n"
+        self.project({"a.c": include + self.CALLER + "int apart(void) { return 0; }", "b.c": callee})
+        self.assertNotIn("the contract of", self.text(PROVED, "--list"))
+        self.assertEqual(self.work(PROVED), (0, 0))
+        self.assertIn("the contract of 'one' (one.h:1)", self.text(PROVED, "--list", "a.c"))
+        self.write("one.h", self.CONTRACT.replace("1", "3"))
+        self.assertEqual(self.work(REFUTED), (2, 2))
+
+    def test_a_body_must_meet_a_contract_that_only_its_caller_sees(self) -> None:
+        self.project({"a.c": self.CONTRACT + self.CALLER, "b.c": "int one(void) { return 0; }\n"})
+        self.assertIn("b.c one refuted", self.verdicts(REFUTED))
+
+    def test_a_file_of_contracts(self) -> None:
+        self.project({"a.c": "int one(void);\n" + self.CALLER + "int f(void) { return 1 / one(); }"})
+        self.assertEqual(self.verdicts(UNKNOWN), ["a.c two unknown", "a.c f unknown"])
+        self.write("system.h", self.CONTRACT)
+        self.write("surefoot.yml", "contracts: [system.h]\n")
+        self.assertEqual(self.verdicts(PROVED), ["a.c two proved", "a.c f proved"])
+        self.assertIn("assumed: the contract of 'one' (system.h:1)", self.text(PROVED))
+
+    def test_the_lemmas_of_a_header_are_judged_once(self) -> None:
+        self.write("h.h", "/*@ lemma wrong: \\forall integer x; x > 0; */\n")
+        self.project({"a.c": '#include "h.h"\n', "b.c": '#include "h.h"\n'})
+        self.assertRegex(" ".join(self.verdicts(None)), "^h.h wrong (unknown|refuted)$")
+
+    def test_an_annotation_that_is_not_understood_is_not_ignored(self) -> None:
+        self.project({"a.c": "/*@ predicate p = ; */\nint x;\nint f(void) { return 0; }\n"})
+        self.assertEqual(self.verdicts(UNKNOWN), ["a.c f unknown"])
+
+
 class Programs(ProjectTest):
     def test_each_program_has_its_own_callbacks(self) -> None:
         runner = "int hook(void);\nint run(void) { return hook(); }\n"

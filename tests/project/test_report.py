@@ -79,7 +79,7 @@ class Configuration(ProjectTest):
         self.write("stubs.c", "void elsewhere(void) {}\n")
         self.write("surefoot.yml", "contracts: [stubs.c]\n")
         self.assertEqual(self.verdicts(PROVED), ["a.c vague proved"])
-        self.assertIn("assumed: stubs.c describes", self.text(PROVED))
+        self.assertIn("assumed: stubs.c is right", self.text(PROVED))
 
     def test_mistakes(self) -> None:
         self.project({"a.c": GOOD})

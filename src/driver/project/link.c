@@ -25,10 +25,17 @@ static bool repeats_inline(const Name *name, const Piece *piece) {
   return false;
 }
 
+static bool repeats_contract(const Name *name, const Piece *piece) {
+  vec_each (known, &name->annotated)
+    if (g_str_equal((*known)->contract, piece->contract))
+      return !piece->object->compilation->holds_contracts;
+  return false;
+}
+
 static void add_named(Link *link, Piece *piece) {
   Name *name = piece->entry = intern_name(link, piece->object, piece->name);
-  if (piece->is_annotated && piece->object->compilation->holds_contracts && !name->contracts)
-    name->contracts = piece->object;
+  if (piece->contract && !repeats_contract(name, piece))
+    vec_push(link->arena, &name->annotated, piece);
   if (piece->takes_pack) {
     if (piece_is_users(piece)) vec_push(link->arena, &name->packs, piece);
   } else if (piece_is_users(piece)) {

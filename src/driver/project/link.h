@@ -16,7 +16,7 @@ typedef struct Name {
   Pieces definitions, packs; // the user's; `packs` are the copies that take one
   Piece *library;            // a model, or a system header's definition
   Piece *declared[2];        // by whether it is an intrinsic
-  Object *contracts;         // a file of contracts that annotates it; may be NULL
+  Pieces annotated;          // one for each different contract, and those in files of contracts
   bool is_assumed;           // a unit's lowering depends on whether it is defined
 } Name;
 

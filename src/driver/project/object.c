@@ -14,6 +14,7 @@ static void stream_piece(Stream *stream, Piece *piece) {
   stream_field(stream, piece->is_taken);
   stream_field(stream, piece->calls_pointer);
   stream_text(stream, &piece->allocator_type);
+  stream_text(stream, &piece->contract);
   stream_field(stream, piece->parameter_count);
   stream_text(stream, &piece->aggregates);
   stream_field(stream, piece->size);

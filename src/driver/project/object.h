@@ -32,6 +32,7 @@ struct Piece {
   bool is_listed, is_intrinsic, is_annotated, has_code;
   bool is_taken, calls_pointer; // this unit takes its address; it calls through a pointer
   const char *allocator_type;   // NULL unless it does little but allocate or free
+  const char *contract;         // its text, if it has annotations
   int parameter_count;
   const char *aggregates; // which parameters are structs, and how large
   int64_t size;           // of a global

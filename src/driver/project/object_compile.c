@@ -3,6 +3,7 @@
 #include "driver/project/object.h"
 #include "driver/project/paths.h"
 #include "ir/allocators.h"
+#include "ir/annotation.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -175,6 +176,12 @@ static const char *describe_type(Arena *arena, const Function *function) {
   return text;
 }
 
+static const char *describe_contract(Arena *arena, const Annotations *annotations) {
+  g_autoptr(GString) text = g_string_new(annotations->error.message);
+  vec_each (clause, &annotations->contract) g_string_append_printf(text, "\n%s\n", clause->text);
+  return arena_string(arena, text->str);
+}
+
 // What `assert` passes on is never read, and its line would change the body whenever it moved.
 static void forget_asserted_lines(const Program *program, Function *function) {
   vec_each (call, &function->code)
@@ -192,8 +199,11 @@ static void compile_function(Compiler *compiler, Function *function) {
   piece->is_listed = function->is_listed;
   piece->is_intrinsic = function->intrinsic != INTRINSIC_NONE;
   piece->has_code = function->code.count > 0;
-  piece->is_annotated = function->annotations || (compiler->program->unread_annotation.file &&
-                                                  piece->has_code && !function->is_model);
+  const AcslTheory *theory = compiler->program->theory;
+  piece->is_annotated = function->annotations ||
+                        (theory && theory->error.message && piece->has_code && !function->is_model);
+  if (function->annotations)
+    piece->contract = describe_contract(compiler->arena, function->annotations);
   vec_each (call, &function->code)
     piece->calls_pointer |= call->opcode == IR_CALL && call->a.kind != OPERAND_FUNCTION;
   if (allocators_may_be_presumed(compiler->program, function))

@@ -87,15 +87,26 @@ static void judge_subjects(Project *project) {
   if (run->options->reproducer_folder && !project->errors.count) run_reproduce(run);
 }
 
+// The notes of a function are not shown unless the function is.
+static void lift_assumptions(const json_t *function, Report *report) {
+  static const char opening[] = "it assumes ";
+  size_t index;
+  const json_t *note;
+  json_array_foreach (json_object_get(function, "notes"), index, note)
+    if (g_str_has_prefix(json_string_value(note), opening))
+      report_assume(report, json_string_value(note) + strlen(opening));
+}
+
 static void list_assumptions(const Run *run, Report *report) {
+  vec_each (subject, &run->subjects)
+    lift_assumptions(json_object_get(subject->record, "function"), report);
   const ProjectOptions *options = &run->options->project;
   vec_each (allocator, &options->allocators)
     report_assume(report, arena_format(run->arena, "%s does what %s does (surefoot.yml)",
                                        allocator->pattern, allocator->model));
   vec_each (file, &options->contract_files)
     report_assume(report,
-                  arena_format(run->arena,
-                               "%s describes the functions that have no other body (surefoot.yml)",
+                  arena_format(run->arena, "%s is right about what it describes (surefoot.yml)",
                                path_below(run->here, *file)));
   if (run->link.has_chosen)
     report_assume(report,

@@ -162,6 +162,13 @@ const char *slice_obstacle(Arena *arena, const Web *web, const Ints *roots) {
   return find_clash(arena, web, &order);
 }
 
+// A body must meet the contracts that its callers rely on, even those that its own unit lacks.
+static bool adds_contract(const Piece *declared, const Piece *piece) {
+  return declared->object->compilation->holds_contracts ||
+         (piece_is_users(piece) &&
+          !(piece->contract && strstr(piece->contract, declared->contract)));
+}
+
 Objects slice_units(Arena *arena, const Web *web, const Ints *roots) {
   g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL), seen = g_hash_table_new(NULL, NULL);
   Ints order = web_reach(arena, web, roots, places);
@@ -171,8 +178,10 @@ Objects slice_units(Arena *arena, const Web *web, const Ints *roots) {
     if (!piece) continue;
     if (piece_is_users(piece) && g_hash_table_add(seen, piece->object))
       vec_push(arena, &units, piece->object);
-    Object *contracts = piece->entry ? piece->entry->contracts : NULL;
-    if (contracts && g_hash_table_add(seen, contracts)) vec_push(arena, &units, contracts);
+    if (!piece->entry) continue;
+    vec_each (other, &piece->entry->annotated)
+      if (adds_contract(*other, piece) && g_hash_table_add(seen, (*other)->object))
+        vec_push(arena, &units, (*other)->object);
   }
   return units;
 }

@@ -165,7 +165,8 @@ void run_choose_subjects(Run *run, Diagnostics *errors) {
   if (run->subjects.count)
     qsort(run->subjects.items, (size_t)run->subjects.count, sizeof(Subject), compare_subjects);
   const CheckOptions *options = run->options;
-  if (options->names.count || options->files.count || options->project.paths.count)
+  if (options->names.count || options->files.count || options->project.paths.count ||
+      options->project.excluded.count)
     vec_each (subject, &run->subjects) vec_push(run->arena, &run->names, subject->piece->name);
   check_names(&choosing, errors);
   make_keys(run);

@@ -53,7 +53,7 @@ static const char *find_obstacle(const Link *link, const Piece *piece, const Obj
 }
 
 static bool is_annotated(const Piece *piece) {
-  return piece->is_annotated || (piece->entry && piece->entry->contracts);
+  return piece->is_annotated || (piece->entry && piece->entry->annotated.count);
 }
 
 static void expand(Web *web, int index) {
