@@ -10,7 +10,7 @@ static const char *join_clauses(Arena *arena, const Function *function, AcslClau
   const char *all = NULL;
   vec_each (clause, &function->annotations->contract) {
     if (clause->kind != kind) continue;
-    const char *text = sep_clause_text(arena, clause);
+    const char *text = clause->subject;
     all = all ? arena_format(arena, "(%s) && (%s)", all, text) : text;
   }
   return all ? all : "emp";

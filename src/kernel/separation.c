@@ -1,5 +1,7 @@
 #include "kernel/separation.h"
 
+#include "vc/separation/lemma.h"
+
 
 
 static void add_finding(Arena *arena, Judgement *judgement, SepFailure failure) {
@@ -11,7 +13,9 @@ static void judge_lemma(SepTheory *theory, const AcslDefinition *lemma, ProveAxi
                         Judgement *judgement) {
   ProveGoal goal = {
       .formula = sep_theory_statement(theory, lemma), .failure = "", .is_lemma = true};
-  if (prove_goal(theory->logic, theory->solvers, axioms, &goal, NULL))
+  ProveGoal step = {.formula = sep_induction_on_lengths(theory->lists, goal.formula), .failure = ""};
+  if ((step.formula && prove_briefly(theory->logic, theory->solvers, axioms, &step)) ||
+      prove_goal(theory->logic, theory->solvers, axioms, &goal, NULL))
     judgement->verdict = VERDICT_PROVED;
   else
     add_finding(

@@ -33,18 +33,6 @@ SepTheory *sep_theory_new(FoLogic *logic, const Program *program, ProveSolvers *
   return theory;
 }
 
-const char *sep_clause_text(Arena *arena, const AcslClause *clause) {
-  const char *text = clause->text;
-  for (int words = 1 + (clause->kind == CLAUSE_INVARIANT || clause->kind == CLAUSE_VARIANT);
-       words--;) {
-    text += strspn(text, "abcdefghijklmnopqrstuvwxyz");
-    text += *text == ' ';
-  }
-  int length = (int)strlen(text);
-  while (length && strchr("; ", text[length - 1])) length--;
-  return arena_format(arena, "%.*s", length, text);
-}
-
 // The conjunction of the clauses of that kind, of which one at most describes memory.
 static SepFormula translate_clauses(Translator *translator, AcslClauses clauses,
                                     AcslClauseKind kind) {
@@ -64,7 +52,7 @@ static SepFormula translate_clauses(Translator *translator, AcslClauses clauses,
   SepFormula all = sep_formula_of(logic, (SepCase){0});
   vec_each (clause, &clauses) {
     if (clause->kind != kind) continue;
-    translator->text = sep_clause_text(logic->arena, clause);
+    translator->text = clause->subject;
     all = translate_star(translator, clause->formula, all,
                          translate_formula(translator, clause->formula));
   }
@@ -79,7 +67,7 @@ static SepClauses translate_with_variant(Translator *translator, AcslClauses cla
   vec_each (clause, &clauses) {
     if (clause->kind != variant_kind) continue;
     if (made.variant) translate_reject(translator, clause, "there is more than one variant");
-    translator->text = sep_clause_text(translator->logic->arena, clause);
+    translator->text = clause->subject;
     made.variant = translate_as(translator, clause->formula, integer_type);
     made.variant_origin = translate_origin(translator, clause->formula);
   }
@@ -159,7 +147,9 @@ FoTerm *sep_theory_statement(SepTheory *theory, const AcslDefinition *lemma) {
   check_read(theory, theory->program->theory->error);
   Translator translator = {theory, theory->logic, .text = ""};
   FoTerm *statement = translate_as(&translator, lemma->body, boolean_type);
-  if (sep_has_read(statement))
+  // Such a lemma is proved of another model of pointers.
+  bool is_foreign = translator.has_bound_pointer && !annotation_has_collections(theory->program, lemma->body);
+  if (is_foreign || sep_has_read(statement))
     translate_reject(&translator, lemma, "a lemma about lists or maps cannot read memory");
   return statement;
 }

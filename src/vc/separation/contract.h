@@ -57,6 +57,3 @@ FoTerm *sep_theory_statement(SepTheory *theory, const AcslDefinition *lemma);
 
 // The type of the values in a register.
 Scalar sep_register_type(const Program *program, const Function *function, int index);
-
-// The clause without its keywords and its semicolon.
-const char *sep_clause_text(Arena *arena, const AcslClause *clause);

@@ -42,7 +42,7 @@ typedef struct {
   SepStates pending;   // still to be executed
   SepStates rounds;    // back at the loop's head
   SepStates exits;     // outside the loop, or returned
-  FoTerms comparisons; // for each integer test that was passed, what it shows is at least 0
+  FoTerms comparisons; // for each test that was passed, what it shows is at least 0
 } Region;
 
 // Executes until every path has left the region. In a loop, the start is at the head.

@@ -177,3 +177,23 @@ void sep_derive_lemmas(SepProver *prover, SepTheory *theory) {
     }
   }
 }
+
+FoTerm *sep_induction_on_lengths(const FoLists *lists, FoTerm *statement) {
+  FoLogic *logic = lists->logic;
+  FoTerms variables = {0};
+  for (; statement->kind == FO_FORALL; statement = statement->arguments.items[0])
+    vec_each (variable, &statement->bound) vec_push(logic->arena, &variables, *variable);
+  FoTerm *total = NULL;
+  vec_each (variable, &variables) {
+    if (!fo_list_element(lists, (*variable)->sort)) continue;
+    FoTerm *length = fo_list_apply(lists, lists->length, *variable, NULL);
+    total = total ? sep_add(logic, total, length) : length;
+  }
+  if (!total) return NULL;
+  SepBindings smaller = {0};
+  FoTerms others = sep_bind_fresh(logic, &smaller, variables);
+  FoTerm *known = fo_binary(logic, FO_IMPLIES, sep_less(logic, sep_substitute(logic, total, smaller), total),
+                            sep_substitute(logic, statement, smaller));
+  return fo_bind(logic, FO_FORALL, variables,
+                 fo_binary(logic, FO_IMPLIES, fo_bind(logic, FO_FORALL, others, known), statement));
+}

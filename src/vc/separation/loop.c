@@ -1,24 +1,13 @@
 // A loop with an invariant. The memory that the invariant leaves out, the frame, may be used too:
-// it must keep its shape, and keeps each value that no round changes. Bounds of counters are
-// guessed, and a guess that a round breaks is dropped.
-#include "ir/flow.h"
+// it must keep its shape, and keeps each value that no round changes.
+#include "vc/separation/counters.h"
 #include "vc/separation/establish.h"
-#include "vc/separation/infer.h"
-
-enum { MOST_GUESSES = 24 };
 
 // A value that the frame holds.
 typedef struct {
   FoTerm *variable, *first;
   bool is_changed;
 } Slot;
-
-// A sum of registers that may never be negative at the head, and may fall.
-typedef struct {
-  FoTerm *term;
-  bool is_broken;
-  SepMeasure measure;
-} Guess;
 
 typedef struct {
   Quantity quantity;
@@ -35,10 +24,7 @@ typedef struct {
   SepFormula added, wanted; // the frame and the invariant
   SepOrigin frame_origin;
   VEC(Slot) slots;
-  FoTerms counters;  // for each register that the loop sets, its value at the head
-  bool *is_lost;     // for each register, whether a round may leave it without a value
-  int last_outer_id; // of a variable that means the same in all rounds, or is a counter
-  VEC(Guess) guesses;
+  Counters *counters;
   VEC(Kept) kept;
   SepMeasures measures;
   bool is_probing; // quantities are tried one by one, and arithmetic is taken to be safe
@@ -83,75 +69,6 @@ static void take_frame(Cycle *cycle) {
   cycle->added.names = cycle->wanted.names = cycle->clauses.formula.names;
 }
 
-// The term with the state's registers in place of the counters; NULL if one has no value.
-static FoTerm *in_state(const Cycle *cycle, FoTerm *term, const SepState *state) {
-  FoLogic *logic = cycle->executor->prover->logic;
-  SepBindings bindings = {0};
-  for (int i = 0; i < cycle->counters.count; i++) {
-    if (!cycle->counters.items[i] || !fo_mentions(term, cycle->counters.items[i])) continue;
-    if (!state->registers.items[i]) return NULL;
-    sep_bind(logic, &bindings, cycle->counters.items[i], state->registers.items[i]);
-  }
-  return sep_substitute(logic, term, bindings);
-}
-
-static bool is_bounded(const Cycle *cycle, FoTerm *term, const SepState *state) {
-  SepProver *prover = cycle->executor->prover;
-  FoTerm *value = in_state(cycle, term, state);
-  return value && sep_proves(prover, state,
-                   sep_at_most(prover->logic, integer_number(prover->logic, num(0)), value));
-}
-
-static bool is_outer(const Cycle *cycle, const FoTerm *term) {
-  vec_each (argument, &term->arguments)
-    if (!is_outer(cycle, *argument)) return false;
-  return term->kind != FO_VARIABLE || term->id <= cycle->last_outer_id;
-}
-
-static void add_guess(Cycle *cycle, FoTerm *term) {
-  SepProver *prover = cycle->executor->prover;
-  const FoTerm *counter = NULL;
-  vec_each (candidate, &cycle->counters)
-    if (*candidate && fo_mentions(term, *candidate)) counter = *candidate;
-  if (!counter || !cycle->executor->effort.infers || !is_outer(cycle, term) || cycle->guesses.count == MOST_GUESSES) return;
-  vec_each (guess, &cycle->guesses)
-    if (sep_is_same(guess->term, term)) return;
-  const char *reason = arena_format(prover->arena, "%s nears its bound", counter->text);
-  vec_push(prover->arena, &cycle->guesses,
-           {term, !is_bounded(cycle, term, &cycle->entry), {.reason = reason}});
-  cycle->is_stale = true;
-}
-
-static void make_counters(Cycle *cycle) {
-  const Function *function = cycle->activation->function;
-  FoLogic *logic = cycle->executor->prover->logic;
-  int count = function->registers.count;
-  cycle->counters = (FoTerms){arena_array(logic->arena, FoTerm *, count + 1), count, count};
-  cycle->is_lost = arena_array(logic->arena, bool, count + 1);
-  for (int pc = cycle->loop->head; flow_is_in_loop(function, cycle->loop, pc); pc++) {
-    int set = flow_result(&function->code.items[pc]);
-    if (set == NO_REGISTER) continue;
-    cycle->counters.items[set] = sep_fresh(logic, cycle->activation->contract->current.items[set]);
-    cycle->is_lost[set] = !cycle->entry.registers.items[set];
-  }
-  cycle->last_outer_id = logic->last_id;
-  FoTerms progress = {0};
-  const bool *is_live = flow_live_registers(cycle->executor->program, function, cycle->loop->head);
-  for (int i = 0; i < count; i++) {
-    FoTerm *counter = cycle->counters.items[i], *first = cycle->entry.registers.items[i];
-    if (!counter || !first || !is_live[i] ||
-        sep_register_type(cycle->executor->program, function, i).kind >= SCALAR_POINTER)
-      continue;
-    add_guess(cycle, sep_subtract(logic, counter, first));
-    add_guess(cycle, sep_subtract(logic, first, counter));
-    vec_each (other, &progress) {
-      add_guess(cycle, sep_subtract(logic, *other, sep_subtract(logic, counter, first)));
-      add_guess(cycle, sep_subtract(logic, sep_subtract(logic, counter, first), *other));
-    }
-    if (cycle->executor->effort.infers_data) vec_push(logic->arena, &progress, sep_subtract(logic, counter, first));
-  }
-}
-
 static FoTerm *is_kept_in(FoLogic *logic, const Kept *kept, const SepOutcome *outcome) {
   return fo_bind(logic, FO_FORALL, kept->quantity.bound,
                  sep_equal(logic, sep_substitute(logic, kept->quantity.term, outcome->bindings), kept->first));
@@ -162,18 +79,7 @@ static SepOutcomes enter_head(Cycle *cycle) {
   SepProver *prover = executor->prover;
   FoLogic *logic = prover->logic;
   SepState head = cycle->entry;
-  for (int i = 0; i < cycle->counters.count; i++) {
-    FoTerm *counter = cycle->counters.items[i];
-    if (!counter) continue;
-    register_set(executor, &head, i, cycle->is_lost[i] ? NULL : counter);
-    Scalar type = sep_register_type(executor->program, cycle->activation->function, i);
-    if (!cycle->is_lost[i]) sep_assume(prover, &head, sep_in_range(logic, type, counter));
-  }
-  vec_each (guess, &cycle->guesses) {
-    guess->measure.is_broken = cycle->clauses.variant != NULL;
-    if (!guess->is_broken)
-      sep_assume(prover, &head, sep_at_most(logic, integer_number(logic, num(0)), guess->term));
-  }
+  counters_enter(cycle->counters, &head);
   SepUse use =
       use_in_state(executor, cycle->activation, &head, &cycle->added, cycle->loop->position);
   vec_each (slot, &cycle->slots)
@@ -183,24 +89,6 @@ static SepOutcomes enter_head(Cycle *cycle) {
     vec_each (kept, &cycle->kept)
       if (!kept->is_broken && !cycle->is_probing) sep_assume(prover, &outcome->state, is_kept_in(logic, kept, outcome));
   return heads;
-}
-
-static void check_registers(Cycle *cycle, const SepState *head, const SepState *round) {
-  bool is_regular = round->locals.count == head->locals.count;
-  for (int i = 0; is_regular && i < head->locals.count; i++)
-    is_regular = round->locals.items[i] == head->locals.items[i];
-  for (int i = 0; i < cycle->counters.count; i++) {
-    if (!cycle->counters.items[i])
-      is_regular &= round->registers.items[i] == head->registers.items[i];
-    else if (!round->registers.items[i] && !cycle->is_lost[i])
-      cycle->is_lost[i] = cycle->is_stale = true;
-  }
-  if (!is_regular)
-    executor_fault(cycle->executor, round, PROPERTY_CONTRACTS, cycle->loop->position,
-                   "a jump into or out of this loop is not supported under a heap contract");
-  vec_each (guess, &cycle->guesses)
-    if (!guess->is_broken && !is_bounded(cycle, guess->term, round))
-      guess->is_broken = cycle->is_stale = true;
 }
 
 static SepOutcomes close_round(Cycle *cycle, SepState round) {
@@ -245,9 +133,7 @@ static void check_measures(Cycle *cycle, const SepOutcome *head, const SepOutcom
     sep_measure_check(prover, &end->state, measure,
                       sep_measure_value(prover, measure, invariant, head),
                       sep_measure_value(prover, measure, invariant, end));
-  vec_each (guess, &cycle->guesses)
-    sep_measure_check(prover, &end->state, &guess->measure, guess->term,
-                      in_state(cycle, guess->term, &end->state));
+  if (!cycle->clauses.variant) counters_measure(cycle->counters, &end->state);
 }
 
 // Runs one round from the head in each of its cases, or stops when the head turns out to be wrong.
@@ -260,8 +146,7 @@ static SepStates go_round(Cycle *cycle) {
   vec_each (head, &heads) {
     Region region = {executor, cycle->activation, .loop = cycle->loop};
     region_run(&region, head->state);
-    vec_each (round, &region.rounds) check_registers(cycle, &head->state, round);
-    vec_each (term, &region.comparisons) add_guess(cycle, *term);
+    cycle->is_stale = !counters_check(cycle->counters, &head->state, &region);
     vec_each (round, &region.rounds) {
       SepOutcomes ends = cycle->is_stale ? (SepOutcomes){0} : close_round(cycle, *round);
       vec_each (end, &ends) check_values(cycle, head, end);
@@ -280,8 +165,7 @@ static void conclude(const Cycle *cycle) {
   Executor *executor = cycle->executor;
   const Function *function = cycle->activation->function;
   const char *reason = sep_measures_reason(cycle->measures);
-  vec_each (guess, &cycle->guesses)
-    if (!reason && !guess->measure.is_broken) reason = guess->measure.reason;
+  if (!reason && !cycle->clauses.variant) reason = counters_reason(cycle->counters);
   if (reason && cycle->activation == executor->root)
     executor->loops[cycle->loop - function->loops.items].reason = reason;
   if (reason) return;
@@ -330,7 +214,7 @@ static SepStates run_with(const LoopEntry *start, SepClauses clauses, const char
     vec_each (quantity, &quantities)
       vec_push(prover->arena, &cycle.kept, {*quantity, .first = sep_substitute(prover->logic, quantity->term, entry->bindings)});
     take_frame(&cycle);
-    make_counters(&cycle);
+    cycle.counters = counters_new((LoopEntry){executor, start->activation, loop, &entry->state});
     if (cycle.kept.count) probe(&cycle);
     do own = go_round(&cycle);
     while (cycle.is_stale);

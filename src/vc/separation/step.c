@@ -110,7 +110,7 @@ static FoTerm *comparison(Region *region, const SepState *state, const Instructi
 static void note_comparison(Region *region, const SepState *state, const Instruction *branch,
                             FoTerm *a, FoTerm *b, bool holds) {
   FoLogic *logic = region->executor->prover->logic;
-  if (!region->loop || branch->a.type.kind == SCALAR_POINTER) return;
+  if (!region->loop) return;
   FoTerm *gap = sep_sum_term(logic, sep_difference(logic, state->aliases, b, a));
   bool is_ordered = branch->relation >= RELATION_LT;
   int slack = is_ordered && holds == (branch->relation == RELATION_LE);

@@ -23,6 +23,7 @@ typedef struct {
   bool has_result;
   bool is_old;
   bool is_pure_definition;
+  bool has_bound_pointer; // a quantifier has ranged over pointers
   Scope bound;
   Scope names;      // the logical variables that heap formulas have introduced
   const char *text; // of the clause

@@ -49,6 +49,7 @@ FoTerms translate_binders(Translator *translator, const Acsl *quantifier, FoTerm
   *in_range = logic->truth;
   vec_each (binder, &quantifier->binders) {
     vec_push(logic->arena, &variables, translate_bind(translator, *binder, quantifier->position));
+    translator->has_bound_pointer |= type_is_pointer(binder->type);
     if (!has_bounded_elements(&binder->type)) continue;
     if (!binder->type.layout)
       translate_reject(translator, quantifier,
