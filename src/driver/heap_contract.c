@@ -16,26 +16,6 @@ static const char *join_clauses(Arena *arena, const Function *function, AcslClau
   return all ? all : "emp";
 }
 
-static bool is_collection(AcslType type) { return type.argument; }
-
-static bool has_collections(const AcslDefinitions *definitions, const Acsl *term) {
-  if (!term) return false;
-  bool has = term->kind == ACSL_LIST || (term->kind == ACSL_CALL && !strcmp(term->text, "\\Cons"));
-  vec_each (binder, &term->binders) has |= is_collection(binder->type);
-  vec_each (part, &term->parts) has = has || has_collections(definitions, *part);
-  vec_each (definition, definitions) {
-    if (has || term->kind != ACSL_CALL || strcmp(definition->name, term->text) != 0) continue;
-    has = is_collection(definition->result);
-    vec_each (parameter, &definition->parameters) has |= is_collection(parameter->type);
-  }
-  return has;
-}
-
-bool heap_contract_is_lemma(const Program *program, const Function *function) {
-  const AcslDefinition *lemma = function->annotations ? function->annotations->lemma : NULL;
-  return lemma && has_collections(&program->theory->definitions, lemma->body);
-}
-
 // NULL if it cannot be translated; the proof then says why.
 static const SepContract *translate(SepTheory *theory, const Function *function) {
   if (setjmp(theory->rejection->exit)) return NULL;
@@ -70,8 +50,9 @@ static Judgement decide(SeparationTask task) {
 
 bool heap_contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
                          const Function *function, bool is_whole_program, Judgement *judgement) {
-  (void)is_whole_program;
-  if (!heap_contract_is_lemma(program, function) && !annotation_uses_heap(program, function))
+  Properties about_annotations = 1U << PROPERTY_CONTRACTS | 1U << PROPERTY_ASSERTIONS;
+  if (!annotation_uses_heap(program, function) ||
+      (is_whole_program && !(options->question.properties & about_annotations)))
     return false;
   Diagnostics errors = {0};
   ProveSolvers *solvers = prove_solvers_open(arena, options->drivers, NULL, &errors);

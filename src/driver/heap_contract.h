@@ -4,9 +4,7 @@
 #include "driver/check.h"
 #include "kernel/verdict.h"
 
-// Whether the function stands for a lemma about lists, sets or maps.
-bool heap_contract_is_lemma(const Program *program, const Function *function);
-
-// False, with no judgement, unless the function is such a lemma or its annotations use the heap.
+// False, with no judgement, if the function is none of those, or is a whole program of which no
+// annotation is asked about.
 bool heap_contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
                          const Function *function, bool is_whole_program, Judgement *judgement);

@@ -62,6 +62,13 @@ static SepAddresses find_freeable(Arena *arena, const Image *heap, const SepAddr
   return freeable;
 }
 
+// That of the postcondition with this text, or with none of the first.
+static Position clause_position(const Function *function, const char *text) {
+  vec_each (clause, &function->annotations->contract)
+    if (clause->kind == CLAUSE_ENSURES && (!text || clause->subject == text)) return clause->position;
+  return function->annotations->contract.items->position;
+}
+
 static bool check_postcondition(SepHeap heap, const SepContract *contract, const Function *function,
                                 Properties properties, Finding *finding) {
   FoLogic *logic = heap.world.logic;
@@ -75,13 +82,13 @@ static bool check_postcondition(SepHeap heap, const SepContract *contract, const
     if (function->result && function->result->scalar.kind != SCALAR_POINTER)
       values = values_text(heap.world, fo_terms(logic, contract->result), values);
     *finding = (Finding){
-        PROPERTY_CONTRACTS, answer.origin->position,
+        PROPERTY_CONTRACTS, clause_position(function, answer.origin->text),
         arena_format(logic->arena, "the postcondition '%s' is false", answer.origin->text),
         .detail = values};
     return true;
   }
   heap.coverage = SEP_ALL_BLOCKS;
-  *finding = (Finding){PROPERTY_LEAKS, function->position,
+  *finding = (Finding){PROPERTY_LEAKS, clause_position(function, NULL),
                        .message = "a block is neither freed nor described by the postcondition"};
   return answer.truth == TRUTH_YES && properties_have(properties, PROPERTY_LEAKS) &&
          sep_holds(&heap, &contract->post).truth == TRUTH_NO;

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 HERE = Path(__file__).parent
 EXAMPLES = sorted((HERE.parent.parent / "examples" / "contracts").glob("*.c"))
-CASES = [HERE / "cases" / name for name in ("segments.c", "structures.c", "memory.c", "loops.c")]
+CASES = sorted((HERE / "cases").glob("*.c"))
 
 # A contract, and the definition after it.
 FUNCTION = re.compile(

@@ -70,7 +70,8 @@ void speaks_of_what_is_beyond(int *a, size_t n) {}
 
 /*@ requires a |-> int[n] && n > 0;
     ensures a |-> int[n] * (\result == \null ||
-            \result |-> heap int[n] && \forall integer k; 0 <= k < n ==> \result[k] == \old(a[k])); */
+            \result |-> heap int[n] &&
+            \forall integer k; 0 <= k < n ==> \result[k] == \old(a[k])); */
 // proved
 int *duplicate(const int *a, size_t n) {
   int *copy = malloc(n * sizeof *copy);
