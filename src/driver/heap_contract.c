@@ -1,20 +1,10 @@
 #include "driver/heap_contract.h"
 
 #include "bugs/heap_search.h"
+#include "driver/contract_text.h"
 #include "kernel/separation.h"
-#include "report/describe.h"
 
 enum { FEW_INPUTS = 40, SMALL_INPUT = 3, MANY_INPUTS = 1500, LARGE_INPUT = 6 };
-
-static const char *join_clauses(Arena *arena, const Function *function, AcslClauseKind kind) {
-  const char *all = NULL;
-  vec_each (clause, &function->annotations->contract) {
-    if (clause->kind != kind) continue;
-    const char *text = clause->subject;
-    all = all ? arena_format(arena, "(%s) && (%s)", all, text) : text;
-  }
-  return all ? all : "emp";
-}
 
 // NULL if it cannot be translated; the proof then says why.
 static const SepContract *translate(SepTheory *theory, const Function *function) {
@@ -23,14 +13,14 @@ static const SepContract *translate(SepTheory *theory, const Function *function)
 }
 
 // The cheap before the dear: a few inputs, short proofs, many inputs, long proofs.
-static Judgement decide(SeparationTask task) {
+static Judgement decide(SeparationTask task, SepReport *report) {
   Rejection rejection = {.arena = task.arena};
   SepTheory *theory =
       sep_theory_new(fo_logic_new(task.arena), task.program, task.solvers, &rejection);
   const SepContract *contract =
       annotation_has_contract(task.function) ? translate(theory, task.function) : NULL;
   Judgement judgement = {0};
-  bool could_try_harder = true;
+
   for (int round = 0; round < 2 && judgement.verdict == VERDICT_UNKNOWN; round++) {
     HeapSearch search = heap_search(theory, contract, task.function, task.options.properties,
                                     !contract ? 0
@@ -39,11 +29,11 @@ static Judgement decide(SeparationTask task) {
                                     round ? LARGE_INPUT : SMALL_INPUT);
     if (search.judgement.verdict == VERDICT_REFUTED) {
       search.judgement.findings.items[0].input =
-          describe_input(task.arena, task.program, search.judgement.counterexample);
+          contract_describe_input(task.arena, task.program, search.judgement.counterexample);
       return search.judgement;
     }
     task.options.tries_hard = round;
-    if (could_try_harder) judgement = separation_judge(&task, &could_try_harder);
+    if (!round || report->could_try_harder) judgement = separation_judge(&task, report);
   }
   return judgement;
 }
@@ -54,20 +44,25 @@ bool heap_contract_judge(Arena *arena, const CheckOptions *options, const Progra
   if (!annotation_uses_heap(program, function) ||
       (is_whole_program && !(options->question.properties & about_annotations)))
     return false;
+  // The executor's own questions need Z3 in this process, whichever provers were chosen.
+  Strings drivers = {0};
+  if (options->drivers.count) vec_push(arena, &drivers, "z3");
+  vec_each (name, &options->drivers) vec_push(arena, &drivers, *name);
   Diagnostics errors = {0};
-  ProveSolvers *solvers = prove_solvers_open(arena, options->drivers, NULL, &errors);
+  ProveSolvers *solvers = prove_solvers_open(arena, drivers, NULL, &errors);
   const char *reason = solvers ? prove_begin(solvers, function->position.file, function->name)
                                : errors.items[0].message;
+  SepOptions effort = {options->question.properties, .infers = !options->infers_nothing};
+  SepReport report = {0};
   *judgement = (Judgement){.function = function};
   if (reason)
     vec_push(arena, &judgement->findings,
              {PROPERTY_CONTRACTS, function->position, .message = reason});
-  else
-    *judgement = decide(
-        (SeparationTask){arena, program, function, solvers, {options->question.properties, !options->infers_nothing, false}});
-  if (judgement->verdict == VERDICT_PROVED && annotation_has_contract(function)) {
-    judgement->precondition = join_clauses(arena, function, CLAUSE_REQUIRES);
-    judgement->postcondition = join_clauses(arena, function, CLAUSE_ENSURES);
+  else *judgement = decide((SeparationTask){arena, program, function, solvers, effort}, &report);
+  if (judgement->verdict == VERDICT_PROVED) {
+    if (annotation_has_contract(function)) contract_show(arena, judgement);
+    contract_list_assumptions(arena, options, program, report.callees.items, report.callees.count,
+                              judgement);
   }
   if (!solvers) return true;
   prove_end(solvers);

@@ -3,13 +3,12 @@
 #include "ir/annotation.h"
 #include "ir/flow.h"
 #include "kernel/judge.h"
-#include "vc/separation/contract.h"
 
 static const char *written_text(Arena *arena, const Function *function, AcslClauseKind kind) {
   const char *all = NULL;
   vec_each (clause, &function->annotations->contract) {
     if (clause->kind != kind) continue;
-    const char *text = sep_clause_text(arena, clause);
+    const char *text = clause->subject;
     all =
         all ? arena_format(arena, clause->behavior ? "%s || %s" : "(%s) && (%s)", all, text) : text;
   }

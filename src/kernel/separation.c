@@ -2,7 +2,7 @@
 
 #include "vc/separation/lemma.h"
 
-
+#include <assert.h>
 
 static void add_finding(Arena *arena, Judgement *judgement, SepFailure failure) {
   vec_push(arena, &judgement->findings,
@@ -13,7 +13,8 @@ static void judge_lemma(SepTheory *theory, const AcslDefinition *lemma, ProveAxi
                         Judgement *judgement) {
   ProveGoal goal = {
       .formula = sep_theory_statement(theory, lemma), .failure = "", .is_lemma = true};
-  ProveGoal step = {.formula = sep_induction_on_lengths(theory->lists, goal.formula), .failure = ""};
+  ProveGoal step = {.formula = sep_induction_on_lengths(theory->lists, goal.formula),
+                    .failure = ""};
   if ((step.formula && prove_briefly(theory->logic, theory->solvers, axioms, &step)) ||
       prove_goal(theory->logic, theory->solvers, axioms, &goal, NULL))
     judgement->verdict = VERDICT_PROVED;
@@ -33,46 +34,36 @@ static void take_report(Arena *arena, const SepReport *report, Judgement *judgem
   for (int i = 0; i < judgement->loops.count; i++) {
     judgement->loops.items[i].verdict = VERDICT_PROVED;
     judgement->loops.items[i].reason = report->loops[i].reason;
- judgement->loops.items[i].invariant = report->loops[i].invariant;
+    judgement->loops.items[i].invariant = report->loops[i].invariant;
   }
   if (report->is_vacuous)
     vec_push(arena, &judgement->notes, "its precondition contradicts itself or the axioms");
-  vec_each (callee, &report->callees)
-    if (!(*callee)->code.count)
-      vec_push(arena, &judgement->notes,
-               arena_format(arena, "assumes the contract of '%s'", (*callee)->name));
 }
 
-static void judge(SepTheory *theory, SepOptions options, bool *could_try_harder,
-                  Judgement *judgement) {
-  Arena *arena = theory->logic->arena;
+static void judge(SepTheory *theory, SepOptions options, SepReport *report, Judgement *judgement) {
   const Function *function = judgement->function;
   const AcslDefinition *lemma = function->annotations ? function->annotations->lemma : NULL;
-  Strings assumed = {0};
-  ProveAxioms axioms = sep_theory_axioms(theory, lemma, &assumed);
+  ProveAxioms axioms = sep_theory_axioms(theory, lemma);
   if (lemma) {
+    assert(lemma == function->annotations->last_lemma);
     judge_lemma(theory, lemma, axioms, judgement);
   } else {
-    SepReport report = sep_verify(theory, axioms, function, options);
-    *could_try_harder = report.could_try_harder;
-    take_report(arena, &report, judgement);
+    *report = sep_verify(theory, axioms, function, options);
+    take_report(theory->logic->arena, report, judgement);
   }
-  for (int i = 0; i < assumed.count && judgement->verdict == VERDICT_PROVED; i++)
-    vec_push(arena, &judgement->notes,
-             arena_format(arena, "assumes the axiom '%s'", assumed.items[i]));
 }
 
-Judgement separation_judge(const SeparationTask *task, bool *could_try_harder) {
+Judgement separation_judge(const SeparationTask *task, SepReport *report) {
   Arena *arena = task->arena;
   Judgement *judgement = arena_one(arena, Judgement);
   judgement->function = task->function;
   vec_each (loop, &task->function->loops)
     vec_push(arena, &judgement->loops, (LoopVerdict){.position = loop->position});
-  *could_try_harder = false;
+  *report = (SepReport){0};
   Rejection *rejection = arena_copy(arena, &(Rejection){.arena = arena}, sizeof *rejection);
   if (!setjmp(rejection->exit))
     judge(sep_theory_new(fo_logic_new(arena), task->program, task->solvers, rejection),
-          task->options, could_try_harder, judgement);
+          task->options, report, judgement);
   else
     add_finding(arena, judgement,
                 (SepFailure){PROPERTY_CONTRACTS, rejection->error.position,

@@ -13,6 +13,5 @@ typedef struct {
 } SeparationTask;
 
 // Proved if symbolic execution meets the function's contract, or if the lemma that it stands for
-// follows. A failure is no counterexample, so it leaves the function unknown; `could_try_harder`
-// then tells whether the slow attempts may help.
-Judgement separation_judge(const SeparationTask *task, bool *could_try_harder);
+// follows. A failure is no counterexample, so it leaves the function unknown. Also sets the report.
+Judgement separation_judge(const SeparationTask *task, SepReport *report);

@@ -9,13 +9,15 @@
 enum { INPUTS = 400, LARGEST_INPUT = 5 };
 
 static bool judge(SeparationTask task) {
-  Rejection *rejection = arena_copy(task.arena, &(Rejection){.arena = task.arena}, sizeof *rejection);
+  Rejection *rejection =
+      arena_copy(task.arena, &(Rejection){.arena = task.arena}, sizeof *rejection);
   if (setjmp(rejection->exit)) return false;
-  SepTheory *theory = sep_theory_new(fo_logic_new(task.arena), task.program, task.solvers, rejection);
+  SepTheory *theory =
+      sep_theory_new(fo_logic_new(task.arena), task.program, task.solvers, rejection);
   HeapSearch search = heap_search(theory, sep_contract_of(theory, task.function), task.function,
                                   PROPERTIES_ALL, INPUTS, LARGEST_INPUT);
-  bool could_try_harder;
-  Judgement proof = separation_judge(&task, &could_try_harder);
+  SepReport report;
+  Judgement proof = separation_judge(&task, &report);
   printf("%s %s %d\n", search.judgement.verdict == VERDICT_REFUTED ? "refuted" : "unrefuted",
          proof.verdict == VERDICT_PROVED ? "proved" : "unproved", search.admitted);
   return true;
@@ -37,7 +39,8 @@ int main(int argc, char **argv) {
   for (int i = 0; program && program->theory && i < program->functions.count; i++) {
     const Function *function = program->functions.items[i];
     if (strcmp(function->name, argv[2]) != 0 || prove_begin(solvers, argv[1], argv[2])) continue;
-    is_judged = judge((SeparationTask){arena, program, function, solvers, {PROPERTIES_ALL, true, false}});
+    is_judged =
+        judge((SeparationTask){arena, program, function, solvers, {PROPERTIES_ALL, true, false}});
     prove_end(solvers);
   }
   prove_solvers_close(solvers, &errors);

@@ -28,15 +28,21 @@ static void check_recursion(Executor *executor, const Function *callee, const Se
   }
 }
 
-static bool is_described(const SepFormula *formula, const FoTerm *global) {
-  bool is_in_all = true;
+// Whether each case has all the bytes of the global.
+static bool is_described(const Executor *executor, const SepFormula *formula, int global) {
+  FoLogic *logic = executor->prover->logic;
   vec_each (rule, &formula->cases) {
-    bool is_in_this = false;
-    vec_each (atom, &rule->atoms)
-      is_in_this |= (*atom)->kind <= SEP_ARRAY && fo_mentions(sep_atom_root(*atom), global);
-    is_in_all &= is_in_this;
+    Num rest = num(executor->program->globals.items[global].size), size;
+    vec_each (atom, &rule->atoms) {
+      if ((*atom)->kind > SEP_ARRAY || !integer_is_number(sep_atom_size(logic, *atom), &size))
+        continue;
+      SepSum offset = sep_difference(logic, NULL, sep_atom_root(*atom),
+                                     executor->theory->globals.items[global]);
+      if (!offset.summands.count) rest = num_subtract(rest, size);
+    }
+    if (!num_is(rest, 0)) return false;
   }
-  return is_in_all;
+  return true;
 }
 
 // A function may use the globals that it names, and the caller may think that it owns one.
@@ -49,7 +55,7 @@ static void check_callee(Executor *executor, const SepState *state, const Functi
   vec_each (index, &flow_reach(executor->program, callee)->globals) {
     const Global *global = &executor->program->globals.items[*index];
     if (!global->is_constant && callee != executor->root->function &&
-        !is_described(&contract->pre.formula, executor->theory->globals.items[*index]))
+        !is_described(executor, &contract->pre.formula, *index))
       executor_fault(executor, state, PROPERTY_CONTRACTS, position,
                      "'%s' may use '%s', which its precondition does not describe", callee->name,
                      global->name);

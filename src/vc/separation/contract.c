@@ -148,7 +148,8 @@ FoTerm *sep_theory_statement(SepTheory *theory, const AcslDefinition *lemma) {
   Translator translator = {theory, theory->logic, .text = ""};
   FoTerm *statement = translate_as(&translator, lemma->body, boolean_type);
   // Such a lemma is proved of another model of pointers.
-  bool is_foreign = translator.has_bound_pointer && !annotation_has_collections(theory->program, lemma->body);
+  bool is_foreign =
+      translator.has_bound_pointer && !annotation_has_collections(theory->program, lemma->body);
   if (is_foreign || sep_has_read(statement))
     translate_reject(&translator, lemma, "a lemma about lists or maps cannot read memory");
   return statement;
@@ -167,7 +168,7 @@ static FoTerm *try_statement(SepTheory *theory, const AcslDefinition *lemma) {
   return statement;
 }
 
-ProveAxioms sep_theory_axioms(SepTheory *theory, const AcslDefinition *end, Strings *assumed) {
+ProveAxioms sep_theory_axioms(SepTheory *theory, const AcslDefinition *end) {
   Arena *arena = theory->logic->arena;
   ProveAxioms axioms = theory->standard;
   vec_unshare(arena, &axioms);
@@ -178,7 +179,6 @@ ProveAxioms sep_theory_axioms(SepTheory *theory, const AcslDefinition *end, Stri
         is_axiom || definition->kind == DEFINITION_LEMMA ? try_statement(theory, definition) : NULL;
     if (!statement) continue;
     vec_push(arena, &axioms, prove_axiom(theory->logic, statement, (FoSorts){0}, PROVE_IF_ANY));
-    if (is_axiom) vec_push(arena, assumed, definition->name);
   }
   return axioms;
 }

@@ -49,8 +49,8 @@ SepTheory *sep_theory_new(FoLogic *logic, const Program *program, ProveSolvers *
 const SepContract *sep_contract_of(SepTheory *theory, const Function *function);
 
 // The lemmas of lists, and the program's axioms and lemmas that come before `end` (all, if that is
-// NULL) and can be translated. The program's axioms among them are added to `assumed`.
-ProveAxioms sep_theory_axioms(SepTheory *theory, const AcslDefinition *end, Strings *assumed);
+// NULL) and can be translated.
+ProveAxioms sep_theory_axioms(SepTheory *theory, const AcslDefinition *end);
 
 // What a lemma says.
 FoTerm *sep_theory_statement(SepTheory *theory, const AcslDefinition *lemma);

@@ -36,7 +36,7 @@ int swap_locals(void) {
 }
 
 //@ ensures \true;
-// unknown contracts: of 'swap' is not established
+// unknown contracts: precondition
 void swap_with_itself(void) {
   int a = 1;
   swap(&a, &a);
@@ -171,7 +171,7 @@ int counter;
 void count(void) { counter++; }
 
 //@ ensures emp;
-// unknown memory: owns no such memory
+// proved
 void counts_in_secret(void) { counter = 0; }
 
 /*@ requires &counter |-> 1;
@@ -191,7 +191,8 @@ int local_array(void) {
     ensures p |-> v; */
 // refuted termination: never ends
 void waits(const int *p) {
-  while (*p) {}
+  while (*p) {
+  }
 }
 
 /*@ requires p |-> v;
@@ -199,7 +200,8 @@ void waits(const int *p) {
     ensures p |-> 0; */
 // proved
 void may_wait(const int *p) {
-  while (*p) {}
+  while (*p) {
+  }
 }
 
 /*@ requires p |-> v && v >= 0;
