@@ -172,6 +172,18 @@ class Programs(ProjectTest):
         self.assertEqual(verdicts, ["t0.c main refuted", "t1.c main proved"])
         self.assertIn("'hook', which several files define", self.reason("run"))
 
+    def test_one_programs_callback_does_not_replace_the_default_in_another(self) -> None:
+        runner = "__attribute__((weak)) int hook(void) { return 0; }\n"
+        self.project(
+            {
+                "lib.c": runner + "int run(void) { return hook(); }\n",
+                "own.c": program("int run(void);\nint hook(void) { return 1; }", "run()"),
+                "plain.c": program("int run(void);", "run()"),
+            }
+        )
+        verdicts = self.verdicts(REFUTED, "--function", "main")
+        self.assertEqual(verdicts, ["own.c main proved", "plain.c main refuted"])
+
     def test_the_nearest_definition_is_chosen_and_the_report_says_so(self) -> None:
         files = {}
         for n in (0, 1):
@@ -202,6 +214,14 @@ class Programs(ProjectTest):
         self.project({"lib.c": length, "a.c": program(own, "length()"), "b.c": plain})
         verdicts = self.verdicts(UNKNOWN, "--function", "main")
         self.assertEqual(verdicts, ["a.c main unknown", "b.c main proved"])
+
+    def test_models_do_not_call_the_replacement_of_another_program(self) -> None:
+        header = "#include <stdlib.h>\n"
+        failing = header + "void *malloc(size_t size) { return NULL; }"
+        self.project(
+            {"a.c": program(failing, "!calloc(1, 1)"), "b.c": program(header, "!calloc(1, 1)")}
+        )
+        self.assertEqual(self.verdicts(REFUTED, "b.c"), ["b.c main refuted"])
 
 
 if __name__ == "__main__":

@@ -66,13 +66,16 @@ static void add_object(Link *link, Object *object) {
 }
 
 static void find_view(Link *link, Object *object) {
-  object->has_own_view = false;
+  object->view = NULL;
   object->overrides = (Strings){0};
   if (!object->has_main || link->main_count == 1) return;
+  object->view = link->plain_view;
   vec_each (piece, &object->pieces) {
-    if (!piece->entry || !piece_is_users(piece) || g_str_equal(piece->name, "main")) continue;
-    object->has_own_view |= piece->entry->definitions.count > 1 || piece->entry->is_assumed;
-    if (piece->entry->is_assumed) vec_push(link->arena, &object->overrides, piece->name);
+    const Name *name = piece->entry;
+    if (!name || !piece_is_users(piece) || g_str_equal(piece->name, "main")) continue;
+    if (name->definitions.count > 1 || name->is_assumed || name->declared[0] || name->library)
+      object->view = object;
+    if (name->is_assumed) vec_push(link->arena, &object->overrides, piece->name);
   }
 }
 
@@ -94,6 +97,7 @@ static void add_allocators(Link *link, Object *object) {
 
 void link_objects(Arena *arena, const Objects *objects, Link *link) {
   *link = (Link){.arena = arena,
+                 .plain_view = arena_one(arena, Object),
                  .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                  .records = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                  .shared = g_hash_table_new(digest_hash, digest_equal)};
@@ -162,7 +166,9 @@ static Piece *nearest(const Choice *choice, bool takes_mains) {
   vec_each (each, &choice->name->definitions) {
     const Object *object = (*each)->object;
     if (!is_candidate(choice, *each) || (object->has_main && !takes_mains)) continue;
-    int common = from ? common_folders(from->compilation->output, object->compilation->output) : 0;
+    int common = from && from->compilation
+                     ? common_folders(from->compilation->output, object->compilation->output)
+                     : 0;
     if (common >= most) best = common > most ? *each : NULL;
     most = MAX(most, common);
   }
@@ -246,7 +252,11 @@ static bool agrees(const Piece *used, const Piece *defined) {
 static Piece *link_undefined(Link *link, Piece *piece, const char **obstacle) {
   const Name *name = piece->entry;
   if (piece->takes_pack && piece->has_code) return share(link, piece);
-  Piece *found = name->library ? name->library : name->declared[piece->is_intrinsic];
+  // A model may have been lowered in the unit of another program, which replaces what it calls.
+  bool is_foreign = piece_is_users(piece);
+  Piece *found = name->library ? name->library : name->declared[piece->is_intrinsic || is_foreign];
+  if (!found && is_foreign)
+    *obstacle = arena_format(link->arena, "'%s', which only some programs replace,", piece->name);
   if (!found || found->kind != piece->kind) return piece;
   if (found->kind == PIECE_GLOBAL && found->strength == STRENGTH_ELSEWHERE && !found->size)
     *obstacle = arena_format(link->arena, "'%s', whose size is not known", piece->name);

@@ -2,9 +2,8 @@
 //
 // A compilation database does not say which units go into which program. So a unit with a `main` is
 // taken to be linked with no other such unit, and a name that still has several definitions means
-// the one whose object file is nearest. Where a program's choices differ from those of the rest,
-// the unit with its `main` is a view, and all that its functions reach is linked anew under that
-// view.
+// the one whose object file is nearest. Where several units have a `main`, each is a view, under
+// which all that its functions reach is linked anew.
 #pragma once
 
 #include "driver/project/object.h"
@@ -25,6 +24,7 @@ typedef struct {
   GHashTable *names, *records; // both by target and name
   GHashTable *shared;          // pieces by identity
   int main_count;
+  const Object *plain_view;    // an empty unit: the view of each `main` whose unit no other calls
   bool has_common_constructor; // in a unit with no `main`
   Pieces at_exits;             // one for each target that has one
   Pieces allocators;           // of each type, the simplest whose address is taken

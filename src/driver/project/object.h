@@ -68,8 +68,8 @@ struct Object {
   VEC(Piece) pieces;
 
   const Compilation *compilation;
-  bool has_own_view; // see link.h
-  Strings overrides; // of a unit with its own view: names that it defines and others assumed
+  const Object *view; // that its functions are judged under; see link.h. May be NULL
+  Strings overrides;  // of a unit with its own view: names that it defines and others assumed
 };
 
 // Writes or reads all that comes before `compilation`, but for what the link sets in pieces.

@@ -37,7 +37,7 @@ static bool is_first_copy(Choosing *choosing, const Piece *piece, Position posit
 
 static void consider(Choosing *choosing, Piece *piece) {
   Run *run = choosing->run;
-  const Object *object = piece->object, *view = object->has_own_view ? object : NULL;
+  const Object *object = piece->object, *view = object->view;
   const Strings *names = &run->options->names;
   if ((!piece->is_listed && !piece->is_in_header) ||
       (names->count && !has_text(names, piece->name)))
