@@ -59,29 +59,6 @@ static CUnit *generate(const Job *job) {
   }
 }
 
-static void describe(const Job *job, const CUnit *unit, Judgement *judgement) {
-  Arena *arena = job->arena;
-  const Function *function = job->task.function;
-  if (judgement->verdict == VERDICT_UNKNOWN)
-    vec_each (item, &job->theory->items)
-      if (item->pending && !unit->error.message)
-        vec_push(
-            arena, &judgement->findings,
-            (Finding){PROPERTY_CONTRACTS, item->source->position,
-                      .message = arena_format(
-                          arena,
-                          "the definition of '%s' was not used, since its recursion may not end",
-                          item->source->name)});
-  if (judgement->verdict != VERDICT_PROVED) return;
-  vec_each (text, &unit->assumed) contract_assume(arena, judgement, *text);
-  contract_list_assumptions(arena, job->options, job->program, unit->contracts.items,
-                            unit->contracts.count, judgement);
-  if (annotation_has_contract(function)) contract_show(arena, judgement);
-  if (unit->start &&
-      prove_is_contradictory(job->theory->logic, job->solvers, unit->axioms, unit->start))
-    vec_push(arena, &judgement->notes, "its precondition contradicts itself or the axioms");
-}
-
 // With no contract, an input that breaks a function may be one that its callers never give.
 static bool may_be_refuted(const Job *job) {
   const Function *function = job->task.function;
@@ -89,6 +66,38 @@ static bool may_be_refuted(const Job *job) {
   vec_each (index, &flow_reach(job->program, function)->globals)
     if (!job->program->globals.items[*index].is_constant) return false;
   return !function->parameter_count;
+}
+
+static void list_assumptions(const Job *job, const CUnit *unit, Judgement *judgement) {
+  vec_each (text, &unit->assumed) contract_assume(job->arena, judgement, *text);
+  contract_list_assumptions(job->arena, job->options, job->program, unit->contracts.items,
+                            unit->contracts.count, judgement);
+}
+
+static void describe_proof(const Job *job, const CUnit *unit, Judgement *judgement) {
+  list_assumptions(job, unit, judgement);
+  if (annotation_has_contract(job->task.function)) contract_show(job->arena, judgement);
+  if (unit->start &&
+      prove_is_contradictory(job->theory->logic, job->solvers, unit->axioms, unit->start))
+    vec_push(job->arena, &judgement->notes, "its precondition contradicts itself or the axioms");
+}
+
+static void add_advice(const Job *job, Judgement *judgement) {
+  Arena *arena = job->arena;
+  vec_each (item, &job->theory->items) {
+    if (!item->pending) continue;
+    const char *message =
+        arena_format(arena, "the definition of '%s' was not used, since its recursion may not end",
+                     item->source->name);
+    vec_push(arena, &judgement->findings,
+             (Finding){PROPERTY_CONTRACTS, item->source->position, .message = message});
+  }
+  if (job->task.function->code.count && !may_be_refuted(job))
+    vec_push(
+        arena, &judgement->findings,
+        (Finding){PROPERTY_CONTRACTS, job->task.function->position,
+                  .message =
+                      "it has no contract, so nothing is known of its inputs; add 'requires'"});
 }
 
 // Replaces the judgement if an input is found.
@@ -106,15 +115,51 @@ static bool refute(const Job *job, Judgement *judgement, int first, int last) {
   return true;
 }
 
-// Cheap attempts come first: short proofs, and a few inputs. Last, bounds are
-// guessed for loops that seemed to lack nothing.
+// Proves a function with no contract for the calls that those with contracts make. False unless
+// there are such callers, and all are proved.
+static bool judge_in_callers(const Job *job, Judgement *judgement) {
+  Arena *arena = job->arena;
+  const Function *helper = job->task.function;
+  Judgement found = {.function = helper};
+  const char *callers = NULL;
+  vec_each (caller, &job->program->functions) {
+    bool is_main = strcmp((*caller)->name, "main") == 0, may_call = false;
+    if (!annotation_has_contract(*caller) && !is_main) continue;
+    vec_each (index, &flow_reach(job->program, *caller)->functions)
+      may_call |= *index == helper->index;
+    if (!may_call) continue;
+    if ((*caller)->annotations && (*caller)->annotations->error.message) return false;
+    g_autoptr(GHashTable) refuted = g_hash_table_new(g_str_hash, g_str_equal);
+    Job other = *job;
+    other.task = (CTask){*caller, job->task.properties, is_main, job->task.infers, false, refuted};
+    CUnit *unit = generate(&other);
+    ContractProgress *progress = contract_progress_new(unit, *caller);
+    if (contract_prove_unit(job->solvers, progress, false).verdict != VERDICT_PROVED) return false;
+    Judgement own = contract_judge_helper(progress, helper);
+    if (own.verdict != VERDICT_PROVED) continue;
+    own.assumed = found.assumed;
+    found = own;
+    list_assumptions(job, unit, &found);
+    callers = callers ? arena_format(arena, "%s, %s", callers, (*caller)->name) : (*caller)->name;
+  }
+  if (!callers) return false;
+  *judgement = found;
+  judgement->precondition = arena_format(arena, "what holds at its calls from %s", callers);
+  judgement->postcondition = "\\true";
+  return true;
+}
+
+// Cheap attempts come first. Last, bounds are guessed for loops that seemed to lack nothing.
 static Judgement judge_code(Job *job, CUnit **unit) {
   const Function *function = job->task.function;
   ContractProgress *progress = contract_progress_new(*unit, function);
-  Judgement judgement = contract_prove_unit(job->solvers, progress, true);
+  // A session records only the full search.
+  Judgement judgement = contract_prove_unit(job->solvers, progress, !job->options->session_file);
   if (judgement.verdict == VERDICT_PROVED || refute(job, &judgement, 0, FEW_INPUTS))
     return judgement;
-  judgement = contract_prove_unit(job->solvers, progress, false);
+  bool is_helper = job->task.infers && !may_be_refuted(job) && !(*unit)->error.message;
+  if (is_helper && judge_in_callers(job, &judgement)) return judgement;
+  if (!job->options->session_file) judgement = contract_prove_unit(job->solvers, progress, false);
   if (judgement.verdict == VERDICT_PROVED || refute(job, &judgement, FEW_INPUTS, MANY_INPUTS) ||
       !job->task.infers || !(*unit)->has_complete_loops || (*unit)->error.message)
     return judgement;
@@ -135,7 +180,9 @@ static Judgement judge(Job *job) {
       function->code.count
           ? judge_code(job, &unit)
           : contract_prove_unit(job->solvers, contract_progress_new(unit, function), false);
-  describe(job, unit, &judgement);
+  if (judgement.verdict == VERDICT_PROVED) describe_proof(job, unit, &judgement);
+  else if (judgement.verdict == VERDICT_UNKNOWN && !unit->error.message)
+    add_advice(job, &judgement);
   return judgement;
 }
 
@@ -143,7 +190,8 @@ static Judgement judge(Job *job) {
 static bool is_apart(const CheckOptions *options, const Program *program, const Function *function,
                      bool is_whole_program) {
   Properties about_annotations = 1U << PROPERTY_CONTRACTS | 1U << PROPERTY_ASSERTIONS;
-  return (is_whole_program && !(options->question.properties & about_annotations)) ||
+  return (is_whole_program && !(options->question.properties & about_annotations) &&
+          !program->theory->has_ghost_code) ||
          (!program->theory->error.message && !annotation_concerns(program, function));
 }
 

@@ -22,7 +22,7 @@ void contract_show(Arena *arena, Judgement *judgement) {
 }
 
 void contract_assume(Arena *arena, Judgement *judgement, const char *text) {
-  vec_push(arena, &judgement->notes, arena_format(arena, "it assumes %s", text));
+  vec_push(arena, &judgement->assumed, text);
 }
 
 static void assume_at(Arena *arena, Judgement *judgement, const char *what, const char *name,
@@ -33,7 +33,9 @@ static void assume_at(Arena *arena, Judgement *judgement, const char *what, cons
 }
 
 static bool is_judged(const CheckOptions *options, const Function *function) {
-  if (!function->code.count || function->is_model) return false;
+  if (!function->code.count || function->is_model ||
+      !properties_have(options->question.properties, PROPERTY_CONTRACTS))
+    return false;
   vec_each (name, &options->names)
     if (strcmp(*name, function->name) == 0) return true;
   return function->is_listed && !options->names.count;

@@ -127,6 +127,7 @@ typedef struct AcslTheory {
   AcslDefinitions definitions;
   Diagnostic error; // an annotation outside functions that was not understood, if it has a message
   const char *digest; // changes whenever any annotation of the program does
+  bool has_ghost_code;
 } AcslTheory;
 
 typedef enum {

@@ -67,15 +67,21 @@ static void add_reason(Arena *arena, Judgement *judgement, const Obligation *obl
 }
 
 // A loop's measure rests on its invariants, so a loop is proved only with its function.
-static void describe_endings(Arena *arena, const ContractProgress *progress, Judgement *judgement) {
-  const CUnit *unit = progress->unit;
-  const Function *function = progress->function;
-  bool is_proved = judgement->verdict == VERDICT_PROVED;
+static void describe_loops(const CUnit *unit, Judgement *judgement) {
+  Arena *arena = unit->theory->logic->arena;
+  const Function *function = judgement->function;
   vec_each (loop, &function->loops)
     vec_push(arena, &judgement->loops,
              (LoopVerdict){loop->position,
                            unit->proves_ending ? judgement->verdict : VERDICT_UNKNOWN,
                            .may_go_on = function->code.items[loop->head].is_forever});
+}
+
+static void describe_endings(const ContractProgress *progress, Judgement *judgement) {
+  const CUnit *unit = progress->unit;
+  const Function *function = progress->function;
+  bool is_proved = judgement->verdict == VERDICT_PROVED;
+  describe_loops(unit, judgement);
   for (int i = 0; is_proved && i < unit->obligations.count; i++) {
     const Obligation *obligation = &unit->obligations.items[i];
     if (obligation->is_recursion) judgement->recursion = progress->proofs[i];
@@ -106,6 +112,16 @@ Judgement contract_prove_unit(ProveSolvers *solvers, ContractProgress *progress,
     if (is_brief) break;
   }
   if (!judgement.findings.count) judgement.verdict = VERDICT_PROVED;
-  describe_endings(arena, progress, &judgement);
+  describe_endings(progress, &judgement);
+  return judgement;
+}
+
+Judgement contract_judge_helper(const ContractProgress *progress, const Function *helper) {
+  const CUnit *unit = progress->unit;
+  bool is_proved = false;
+  vec_each (entered, &unit->entered) is_proved |= *entered == helper && !unit->error.message;
+  for (int i = 0; i < unit->obligations.count; i++) is_proved &= progress->proofs[i] != NULL;
+  Judgement judgement = {helper, .verdict = is_proved ? VERDICT_PROVED : VERDICT_UNKNOWN};
+  describe_loops(unit, &judgement);
   return judgement;
 }

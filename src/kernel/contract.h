@@ -14,3 +14,7 @@ ContractProgress *contract_progress_new(const CUnit *unit, const Function *funct
 // Goes on with those that are left. Proved if every one is. One that fails is no counterexample, so
 // it leaves the function unknown. With `is_brief`, stops at the first that short attempts miss.
 Judgement contract_prove_unit(ProveSolvers *solvers, ContractProgress *progress, bool is_brief);
+
+// A function with no contract is proved for the calls that this one makes, if this one is proved
+// and goes through its code.
+Judgement contract_judge_helper(const ContractProgress *progress, const Function *helper);

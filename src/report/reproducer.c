@@ -181,6 +181,9 @@ Reproducer reproducer_make(Arena *arena, const Program *program, const Judgement
                    prologue,
                    body,
                    .limit = NULL};
+  // A block that a contract leaves out is still held, so no leak checker would see it.
+  if (reproducer_is_at_clause(judgement->function, finding->position))
+    writer.property = PROPERTY_CONTRACTS;
   Rehearsal rehearsal = reproducer_rehearse(&writer);
   if (rehearsal.needs_others && writer.property != PROPERTY_INITIALIZATION)
     writer_limit(&writer, "it depends on a value that plain C cannot choose, such as an "

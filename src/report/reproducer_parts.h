@@ -42,6 +42,9 @@ const char *writer_block_address(Writer *writer, int index);
 // Builds the input's memory and calls the function.
 void reproducer_write_call(Writer *writer);
 
+// Whether a clause of the function's contract starts there.
+bool reproducer_is_at_clause(const Function *function, Position position);
+
 // Compiled code evaluates no annotation. This has the reproducer compare what the call returns and
 // leaves in memory with the outcome that was seen to break one, and fail if they are the same.
 void reproducer_write_outcome(Writer *writer, const Finding *finding);

@@ -72,3 +72,21 @@ void lacks_labels(int *a) {}
 //@ ensures small(1, a);
 // unknown contracts: no 'small' takes arguments of these types
 void wrong_types(int *a) {}
+
+/*@ requires 0 <= n <= 1000 && \valid_read(a + (0 .. n - 1));
+    ensures \result == \numof(0, n - 1, \lambda integer k; a[k] == v); */
+// proved
+int counts(const int *a, int n, int v) {
+  int found = 0;
+  //@ loop invariant found == \numof(0, i - 1, \lambda integer j; a[j] == v);
+  for (int i = 0; i < n; i++) found += a[i] == v;
+  return found;
+}
+
+//@ requires 0 <= n <= 1000; ensures \result == \sum(1, n, \lambda integer k; k + 1);
+// refuted contracts: does not hold
+int triangle(int n) { return n * (n + 1) / 2; }
+
+//@ ensures \result == \product(1, 3, \lambda integer k; k + 1);
+// proved
+int product(void) { return 24; }

@@ -158,3 +158,15 @@ int is_even(int n) { return n ? is_odd(n - 1) : 1; }
 
 // proved
 int is_odd(int m) { return m ? is_even(m - 1) : 0; }
+
+// proved
+// requires what holds at its calls from clears_both
+static void clear(int *a, int n) {
+  //@ loop invariant \forall integer k; 0 <= k < i ==> a[k] == 0;
+  for (int i = 0; i < n; i++) a[i] = 0;
+}
+
+/*@ requires \valid(a + (0 .. 9)) && \valid(b + (0 .. 9)) && \separated(a + (0 .. 9), b + (0 .. 9));
+    ensures a[3] == b[4] == 0; */
+// proved
+void clears_both(int *a, int *b) { clear(a, 10), clear(b, 10); }

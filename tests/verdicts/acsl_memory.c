@@ -189,3 +189,13 @@ int pointers_wrap(int *a) { return a + 1 + (size_t)-1 == a; }
 //@ ensures \result == 1;
 // unknown contracts: a conversion between a pointer and a number
 int address_as_number(int *p) { return (size_t)p == (size_t)p; }
+
+int row[3];
+
+//@ ensures row == \old(row);
+// refuted contracts: does not hold
+void arrays_are_values(void) { row[2] = 7; }
+
+//@ ensures row[0] == \old(row)[1] && \valid(row + (0 .. 2)) && row == &row[0];
+// proved
+void old_array(void) { row[0] = row[1], row[1] = 0; }

@@ -171,6 +171,7 @@ static void attach_unit(Attacher *attacher) {
                                      ? comments->groups.items[0]->comments.items->position
                                  : comments->ghosts.count ? comments->ghosts.items->start
                                                           : comments->error.position;
+  attacher->theory->has_ghost_code |= comments->ghosts.count > 0;
   attacher->next_group = 0;
   attacher->unit->clang->visitChildren(attacher->unit->root, visit_declaration, attacher);
   vec_each (group, &comments->groups)

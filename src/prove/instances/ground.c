@@ -143,7 +143,7 @@ Ground *ground_equal(GroundStore *store, Ground *a, Ground *b) {
   if (!ground_is_integer(store, a))
     return formula(store, GROUND_EQUAL, a->id < b->id ? a : b, a->id < b->id ? b : a);
   Ground *gap = ground_add(store, a, num(-1), b);
-  if (ground_is_number(gap)) return store->falsity;
+  if (ground_is_number(gap)) return num_sign(gap->constant) ? store->falsity : store->truth;
   if (gap->kind == GROUND_SUM && num_sign(gap->factors[0]) < 0) gap = scale(store, num(-1), gap);
   return formula(store, GROUND_EQUAL, gap, NULL);
 }

@@ -109,6 +109,7 @@ static bool enter(const Site *site, CValue *result) {
   const Function *callee = site->callee;
   Path *path = site->path, *inner = path_new(generator, callee, path);
   memcpy(inner->registers, site->arguments, sizeof(CValue) * (size_t)callee->parameter_count);
+  vec_push(generator->logic->arena, &generator->unit->entered, callee);
   Position position = generator->position;
   const char *name = arena_format(generator->logic->arena, "%s %d", site->call->name,
                                   (int)(site->instruction - site->call->function->code.items));

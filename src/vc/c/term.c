@@ -50,8 +50,7 @@ static void refuse_floats(Meaning meaning, const Layout *layout, Position positi
 Typed term_load(Meaning meaning, Typed object, Position position) {
   const CTheory *theory = meaning.theory;
   const Layout *layout = object.layout;
-  if (layout->kind == LAYOUT_ARRAY)
-    return (Typed){TYPED_POINTER, object.value, layout->target, NULL};
+  if (layout->kind == LAYOUT_ARRAY) return object;
   if (!object.contents)
     reject(theory->rejection, position, "memory is read where no label says when");
   if (layout->kind != LAYOUT_SCALAR) return object;
@@ -96,6 +95,7 @@ static bool is_lvalue(const Acsl *term) {
 }
 
 static Typed target_of(Meaning meaning, Typed pointer, Position position) {
+  pointer = typed_decay(pointer);
   if (pointer.kind != TYPED_POINTER || !pointer.layout)
     reject(meaning.theory->rejection, position, "expected a pointer");
   return (Typed){TYPED_OBJECT, pointer.value, pointer.layout, meaning.here.contents};
@@ -108,14 +108,11 @@ static Typed moved(Meaning meaning, Typed pointer, FoTerm *count, Position posit
   return pointer;
 }
 
-// An array that is a member of a struct value is read in that value's memory.
+// An array is read in its own memory, as in `\old(a)[i]`.
 static Typed element_of(Meaning meaning, const Acsl *term) {
-  const Acsl *base = term->parts.items[0];
-  Typed whole = is_lvalue(base) ? term_object(meaning, base) : term_translate(meaning, base);
-  Typed first = target_of(
-      meaning, is_lvalue(base) ? term_load(meaning, whole, base->position) : whole, term->position);
-  if (whole.kind == TYPED_OBJECT && whole.layout->kind == LAYOUT_ARRAY)
-    first.contents = whole.contents;
+  Typed whole = term_translate(meaning, term->parts.items[0]);
+  Typed first = target_of(meaning, whole, term->position);
+  if (whole.kind == TYPED_OBJECT) first.contents = whole.contents;
   return moved(meaning, first, term_integer(meaning, term->parts.items[1]), term->position);
 }
 
@@ -207,11 +204,12 @@ static Typed binary(Meaning meaning, const Acsl *term) {
   if (!strcmp(text, "\\in")) return typed_truth(term_is_member(meaning, a, term->parts.items[1]));
   Typed b = term_translate(meaning, term->parts.items[1]);
   for (Opcode opcode = IR_ADD; opcode <= IR_SHIFT_RIGHT; opcode++)
-    if (!strcmp(text, arithmetic[opcode])) return compute(meaning, term, opcode, a, b);
+    if (!strcmp(text, arithmetic[opcode]))
+      return compute(meaning, term, opcode, typed_decay(a), typed_decay(b));
   if (!strcmp(text, "==")) return typed_truth(typed_equal(meaning, a, b, position));
   if (!strcmp(text, "!=")) return typed_truth(fo_not(logic, typed_equal(meaning, a, b, position)));
   if (g_strv_contains((const char *[]){"<", "<=", ">", ">=", NULL}, text))
-    return typed_truth(order(meaning, term, a, b));
+    return typed_truth(order(meaning, term, typed_decay(a), typed_decay(b)));
   if (strstr(text, "--"))
     reject(meaning.theory->rejection, position, "the operator '%s' is not supported", text);
   FoKind kind = *text == '&' ? FO_AND : *text == '|' ? FO_OR : *text == '=' ? FO_IMPLIES : FO_EQUAL;

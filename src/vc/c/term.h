@@ -7,7 +7,8 @@
 
 typedef enum { TYPED_INTEGER, TYPED_TRUTH, TYPED_POINTER, TYPED_OBJECT, TYPED_ABSTRACT } TypedKind;
 
-// An object is its address and the memory that it is in.
+// An object is its address and the memory that it is in. An array is an object until it is used as
+// a pointer.
 typedef struct {
   TypedKind kind;
   CValue value;         // a formula or an abstract value is in `number`
@@ -57,12 +58,20 @@ typedef struct {
   FoTerm *formula; // of a lemma or axiom; or what a bare declaration implies
 } LogicItem;
 
+// The function behind each \sum or \product of items of that shape.
+typedef struct {
+  bool is_product;
+  FoTerm *item;
+  FoSymbol *symbol;
+} Fold;
+
 typedef struct {
   FoLogic *logic;
   Rejection *rejection;
   Integers *integers;
   CMemory *memory;
   VEC(LogicItem) items; // so far
+  VEC(Fold) folds;
 } CTheory;
 
 // The variables that stand for the ranges within a set of locations.
@@ -92,7 +101,7 @@ FoTerm *term_formula(Meaning meaning, const Acsl *term);
 FoTerm *term_integer(Meaning meaning, const Acsl *term);
 // The object that an lvalue designates.
 Typed term_object(Meaning meaning, const Acsl *term);
-// Its value, unless it is a struct or union. An array gives its address.
+// Its value, if it is a scalar.
 Typed term_load(Meaning meaning, Typed object, Position position);
 // The C value of that type as a term. An aggregate is given by its address.
 Typed term_of_value(CValue value, const Layout *layout, FoTerm *contents);
@@ -119,6 +128,9 @@ Typed typed_choose(Meaning meaning, FoTerm *condition, Typed a, Typed b, Positio
 // term_call.c: names and calls, of the logic's own functions and of the user's.
 Typed term_call(Meaning meaning, const Acsl *term);
 
+// term_sum.c
+Typed term_fold(Meaning meaning, const Acsl *term);
+
 // term_region.c
 
 // Adds what the lvalues designate, or what the pointers point to.
@@ -128,6 +140,10 @@ FoTerm *term_is_member(Meaning meaning, Typed value, const Acsl *set);
 // A variable for any number of the range.
 Typed term_range(Meaning meaning, const Acsl *range);
 
+static inline Typed typed_decay(Typed value) {
+  bool is_array = value.kind == TYPED_OBJECT && value.layout->kind == LAYOUT_ARRAY;
+  return is_array ? (Typed){TYPED_POINTER, value.value, value.layout->target, NULL} : value;
+}
 static inline Typed typed_truth(FoTerm *formula) {
   return (Typed){TYPED_TRUTH, .value.number = formula};
 }

@@ -48,7 +48,7 @@ static Typed call_separated(Meaning meaning, const Acsl *term) {
 
 static Typed call_on_block(Meaning meaning, const Acsl *term) {
   const CTheory *theory = meaning.theory;
-  Typed pointer = term_translate(meaning, term->parts.items[0]);
+  Typed pointer = typed_decay(term_translate(meaning, term->parts.items[0]));
   if (pointer.kind != TYPED_POINTER)
     reject(theory->rejection, term->position, "expected a pointer");
   CValue start = pointer_null(theory->logic);
@@ -95,7 +95,10 @@ static const struct {
                 {"\\block_length", 1, 1, call_on_block},
                 {"\\abs", 1, 0, call_extreme},
                 {"\\min", 2, 0, call_extreme},
-                {"\\max", 2, 0, call_extreme}};
+                {"\\max", 2, 0, call_extreme},
+                {"\\sum", 3, 0, term_fold},
+                {"\\product", 3, 0, term_fold},
+                {"\\numof", 3, 0, term_fold}};
 
 static const LogicItem *choose_overload(const CTheory *theory, const Acsl *term,
                                         const Typed *arguments) {

@@ -61,7 +61,7 @@ FoTerm *term_is_member(Meaning meaning, Typed value, const Acsl *set) {
 // The objects that a pointer plus a range points to lie side by side, and need no variable.
 static Region span(Meaning meaning, const Acsl *base, const Acsl *range) {
   FoLogic *logic = meaning.theory->logic;
-  Typed pointer = term_translate(meaning, base);
+  Typed pointer = typed_decay(term_translate(meaning, base));
   if (pointer.kind != TYPED_POINTER || !pointer.layout || !pointer.layout->size)
     reject(meaning.theory->rejection, base->position,
            "expected a pointer to objects of known size");
@@ -98,7 +98,8 @@ static Region region_of_term(Meaning meaning, const Acsl *term, bool is_pointer)
     const Acsl *array = is_pointer ? NULL : whole_array(meaning, term);
     return array ? region_of_term(meaning, array, false) : span(meaning, parts[0], parts[1]);
   }
-  Typed place = is_pointer ? term_translate(meaning, term) : term_object(meaning, term);
+  Typed place =
+      is_pointer ? typed_decay(term_translate(meaning, term)) : term_object(meaning, term);
   if (is_pointer && place.kind != TYPED_POINTER)
     reject(meaning.theory->rejection, term->position, "expected a pointer");
   int64_t size = place.layout && place.layout->size ? place.layout->size : 1;

@@ -83,6 +83,7 @@ static bool is_zero(Typed value) {
 
 // The number 0 stands for the null pointer.
 static Typed as_pointer(Meaning meaning, Typed value, const Layout *target, Position position) {
+  value = typed_decay(value);
   if (is_zero(value)) value.value = pointer_null(meaning.theory->logic);
   else if (value.kind != TYPED_POINTER)
     reject(meaning.theory->rejection, position, "expected a pointer");
@@ -118,6 +119,7 @@ static bool is_same_type(const Layout *a, const Layout *b) {
 int typed_fit(const CTheory *theory, Typed value, AcslType type) {
   enum { NONE, CONVERTED, WIDENED, EXACT };
   const Layout *layout = type.layout;
+  value = typed_decay(value);
   if (is_named(type, "boolean"))
     return value.kind == TYPED_TRUTH ? EXACT : value.kind == TYPED_INTEGER;
   if (is_named(type, "integer"))
@@ -162,6 +164,8 @@ static Typed part_of(FoLogic *logic, Typed whole, int64_t offset, const Layout *
 static FoTerm *objects_equal(Meaning meaning, Typed a, Typed b, Position position) {
   FoLogic *logic = meaning.theory->logic;
   const Layout *layout = a.layout;
+  if (!a.contents || !b.contents)
+    reject(meaning.theory->rejection, position, "memory is read where no label says when");
   if (layout->kind == LAYOUT_SCALAR)
     return typed_equal(meaning, term_load(meaning, a, position), term_load(meaning, b, position),
                        position);
@@ -185,6 +189,7 @@ static FoTerm *objects_equal(Meaning meaning, Typed a, Typed b, Position positio
 // Gives both the same kind.
 static void unify(Meaning meaning, Typed *a, Typed *b, Position position) {
   if (a->kind == TYPED_POINTER || b->kind == TYPED_POINTER) {
+    *a = typed_decay(*a), *b = typed_decay(*b);
     const Layout *target = a->kind == TYPED_POINTER && a->layout && a->layout->size ? a->layout
                            : b->kind == TYPED_POINTER                               ? b->layout
                                                                                     : a->layout;
@@ -220,7 +225,8 @@ Typed typed_choose(Meaning meaning, FoTerm *condition, Typed a, Typed b, Positio
     b.value = pointer_in_unit(logic, b.value, unit, &is_aligned);
     a.value.block = fo_if(logic, condition, a.value.block, b.value.block);
   }
-  if (a.contents != b.contents) a.contents = fo_if(logic, condition, a.contents, b.contents);
+  if (a.contents && b.contents && a.contents != b.contents)
+    a.contents = fo_if(logic, condition, a.contents, b.contents);
   if (a.kind == TYPED_INTEGER && a.layout != b.layout) a.layout = NULL;
   a.value.number = fo_if(logic, condition, a.value.number, b.value.number);
   return a;

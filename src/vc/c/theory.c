@@ -269,6 +269,10 @@ static void declare(CTheory *theory, LogicItem *item) {
   if (source->kind == DEFINITION_INDUCTIVE) define_inductive(theory, item);
   else if (source->body) define(theory, item, &head, type);
   else only_declare(theory, item, &head);
+  vec_each (fold, &theory->folds)
+    if (calls(fold->item, item))
+      reject(theory->rejection, source->position,
+             "recursion within '\\sum' or its kin is not supported");
 }
 
 static void declare_or_keep_error(CTheory *theory, LogicItem *item) {

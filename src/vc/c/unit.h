@@ -33,6 +33,7 @@ typedef struct {
   VEC(Obligation) obligations;
   const ProveFacts *start;         // the precondition
   ProveShown arguments;            // the integer parameters
+  VEC(const Function *) entered;   // the functions with no contract whose code it goes through
   VEC(const Function *) contracts; // that it relies on
   Strings assumed;                 // what else it takes on trust, besides axioms
   bool has_complete_loops;         // for which no bounds were guessed
