@@ -169,7 +169,10 @@ static void translate_intrinsic(Coder *coder, const Function *callee) {
     emit(coder, ACTION_STOP, NO_REGISTER);
     break;
   case INTRINSIC_HALT:
-  case INTRINSIC_FAIL: emit(coder, ACTION_STOP, NO_REGISTER); break;
+  case INTRINSIC_FAIL:
+    if (coder->translator->program->at_exit) refuse(coder, "an exit that may run handlers");
+    emit(coder, ACTION_STOP, NO_REGISTER);
+    break;
   default: refuse(coder, arena_format(coder->arena, "a call of '%s'", callee->name));
   }
 }

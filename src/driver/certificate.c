@@ -93,4 +93,8 @@ void certificate_attach(Arena *arena, const CheckOptions *options, const Program
               certify_smallfoot(arena, program, judgement->function, options->question.properties));
   for (int i = 0; judgement->safety && i <= judgement->further_cases.count; i++)
     add_claims_of_case(arena, record, judgement, i);
+  if (json_array_size(json_object_get(record, "claims"))) return;
+  const char *obstacle = judgement->safety ? "only memory and termination have certificates"
+                                           : "it is made of verification conditions";
+  add_claim(arena, record, "program", "the proof", (Certified){.obstacle = obstacle});
 }

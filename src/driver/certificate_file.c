@@ -19,12 +19,12 @@ static json_t *options_tree(const CheckOptions *options) {
   for (Property each = 0; each < PROPERTY_COUNT; each++)
     if (properties_have(options->question.properties, each))
       json_array_append_new(properties, json_string(property_name(each)));
-  return json_pack("{so so sb sb sb sb so}", "properties", properties, "names",
+  return json_pack("{so so sb sb sb sb sb so}", "properties", properties, "names",
                    strings_tree(&options->names), "names_are_entries", options->names_are_entries,
                    "math_integers", options->question.math_integers, "malloc_never_fails",
                    options->question.malloc_never_fails, "infers_invariants",
-                   options->infers_invariants, "compiler_flags",
-                   strings_tree(&options->compiler_flags));
+                   options->infers_invariants, "infers_nothing", options->infers_nothing,
+                   "compiler_flags", strings_tree(&options->compiler_flags));
 }
 
 // Names the options that change what a claim is about, so that its reader sees them.
@@ -122,12 +122,12 @@ static const char *find_unsafe_flag(const Strings *flags) {
 
 static const char *read_options(Arena *arena, json_t *stored, CheckOptions *options) {
   json_t *properties, *names, *flags;
-  int are_entries, math_integers, never_fails, infers;
+  int are_entries, math_integers, never_fails, infers, infers_nothing;
   Strings wanted = {0};
-  if (json_unpack(stored, "{so so sb sb sb sb so}", "properties", &properties, "names", &names,
+  if (json_unpack(stored, "{so so sb sb sb sb sb so}", "properties", &properties, "names", &names,
                   "names_are_entries", &are_entries, "math_integers", &math_integers,
                   "malloc_never_fails", &never_fails, "infers_invariants", &infers,
-                  "compiler_flags", &flags) != 0 ||
+                  "infers_nothing", &infers_nothing, "compiler_flags", &flags) != 0 ||
       !read_strings(arena, properties, &wanted) || !read_strings(arena, names, &options->names) ||
       !read_strings(arena, flags, &options->compiler_flags))
     return "its options are malformed";
@@ -138,6 +138,7 @@ static const char *read_options(Arena *arena, json_t *stored, CheckOptions *opti
   options->question.math_integers = math_integers;
   options->question.malloc_never_fails = never_fails;
   options->infers_invariants = infers;
+  options->infers_nothing = infers_nothing;
   const char *flag = find_unsafe_flag(&options->compiler_flags);
   if (flag)
     return arena_format(arena, "the compiler flag '%.40s' is not taken from a certificate", flag);

@@ -10,6 +10,7 @@ from typing import Any
 from certifying import ERROR, HERE, PROVED, REFUSED, SHAPES, UNKNOWN, CertifyingTest
 
 COUNTDOWN = "void down(int n, int k) { while (n > STOP && k > 1) n -= k; }\n"
+MEMORY = "--property=memory,leaks"
 ENDS = ("--property=termination", "--math-integers", "--", "-DSTOP=0")
 
 
@@ -25,12 +26,12 @@ class CertificatesTest(CertifyingTest):
         self.file.write_text(json.dumps(certificate))
         return self.run_with(status, "recheck", self.file, *source)
 
-    def refused_with(self, certificate: Any, part: str, constructor: str, at: int, new: Any) -> None:
+    def refused_with(self, certificate: Any, part: str, name: str, at: Any, new: Any) -> None:
         changed = copy.deepcopy(certificate)
-        node = first(changed["claims"][0][part], constructor)
+        node = first(changed["claims"][0][part], name)
         self.assertNotEqual(node[at], new)
         node[at] = new
-        with self.subTest(constructor):
+        with self.subTest(name):
             self.assertIn("does not accept its proof", self.recheck(REFUSED, changed))
 
     def test_c_functions_are_proved_and_printed(self) -> None:
@@ -47,7 +48,7 @@ class CertificatesTest(CertifyingTest):
             self.assertIn(f"{count} of {count} proved by Coq", text)
 
     def test_an_inferred_invariant_serves(self) -> None:
-        text = "tl; clear(x) [list(x)] { local t; while (x != NULL) { t = x; x = x->tl; dispose t; } }"
+        text = "tl; clear(x) [list(x)] { while (x != NULL) { t = x; x = x->tl; dispose t; } }"
         source = self.source("clear.sf", text)
         self.recheck(PROVED, self.certify(source, "--infer-invariants"), source)
 
@@ -71,7 +72,7 @@ class CertificatesTest(CertifyingTest):
         self.refused_with(certificate, "proof", "TransitionInvariant", 5, [])
 
     def test_a_changed_program_or_contract_is_refused(self) -> None:
-        certificate = self.certify(HERE / "lists.c", "--property=memory,leaks", "--function=drop_small")
+        certificate = self.certify(HERE / "lists.c", MEMORY, "--function=drop_small")
         self.refused_with(certificate, "statement", "Load", 4, 2)
         self.refused_with(certificate, "statement", "Load", 2, ["Const", 0])
         self.refused_with(certificate, "statement", "Free", slice(None), ["Choose", 0])
@@ -79,7 +80,7 @@ class CertificatesTest(CertifyingTest):
         self.refused_with(certificate, "proof", "Annotation", 2, ["Exists", 0, ["Formula", [], []]])
 
     def test_an_invariant_may_not_prove_itself(self) -> None:
-        certificate = self.certify(HERE / "lists.c", "--property=memory,leaks", "--function=reverse")
+        certificate = self.certify(HERE / "lists.c", MEMORY, "--function=reverse")
         for number, annotation in enumerate(certificate["claims"][0]["proof"][3]):
             _, bound, _ = annotation[2]
             given = sum(first(certificate["claims"][0]["statement"], "Contract")[2:4])
@@ -94,8 +95,9 @@ class CertificatesTest(CertifyingTest):
         endless = self.source("up.c", COUNTDOWN.replace("-=", "+="))
         forged = copy.deepcopy(certificate)
         forged["source"]["sha256"] = hashlib.sha256(endless.read_bytes()).hexdigest()
-        self.assertIn("not a statement that Surefoot derives", self.recheck(REFUSED, forged, endless))
-        self.assertIn("says nothing of", self.recheck(REFUSED, certificate | {"claims": []}, source))
+        self.assertIn("that Surefoot derives", self.recheck(REFUSED, forged, endless))
+        emptied = certificate | {"claims": []}
+        self.assertIn("says nothing of", self.recheck(REFUSED, emptied, source))
         certificate["options"]["compiler_flags"].append("-fplugin=anything.so")
         self.assertIn("is not taken from a certificate", self.recheck(REFUSED, certificate, source))
         certificate["options"]["names"] = [3]
@@ -124,7 +126,8 @@ class CertificatesTest(CertifyingTest):
         for words in [(lists, lists), (lists, "--each"), (broken,)]:
             self.run_with(ERROR, "check", "--certificate", self.file, *words)
             self.assertFalse(self.file.exists())
-        self.assertIn("cannot write", self.run_with(ERROR, "check", "--certificate=no/such", lists, SHAPES))
+        text = self.run_with(ERROR, "check", "--certificate=no/such", lists, SHAPES)
+        self.assertIn("cannot write", text)
 
 
 if __name__ == "__main__":

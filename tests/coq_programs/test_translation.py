@@ -10,8 +10,9 @@ from certifying import HERE, SHAPES, CertifyingTest
 
 
 def value(tree: Any, registers: list[int]) -> int:
-    rest = tree[1] if tree[0] == "Const" else tree[1] * registers[tree[2]] + value(tree[3], registers)
-    return int(rest)
+    if tree[0] == "Const":
+        return int(tree[1])
+    return int(tree[1] * registers[tree[2]] + value(tree[3], registers))
 
 
 def holds(fact: Any, registers: list[int]) -> bool:
