@@ -12,6 +12,7 @@ typedef struct {
   ProveSolvers *solvers;
   VcTasks tasks;
   bool is_classical;
+  WorkerLimits limits;
   void (*deliver)(void *, json_t *);
   void *context;
 } Run;
@@ -30,10 +31,38 @@ static json_t *judge_unit(void *context, int task) {
   return record_of_judgement(&judgement);
 }
 
-static json_t *fail_unit(void *context, int task, const char *reason) {
-  const VcUnit *unit = &((const Run *)context)->tasks.units.items[task];
+static json_t *record_of_stop(const VcUnit *unit, const char *reason) {
   g_autofree char *message = g_strconcat("the proof ", reason, NULL);
   return record_of_failure(&(Function){.name = unit->name, .position = unit->position}, message);
+}
+
+// A unit that crashed is judged once more, with Z3 kept apart.
+typedef struct {
+  Run *run;
+  int task;
+  json_t *record;
+} Retry;
+
+static json_t *judge_again(void *context, int only) {
+  const Retry *retry = context;
+  prove_solvers_isolate(retry->run->solvers);
+  return judge_unit(retry->run, retry->task + only);
+}
+
+static json_t *fail_again(void *context, int only, const char *reason) {
+  const Retry *retry = context;
+  return record_of_stop(&retry->run->tasks.units.items[retry->task + only], reason);
+}
+
+static void keep_record(void *context, json_t *record) {
+  ((Retry *)context)->record = json_incref(record);
+}
+
+static json_t *fail_unit(void *context, int task, const char *reason) {
+  Retry retry = {context, task, NULL};
+  if (!g_str_has_prefix(reason, "crashed")) return fail_again(&retry, 0, reason);
+  workers_run(&(Tasks){1, &retry, judge_again, fail_again, keep_record}, retry.run->limits);
+  return retry.record;
 }
 
 // The first record carries what the whole file assumes.
@@ -90,7 +119,8 @@ void whyml_check(const CheckOptions *options, int megabytes, void (*deliver)(voi
     run.solvers = prove_solvers_open(arena, options->drivers, options->session_file, &errors);
   if (run.solvers) {
     Tasks tasks = {run.tasks.units.count, &run, judge_unit, fail_unit, deliver_unit};
-    workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, megabytes});
+    run.limits = (WorkerLimits){options->jobs, options->timeout, megabytes};
+    workers_run(&tasks, run.limits);
     prove_solvers_close(run.solvers, &errors);
   }
   vec_each (error, &errors) {

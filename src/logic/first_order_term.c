@@ -62,7 +62,7 @@ FoTerm *fo_is(FoLogic *logic, FoSymbol *constructor, FoTerm *term) {
 }
 
 FoTerm *fo_project(FoLogic *logic, FoSymbol *symbol, FoTerm *term) {
-  for (int i = 0; term->kind == FO_CALL && i < term->symbol->selectors.count; i++)
+  for (int i = 0; fo_is_constructed(term) && i < term->symbol->selectors.count; i++)
     if (term->symbol->selectors.items[i] == symbol) return term->arguments.items[i];
   return fo_call(logic, symbol, term->sort->arguments, fo_terms(logic, term));
 }

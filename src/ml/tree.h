@@ -110,8 +110,8 @@ enum {
   ML_IS_INHERITED = 1 << 17,  // a declaration that was verified in the module it is cloned from
   ML_IS_REFINEMENT = 1 << 18, // a `val` whose body calls its replacement; a field that replaces one
   ML_IS_USED = 1 << 19,
-  ML_IS_SUFFIX = 1 << 20, // a name after a dot
-
+  ML_IS_SUFFIX = 1 << 20,    // a name after a dot
+  ML_IS_SHORTHAND = 1 << 21, // a local function that stands for a call with some of its arguments
 };
 
 struct MlNode {

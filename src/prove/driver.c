@@ -77,11 +77,12 @@ static const char *read_pattern(Reader *reader, const char *pattern) {
 static ProveAttempt read_attempt(Reader *reader, json_t *object, const ProveDriver *driver,
                                  unsigned transformations) {
   ProveAttempt attempt = {.driver = driver};
-  json_t *options = NULL, *own = NULL, *features = NULL;
+  json_t *options = NULL, *own = NULL, *features = NULL, *epilogue = NULL;
   json_error_t error;
-  if (json_unpack_ex(object, &error, JSON_STRICT, "{ss si sF s?o s?o s?o}", "name", &attempt.name,
-                     "round", &attempt.round, "seconds", &attempt.seconds, "options", &options,
-                     "transformations", &own, "features", &features))
+  if (json_unpack_ex(object, &error, JSON_STRICT, "{ss si sF s?o s?o s?o s?o}", "name",
+                     &attempt.name, "round", &attempt.round, "seconds", &attempt.seconds, "options",
+                     &options, "transformations", &own, "features", &features, "epilogue",
+                     &epilogue))
     refuse(reader, "in an attempt: %s", error.text);
   if (attempt.round < 0 || attempt.round > PROVE_LAST_ROUND)
     refuse(reader, "a round must be from 0 to %d", PROVE_LAST_ROUND);
@@ -89,6 +90,7 @@ static ProveAttempt read_attempt(Reader *reader, json_t *object, const ProveDriv
     refuse(reader, "an attempt must have from 0.001 to %d seconds", MOST_SECONDS);
   attempt.name = g_strdelimit(
       arena_format(reader->failure.arena, "%s:%s", reader->name, attempt.name), "\t\r\n", ' ');
+  attempt.epilogue = epilogue ? read_lines(reader, epilogue, "epilogue") : driver->epilogue;
   attempt.options = read_strings(reader, options, "options");
   attempt.transformations =
       transformations | read_flags(reader, own, "transformations", prove_transformation_names);

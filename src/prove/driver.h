@@ -18,6 +18,7 @@ typedef struct {
   int round;
   double seconds; // of CPU
   Strings options;
+  const char *epilogue;
   unsigned transformations; // with the driver's and the printer's
   unsigned features;        // a problem must have one of these, if there are any
 } ProveAttempt;

@@ -38,7 +38,7 @@ typedef struct {
   FoTerm *formula;
   Position position;
   const char *failure; // what to say if it is not proved
-  bool is_lemma;       // induction may help
+  bool is_lemma;       // so that any induction is worth a try
   ProveShown shown;    // besides the formula's own variables
 } ProveGoal;
 
@@ -54,6 +54,9 @@ ProveSolvers *prove_solvers_open(Arena *arena, Strings drivers, const char *sess
                                  Diagnostics *errors);
 // Saves the session, with what the workers added to it.
 void prove_solvers_close(ProveSolvers *solvers, Diagnostics *errors);
+
+// From now on Z3 runs only in child processes, which is slower but survives its crashes.
+void prove_solvers_isolate(ProveSolvers *solvers);
 
 // These go around the goals of one declaration, whose answers then depend on no other's. The first
 // returns NULL, or why no prover can be run.

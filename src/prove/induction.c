@@ -172,10 +172,18 @@ static bool changes(const FoTerm *term, const FoSymbol *symbol, int place) {
          term->arguments.items[place] != symbol->parameters.items[place];
 }
 
+// Whether the term has the variable outside calls of defined functions that are no operators.
+static bool is_operand(const FoTerm *term, const FoTerm *variable) {
+  if (term->kind == FO_CALL && term->symbol->definition && term->arguments.count > 2) return false;
+  vec_each (argument, &term->arguments)
+    if (is_operand(*argument, variable)) return true;
+  return term == variable;
+}
+
 static bool compares(const FoTerm *term, const FoTerm *a, const FoTerm *b) {
   if (term->kind != FO_IF) return false;
   FoTerm *const *items = term->arguments.items;
-  return (fo_mentions(items[0], a) && fo_mentions(items[0], b) && items[0]->arguments.count == 2 &&
+  return (is_operand(items[0], a) && is_operand(items[0], b) && items[0]->arguments.count == 2 &&
           items[0]->kind != FO_EQUAL) ||
          compares(items[1], a, b) || compares(items[2], a, b);
 }
@@ -202,7 +210,7 @@ static void find_descents(const Claim *claim, const FoTerm *term, Descents *desc
   }
 }
 
-FoTerms prove_inductions(FoLogic *logic, FoTerm *formula) {
+FoTerms prove_inductions(FoLogic *logic, FoTerm *formula, bool is_eager) {
   Claim claim = claim_of(logic, formula);
   FoTerms found = {0};
   vec_each (premise, &claim.premises)
@@ -211,9 +219,11 @@ FoTerms prove_inductions(FoLogic *logic, FoTerm *formula) {
   Descents descents = {0};
   find_descents(&claim, claim.conclusion, &descents);
   vec_each (premise, &claim.premises) find_descents(&claim, *premise, &descents);
+  for (int i = descents.count - 1; !is_eager && i >= 0; i--)
+    if (descents.items[i].limit) vec_remove(&descents, i);
   vec_each (variable, &claim.variables)
-    add_descent(&claim, &descents, (Descent){.variable = *variable});
-  for (int i = claim.variables.count - 1; i >= 0; i--)
+    if (is_eager) add_descent(&claim, &descents, (Descent){.variable = *variable});
+  for (int i = claim.variables.count - 1; is_eager && i >= 0; i--)
     add_descent(&claim, &descents,
                 (Descent){claim.variables.items[i], fo_integer(logic, "0"), false});
   vec_each (descent, &descents)

@@ -1,7 +1,7 @@
 // Chooses the axioms that bear on a goal, and the types at which to state them.
 #include "prove/problem.h"
 
-enum { MOST_ROUNDS = 8, DEEPEST_INSTANCE = 4, MOST_INSTANCES = 1000, RECENT_FACTS = 4 };
+enum { MOST_ROUNDS = 8, DEEPEST_INSTANCE = 4, MOST_INSTANCES = 1000 };
 
 const ProveFacts *prove_assume(FoLogic *logic, const ProveFacts *facts, FoTerm *formula) {
   if (formula == logic->truth) return facts;
@@ -17,6 +17,7 @@ static bool is_same_instance(const FoTerm *a, const FoTerm *b) {
 }
 
 static void gather_calls(FoLogic *logic, FoTerm *term, FoTerms *calls) {
+  while (term->kind == FO_BY || term->kind == FO_SO) term = term->arguments.items[0];
   vec_each (argument, &term->arguments) {
     gather_calls(logic, *argument, calls);
     if (term->kind == FO_TRIGGER && (*argument)->kind == FO_CALL)
@@ -53,6 +54,13 @@ ProveAxiom *prove_axiom(FoLogic *logic, FoTerm *formula, FoSorts variables,
   for (int i = 1; formula->kind == FO_FORALL && i < formula->arguments.count; i++)
     add_opener(logic, &axiom, formula->arguments.items[i]);
   if (!axiom.openers) add_opener(logic, &axiom, formula);
+  // A lemma with triggers may use abbreviations that the problem does not.
+  for (int i = axiom.calls.count - 1; relevance == PROVE_IF_ALL && i >= axiom.openers; i--) {
+    const FoSymbol *symbol = axiom.calls.items[i]->symbol;
+    if (formula->arguments.count > 1 && formula->kind == FO_FORALL && symbol->definition &&
+        !symbol->is_recursive && !symbol->is_trigger)
+      vec_remove(&axiom.calls, i);
+  }
   if (relevance == PROVE_IF_ANY) axiom.openers = axiom.calls.count;
   return arena_copy(logic->arena, &axiom, sizeof axiom);
 }
@@ -84,6 +92,7 @@ static void state(const Use *use, FoSort **sorts) {
                                  problem_key(use->writer, use->number, instance));
   if (!g_hash_table_add(use->writer->names, (void *)key) || ++*use->instances > MOST_INSTANCES)
     return;
+  if (axiom->is_lemma) use->writer->features |= PROVE_HAS_LEMMAS;
   problem_assert(use->writer, instance.count
                                   ? fo_substitute(use->writer->logic, axiom->formula,
                                                   (FoInstance){axiom->variables, instance},
@@ -94,17 +103,19 @@ static void state(const Use *use, FoSort **sorts) {
 // Matches the axiom's calls, from `index` on, against those that the problem has.
 static void instantiate(const Use *use, int index, FoSort **sorts, bool has_match) {
   const ProveAxiom *axiom = use->axiom;
+  bool needs_all =
+      axiom->relevance == PROVE_IF_ALL && !(use->writer->transformations & PROVE_FAR_LEMMAS);
   bool is_bound = true;
   for (int i = 0; i < axiom->variables.count; i++) is_bound &= sorts[i] != NULL;
   bool is_last = index == axiom->calls.count;
-  if (is_bound && (has_match ? is_last || axiom->relevance != PROVE_IF_ALL
+  if (is_bound && (has_match ? is_last || !needs_all
                              : !axiom->calls.count && axiom->relevance == PROVE_IF_ANY)) {
     state(use, sorts);
     return;
   }
   if (is_last || *use->instances > MOST_INSTANCES) return;
   const FoTerm *call = axiom->calls.items[index];
-  bool was_needless = has_match && axiom->relevance != PROVE_IF_ALL && !call->instance.count;
+  bool was_needless = has_match && !needs_all && !call->instance.count;
   for (int i = 0; !was_needless && i < use->reached_count; i++) {
     const FoTerm *reached = use->writer->reached.items[i];
     if (reached->symbol != call->symbol) continue;
@@ -118,7 +129,7 @@ static void instantiate(const Use *use, int index, FoSort **sorts, bool has_matc
         memcmp(more, sorts, sizeof *sorts * (size_t)axiom->variables.count) == 0)
       return;
   }
-  if (axiom->relevance != PROVE_IF_ALL && (has_match || index + 1 < axiom->openers))
+  if (!needs_all && (has_match || index + 1 < axiom->openers))
     instantiate(use, index + 1, sorts, has_match);
 }
 
@@ -132,42 +143,27 @@ static bool is_removed(const ProblemWriter *writer, const ProveAxiom *axiom) {
   return writer->transformations & PROVE_DROP_QUANTIFIERS && fo_has_quantifier(axiom->formula);
 }
 
-// Each round may bring symbols that call for more axioms.
-static void add_axioms(ProblemWriter *writer, ProveAxioms axioms, bool has_lemmas) {
-  int most = has_lemmas && writer->transformations & PROVE_NEAR_LEMMAS ? 1 : MOST_ROUNDS;
-  for (int round = 0, count = -1, instances = 0; round < most && count < writer->reached.count;
-       round++) {
+enum { OWN_AXIOMS = 1, OWN_LEMMAS = 2, LIBRARY_AXIOMS = 4, LIBRARY_LEMMAS = 8 };
+
+static unsigned class_of(const ProveAxiom *axiom) {
+  return (axiom->is_from_library ? LIBRARY_AXIOMS : OWN_AXIOMS) << axiom->is_lemma;
+}
+
+// Each round may bring symbols that call for more axioms, but for none of the classes `near`.
+static void add_axioms(ProblemWriter *writer, ProveAxioms axioms, unsigned classes, unsigned near) {
+  int first_count = writer->reached.count;
+  for (int round = 0, count = -1, instances = 0;
+       round < MOST_ROUNDS && count < writer->reached.count; round++) {
     count = writer->reached.count;
     for (int i = axioms.count - 1; i >= 0; i--) {
-      Use use = {writer, axioms.items[i], i, most == 1 ? count : writer->reached.count, &instances};
-      if ((has_lemmas || !use.axiom->is_lemma) && !is_removed(writer, use.axiom))
-        instantiate(&use, 0,
-                    arena_array(writer->logic->arena, FoSort *, use.axiom->variables.count + 1),
-                    false);
+      const ProveAxiom *axiom = axioms.items[i];
+      bool is_near = class_of(axiom) & near;
+      if (!(class_of(axiom) & classes) || (is_near && round) || is_removed(writer, axiom)) continue;
+      Use use = {writer, axiom, i, is_near ? first_count : writer->reached.count, &instances};
+      instantiate(&use, 0, arena_array(writer->logic->arena, FoSort *, axiom->variables.count + 1),
+                  false);
     }
   }
-}
-
-// `room` counts the quantified facts that may yet be kept.
-static void add_fact(ProblemWriter *writer, FoTerm *formula, int *room) {
-  if (formula->kind == FO_AND && *room <= RECENT_FACTS) {
-    add_fact(writer, formula->arguments.items[1], room);
-    add_fact(writer, formula->arguments.items[0], room);
-  } else if (*room > RECENT_FACTS || !fo_has_quantifier(formula) || (*room)-- > 0) {
-    vec_push(writer->logic->arena, &writer->pending, formula);
-  }
-}
-
-// Two values that must be equal may be alike, but no prover would think of asking.
-static void add_likenesses(ProblemWriter *writer, FoTerm *formula) {
-  FoLogic *logic = writer->logic;
-  if (formula->bound.count || formula->kind < FO_NOT) return;
-  vec_each (argument, &formula->arguments) add_likenesses(writer, *argument);
-  FoSort *sort = formula->arguments.items[0]->sort;
-  if (formula->kind != FO_EQUAL || !sort->type || !sort->type->likeness) return;
-  FoTerm *alike = fo_call(logic, sort->type->likeness, sort->arguments, formula->arguments);
-  vec_push(logic->arena, &writer->pending,
-           fo_binary(logic, FO_EQUAL, fo_variable(logic, "alike", logic->boolean), alike));
 }
 
 static void unfold_sighted(ProblemWriter *writer) {
@@ -180,23 +176,26 @@ static void unfold_sighted(ProblemWriter *writer) {
 
 static void add_part(ProblemWriter *writer, ProveAxioms axioms, ProvePart part) {
   unsigned transformations = writer->transformations;
+  unsigned lemmas = transformations & PROVE_DROP_LEMMAS ? 0 : OWN_LEMMAS | LIBRARY_LEMMAS;
+  if (transformations & PROVE_DROP_LIBRARY_LEMMAS) lemmas &= OWN_LEMMAS;
   FoTerm *denial = fo_not(writer->logic, part.formula);
-  add_likenesses(writer, part.formula);
+  problem_add_likenesses(writer, part.formula);
+  if (transformations & PROVE_GUESS_WITNESSES) problem_add_witnesses(writer, axioms, part);
+  writer->hides_recursion = transformations & PROVE_HIDE_RECURSION;
   if (transformations & PROVE_NEAR_LEMMAS) {
     problem_assert(writer, denial);
     denial = writer->logic->truth;
-    add_axioms(writer, axioms, false);
-    add_axioms(writer, axioms, true);
+    add_axioms(writer, axioms, lemmas, lemmas);
+    lemmas = 0;
     writer->hides_recursion = true;
   }
-  int room = transformations & PROVE_DROP_QUANTIFIERS ? 0
-             : transformations & PROVE_RECENT_FACTS   ? RECENT_FACTS
-                                                      : INT_MAX;
-  for (const ProveFacts *facts = part.facts; facts; facts = facts->next)
-    add_fact(writer, facts->formula, &room);
+  problem_add_facts(writer, part);
   problem_assert(writer, denial);
   unfold_sighted(writer);
-  add_axioms(writer, axioms, !(transformations & (PROVE_DROP_LEMMAS | PROVE_NEAR_LEMMAS)));
+  // What only the library's axioms speak of needs none of its lemmas.
+  add_axioms(writer, axioms, OWN_AXIOMS | (lemmas & OWN_LEMMAS), 0);
+  add_axioms(writer, axioms, OWN_AXIOMS | LIBRARY_AXIOMS | lemmas,
+             transformations & PROVE_FAR_LEMMAS ? 0 : LIBRARY_LEMMAS);
 }
 
 Problem problem_write(FoLogic *logic, const ProveAttempt *attempt, ProveAxioms axioms,

@@ -75,3 +75,10 @@ void problem_add_data(ProblemWriter *writer, FoSort *sort);
 void problem_add_store(ProblemWriter *writer, FoTerm *call);
 // Declares `times`, `quotient` and `remainder` in SMT-LIB, at once.
 void problem_add_products(ProblemWriter *writer);
+
+// Adds to `pending` those facts that the transformations leave (problem_fact.c).
+void problem_add_facts(ProblemWriter *writer, ProvePart part);
+
+// Hints for a goal (problem_hint.c). Each adds to `pending`.
+void problem_add_likenesses(ProblemWriter *writer, FoTerm *formula);
+void problem_add_witnesses(ProblemWriter *writer, ProveAxioms axioms, ProvePart part);

@@ -165,6 +165,7 @@ static void note_sighting(ProblemWriter *writer, FoTerm *call, const char *text)
 static void write_call(ProblemWriter *writer, GString *out, FoTerm *term) {
   const FoSymbol *symbol = term->symbol;
   const char *pattern = prove_builtin(writer->driver->symbols, symbol->path);
+  if (symbol->is_bitwise) writer->features |= PROVE_HAS_BIT_VECTORS;
   if (!pattern && problem_is_builtin(writer, symbol)) {
     if (symbol->is_bitwise) symbol_name(writer, term, true);
     write_builtin(writer, out, symbol->builtin, term);
@@ -212,6 +213,20 @@ static FoTerm *abstract(FoLogic *logic, FoTerm *term, FoTerms inner, FoTerms *pa
   return copy;
 }
 
+// A call or a read that has the variable as an argument, and otherwise only variables; or NULL.
+static FoTerm *find_use(FoTerm *term, const FoTerm *variable) {
+  bool is_use = false,
+       is_plain = term->kind == FO_SELECT ||
+                  (term->kind == FO_CALL && !term->symbol->builtin && !term->symbol->definition);
+  vec_each (argument, &term->arguments) {
+    FoTerm *inner = term->bound.count ? NULL : find_use(*argument, variable);
+    if (inner) return inner;
+    is_use |= *argument == variable;
+    is_plain &= (*argument)->kind == FO_VARIABLE;
+  }
+  return is_use && is_plain ? term : NULL;
+}
+
 // Lambdas of one shape share a function, so that they are equal where their parts are.
 static void write_lambda(ProblemWriter *writer, GString *out, FoTerm *term) {
   FoLogic *logic = writer->logic;
@@ -229,6 +244,10 @@ static void write_lambda(ProblemWriter *writer, GString *out, FoTerm *term) {
     FoTerm *map = fo_call(logic, symbol, (FoSorts){0}, parameters);
     problem_add_rule(writer, variables, FO_EQUAL, fo_select(logic, map, term->bound.items[0]),
                      body);
+    FoTerm *use = has(writer, PROVE_EAGER_LAMBDAS) ? find_use(body, term->bound.items[0]) : NULL;
+    if (use && parameters.count)
+      vec_push(logic->arena, &(*vec_last(&writer->pending))->arguments,
+               fo_term(logic, FO_TRIGGER, logic->boolean, fo_terms(logic, map, use)));
   }
   write_application(writer, out, name, values);
 }
@@ -243,14 +262,24 @@ static void write_variable(ProblemWriter *writer, GString *out, const FoTerm *va
                                variable->text, (FoTerms){0}, variable->sort));
 }
 
-// Whether the formula applies the trigger's function to the result of arithmetic, so that each
-// instance may call for another.
-static bool feeds_itself(const FoTerm *term, const FoTerm *trigger) {
-  vec_each (argument, &term->arguments) {
-    bool is_computed = (*argument)->kind == FO_CALL && (*argument)->symbol->builtin;
-    if ((is_computed && term->kind == FO_CALL && term->symbol == trigger->symbol) ||
-        feeds_itself(*argument, trigger))
-      return true;
+static bool is_application(const FoTerm *term) {
+  return term->kind == FO_SELECT ||
+         (term->kind == FO_CALL && !term->symbol->builtin && !term->symbol->data);
+}
+
+// Whether the formula applies something to what it computes or reads from one of the variables, so
+// that each instance may call for another.
+static bool feeds_itself(const FoTerm *term, FoTerms variables) {
+  vec_each (item, &term->arguments) {
+    const FoTerm *argument = *item;
+    bool is_new = argument->kind == FO_CALL
+                      ? argument->symbol->builtin || argument->symbol == term->symbol
+                      : argument->kind == FO_SELECT && item != term->arguments.items;
+    vec_each (variable, &variables)
+      if (is_new && is_application(term) && fo_sort_equal(argument->sort, (*variable)->sort) &&
+          fo_mentions(argument, *variable))
+        return true;
+    if (feeds_itself(argument, variables)) return true;
   }
   return false;
 }
@@ -264,18 +293,18 @@ static bool can_be_matched(const ProblemWriter *writer, const FoTerm *term) {
   return term->kind < FO_NOT || term->kind == FO_SELECT || term->kind == FO_LAMBDA;
 }
 
-static bool can_head_trigger(const ProblemWriter *writer, const FoTerm *term) {
+static bool can_head_trigger(const FoTerm *term) {
   if (term->kind != FO_CALL) return term->kind == FO_SELECT;
   const char *name = term->symbol->builtin;
   return !name || term->symbol->is_bitwise || strcmp(name, "store") == 0 ||
-         hides_product(writer, name, term);
+         nonlinear_name(name, term);
 }
 
 // Substitution may have left of a trigger something that solvers refuse.
 static bool is_usable(const ProblemWriter *writer, const FoTerm *trigger, FoTerms bound) {
   bool is_good = !has(writer, PROVE_DROP_TRIGGERS);
   vec_each (item, &trigger->arguments)
-    is_good &= can_head_trigger(writer, *item) && can_be_matched(writer, *item);
+    is_good &= can_head_trigger(*item) && can_be_matched(writer, *item);
   vec_each (variable, &bound) is_good &= fo_mentions(trigger, *variable);
   return is_good;
 }
@@ -287,14 +316,14 @@ static void write_quantifier(ProblemWriter *writer, GString *out, const FoTerm *
       vec_push(writer->logic->arena, &triggers, term->arguments.items[i]);
   problem_fill(out, term->kind == FO_FORALL ? writer->syntax->forall : writer->syntax->exists,
                bind(writer, term->bound), NULL, NULL);
-  if (triggers.count) g_string_append(out, "(! ");
+  bool is_heavy = has(writer, PROVE_WEIGH_TRIGGERS) && writer->syntax->is_smtlib &&
+                  feeds_itself(term->arguments.items[0], term->bound);
+  if (triggers.count || is_heavy) g_string_append(out, "(! ");
   problem_write_term(writer, out, term->arguments.items[0]);
   vec_each (trigger, &triggers)
     write_application(writer, g_string_append(out, " :pattern "), "", (*trigger)->arguments);
-  if (triggers.count && has(writer, PROVE_WEIGH_TRIGGERS) &&
-      feeds_itself(term->arguments.items[0], triggers.items[0]->arguments.items[0]))
-    g_string_append(out, " :weight 2");
-  g_string_append(out, triggers.count ? "))" : ")");
+  if (is_heavy) g_string_append(out, " :weight 5");
+  g_string_append(out, triggers.count || is_heavy ? "))" : ")");
   writer->bound.count -= term->bound.count;
 }
 

@@ -14,7 +14,6 @@ static bool is_installed(const ProveDriver *driver) {
 static void add_attempts(ProveSolvers *solvers, const ProveDriver *driver, int round) {
   vec_each (attempt, &driver->attempts) {
     if (attempt->round != round) continue;
-    if (!driver->command.count && !solvers->brief) solvers->brief = attempt;
     if (!driver->command.count && !solvers->own && !(attempt->transformations & PROVE_INSTANTIATE))
       solvers->own = attempt;
     vec_push(solvers->arena, &solvers->attempts, attempt);
@@ -52,6 +51,8 @@ void prove_solvers_close(ProveSolvers *solvers, Diagnostics *errors) {
   if (solvers->session) prove_session_close(solvers->session, errors);
 }
 
+void prove_solvers_isolate(ProveSolvers *solvers) { solvers->is_isolated = true; }
+
 const char *prove_begin(ProveSolvers *solvers, const char *file, const char *name) {
   const char *reason = NULL;
   if (solvers->own && !solvers->z3) solvers->z3 = prove_z3_load(solvers->arena, &reason);
@@ -77,6 +78,16 @@ static int execute(const void *context) {
   return execvp(words->pdata[0], (char **)words->pdata);
 }
 
+// Z3 cannot change all its options once it has run.
+static bool runs_here(const ProveSolvers *solvers, const ProveAttempt *attempt) {
+  const ProveAttempt *own = solvers->own;
+  bool is_alike = own && !solvers->is_isolated && attempt->driver == own->driver &&
+                  attempt->options.count == own->options.count;
+  for (int i = 0; is_alike && i < own->options.count; i++)
+    is_alike = strcmp(attempt->options.items[i], own->options.items[i]) == 0;
+  return is_alike;
+}
+
 char *prove_run(ProveSolvers *solvers, const ProveAttempt *attempt, const Problem *problem) {
   const ProveDriver *driver = attempt->driver;
   g_autoptr(GString) text = g_string_new(driver->prelude);
@@ -84,21 +95,20 @@ char *prove_run(ProveSolvers *solvers, const ProveAttempt *attempt, const Proble
     vec_each (option, &attempt->options) g_string_append_printf(text, "(set-option %s)\n", *option);
     g_string_append(text, "(push)\n");
   }
-  g_string_append_printf(text, "%s%s%s", problem->text, driver->epilogue, problem->questions);
+  g_string_append_printf(text, "%s%s%s", problem->text, attempt->epilogue, problem->questions);
   if (driver->command.count)
     return prove_process_run(execute, attempt, text->str, attempt->seconds);
-  return prove_z3_run(solvers->z3, text->str, attempt->seconds, attempt != solvers->own);
+  return prove_z3_run(solvers->z3, text->str, attempt->seconds, !runs_here(solvers, attempt));
 }
 
 bool prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAttempt *attempt,
-                   ProveAxioms axioms, ProvePart part, unsigned *features) {
+                   ProveAxioms axioms, ProvePart part) {
   if (attempt->transformations & PROVE_INSTANTIATE) {
     if (!solvers->instances) solvers->instances = prove_instances_new(logic);
     return solvers->instances && prove_by_instances(solvers->instances, attempt, axioms, part);
   }
   g_auto(Problem) problem =
       problem_write(logic, attempt, axioms, part, (ProveShown){0}, ++solvers->serial);
-  *features |= problem.features;
   if (attempt->features && !(attempt->features & problem.features)) return false;
   g_autofree char *answer = prove_run(solvers, attempt, &problem);
   const ProveDriver *driver = attempt->driver;

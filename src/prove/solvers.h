@@ -8,18 +8,18 @@
 struct ProveSolvers {
   Arena *arena;
   VEC(const ProveAttempt *) attempts; // by round, and then in the order of the drivers
-  const ProveAttempt *own;            // the one that Z3 makes in this process; may be NULL
+  const ProveAttempt *own;            // the first that Z3 makes in this process; may be NULL
   ProveSession *session;              // may be NULL
   ProveZ3 *z3;                        // loaded when first needed
-  const ProveAttempt *brief;          // the first that is made in this process; may be NULL
   struct ProveInstances *instances;   // made when first needed, for one declaration
+  bool is_isolated;
   int serial;
   GHashTable *goals; // the hashes of those of this declaration so far
 };
 
-// True only if the prover says that the part holds. `features` is set to those of the problem.
+// True only if the prover says that the part holds.
 bool prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAttempt *attempt,
-                   ProveAxioms axioms, ProvePart part, unsigned *features);
+                   ProveAxioms axioms, ProvePart part);
 
 // The values in a model of Z3's in which this part of the goal may be false, or NULL (values.c).
 const char *prove_values(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms,

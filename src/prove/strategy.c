@@ -13,7 +13,7 @@ typedef struct Node Node;
 
 typedef struct {
   const char *name;
-  int last_round;
+  int first_round, last_round;
   VEC(Node *) parts;
 } Tactic;
 
@@ -22,7 +22,6 @@ struct Node {
   uint64_t key;          // in a session
   int unfoldings, cases; // the tactics that led to it
   int next_round;
-  unsigned features;
   bool is_proved, has_tactics;
   bool is_passed_over; // by all but the first rounds of attempts, in favour of its parts
   VEC(Tactic) tactics;
@@ -80,8 +79,7 @@ static bool succeed(const Search *search, Node *node, const char *step) {
 }
 
 static bool try_attempt(const Search *search, Node *node, const ProveAttempt *attempt) {
-  return prove_attempt(search->logic, search->solvers, attempt, search->axioms, node->part,
-                       &node->features) &&
+  return prove_attempt(search->logic, search->solvers, attempt, search->axioms, node->part) &&
          succeed(search, node, attempt->name);
 }
 
@@ -98,7 +96,7 @@ static bool solve(const Search *search, Node *node, int round) {
   if (node->is_proved) return true;
   find_tactics(search, node);
   vec_each (tactic, &node->tactics) {
-    bool has_held = round <= tactic->last_round;
+    bool has_held = tactic->first_round <= round && round <= tactic->last_round;
     for (int i = 0; has_held && i < tactic->parts.count; i++) {
       // A part that was not reached before starts with the short rounds too.
       Node *part = tactic->parts.items[i];
@@ -141,10 +139,11 @@ static Node root_of(const Search *search, const ProveGoal *goal) {
 }
 
 static void add_inductions(const Search *search, Node *root, const ProveGoal *goal) {
-  FoTerms inductions = prove_inductions(search->logic, goal->formula);
+  FoTerms inductions = prove_inductions(search->logic, goal->formula, goal->is_lemma);
   for (int i = 0; i < MIN(inductions.count, inductions_in_round[0]); i++) {
     add_tactic(search, root, arena_format(search->logic->arena, "induction %d", i + 1),
                split(search, goal->facts, inductions.items[i]), (Node){0});
+    vec_last(&root->tactics)->first_round = !goal->is_lemma;
     while (i >= inductions_in_round[vec_last(&root->tactics)->last_round])
       vec_last(&root->tactics)->last_round--;
   }
@@ -154,7 +153,7 @@ bool prove_goal(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, const
                 const char **values) {
   Search search = {logic, solvers, axioms};
   Node root = root_of(&search, goal);
-  if (goal->is_lemma) add_inductions(&search, &root, goal);
+  add_inductions(&search, &root, goal);
   if (solvers->session && replay(&search, &root)) return true;
   for (int round = 0; round <= PROVE_LAST_ROUND; round++)
     if (solve(&search, &root, round)) return true;
@@ -165,8 +164,11 @@ bool prove_goal(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, const
 }
 
 static bool is_plain(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, ProvePart part) {
-  return solvers->brief &&
-         prove_attempt(logic, solvers, solvers->brief, axioms, part, &(unsigned){0});
+  vec_each (attempt, &solvers->attempts)
+    if (!(*attempt)->round && !(*attempt)->driver->command.count &&
+        prove_attempt(logic, solvers, *attempt, axioms, part))
+      return true;
+  return false;
 }
 
 bool prove_briefly(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms,

@@ -18,5 +18,6 @@ ProveParts prove_cases(FoLogic *logic, ProvePart part, bool of_paths);
 FoTerm *prove_compute(FoLogic *logic, FoTerm *formula);
 
 // Formulas of which each implies this one, the likeliest first: by induction on a premise that is
-// an inductive predicate, or on a variable that is data or an integer.
-FoTerms prove_inductions(FoLogic *logic, FoTerm *formula);
+// an inductive predicate, or on a variable that is data or an integer. Without `is_eager`, only on
+// premises and on data that a function takes apart.
+FoTerms prove_inductions(FoLogic *logic, FoTerm *formula, bool is_eager);

@@ -3,6 +3,30 @@
 
 static const char variant_failure[] = "the variant may not fall in this call, or may be negative";
 
+static bool is_arithmetic(const FoTerm *term) {
+  vec_each (argument, &term->arguments)
+    if (!is_arithmetic(*argument)) return false;
+  return !term->bound.count && (term->kind != FO_CALL || term->symbol->builtin ||
+                                !(term->symbol->definition || term->symbol->rules.count));
+}
+
+// The facts without those of the goals from `first` on, but for bounds and the like.
+static const ProveFacts *without_goals(Vc *vc, const ProveFacts *facts, int first, int last) {
+  if (last < first) return facts;
+  const ProveGoal *goal = &vc->unit.goals.items[last];
+  bool is_goal = facts->formula == goal->formula && facts->next == goal->facts;
+  const ProveFacts *earlier = without_goals(vc, facts->next, first, last - is_goal);
+  return is_goal && !is_arithmetic(facts->formula)
+             ? earlier
+             : prove_assume(vc->logic, earlier, facts->formula);
+}
+
+void vc_check_only(Vc *vc, VcFrame frame, const MlNode *owner, MlKind kind, const char *failure) {
+  int first = vc->unit.goals.count;
+  vc_check_clauses(vc, frame, owner, kind, NULL, (VcValue){0}, failure);
+  vc->state.facts = without_goals(vc, vc->state.facts, first, vc->unit.goals.count - 1);
+}
+
 void vc_check_clauses(Vc *vc, VcFrame frame, const MlNode *owner, MlKind kind,
                       const MlSymbol *exception, VcValue result, const char *failure) {
   vec_each (item, &owner->clauses) {
@@ -142,6 +166,12 @@ static const VcStore *snapshot(Vc *vc) {
   return arena_copy(vc->arena, &store, sizeof store);
 }
 
+// What `old` means in a precondition or a variant.
+static const VcStore *outer_start(const Vc *vc, const MlSymbol *function) {
+  const VcBinding *start = vc_lookup((VcFrame){.bindings = vc->starts}, function);
+  return start ? start->store : NULL;
+}
+
 static void check_termination(Vc *vc, VcFrame frame, const MlNode *call,
                               const VcBinding *recursion) {
   const MlSymbol *callee = call->symbol;
@@ -180,12 +210,12 @@ VcValue vc_run_call(Vc *vc, VcFrame frame, const MlNode *node, const VcValue *ar
   }
   vc_seal(vc, given, false);
   frame.sorts = (FoInstance){callee->variables, node->instance};
-  frame.old = NULL;
+  frame.old = outer_start(vc, callee);
   if (ml_clause(function, ML_REQUIRES))
-    vc_check_clauses(vc, frame, function, ML_REQUIRES, NULL, (VcValue){0},
-                     arena_format(vc->arena, "a precondition of '%s'", callee->name));
+    vc_check_only(vc, frame, function, ML_REQUIRES,
+                  arena_format(vc->arena, "a precondition of '%s'", callee->name));
   check_termination(vc, frame, node, recursion);
-  if (node->effect->writes.count) frame.old = snapshot(vc);
+  frame.old = node->effect->writes.count ? snapshot(vc) : NULL;
   vec_each (write, &node->effect->writes) vc_havoc(vc, write->region, write->field);
   vc_seal(vc, given, true);
   vec_each (exception, &function->effect->raises) assume_exit(vc, frame, function, *exception);
@@ -299,12 +329,13 @@ void vc_verify(Vc *vc, VcFrame frame, const MlNode *function, const MlNode *grou
     vec_push(vc->arena, &given, parameter->region);
   }
   vc_seal(vc, given, true);
-  frame.old = snapshot(vc);
+  frame.old = outer_start(vc, function->symbol);
   frame.may_diverge = function->symbol->flags & ML_IS_DIVERGENT;
   assume_clauses(vc, frame, function, ML_REQUIRES, NULL, (VcValue){0});
   if (function->symbol->flags & ML_IS_GLOBAL && ml_clause(function, ML_REQUIRES))
     vc->unit.start = vc->state.facts;
   FoTerms measures = vc_measures(vc, frame, function);
+  frame.old = snapshot(vc);
   for (int i = 0; function->flags & ML_IS_RECURSIVE && i < group->items.count; i++)
     frame = vc_bind(
         vc, frame,
@@ -325,7 +356,7 @@ VcValue vc_run_lambda(Vc *vc, VcFrame frame, const MlNode *node) {
   return (VcValue){.term = map};
 }
 
-static FoTerm *for_all_calls(Vc *vc, FoTerm *call, FoTerm *pre, FoTerm *claim) {
+FoTerm *vc_for_all_calls(Vc *vc, FoTerm *call, FoTerm *pre, FoTerm *claim) {
   FoTerm *fact =
       fo_bind(vc->logic, FO_FORALL, call->arguments, fo_binary(vc->logic, FO_IMPLIES, pre, claim));
   if (call->arguments.count)
@@ -359,7 +390,7 @@ FoTerms vc_publish(Vc *vc, VcFrame frame, const MlNode *function) {
   FoLogic *logic = vc->logic;
   const MlSymbol *symbol = function->symbol;
   if (!(symbol->flags & (ML_IS_LOGICAL | ML_IS_LEMMA))) return (FoTerms){0};
-  frame.old = NULL;
+  frame.old = outer_start(vc, symbol);
   FoTerms variables = vc_quantify(vc, &frame, function->items), facts = {0};
   vec_each (used, &function->effect->uses) {
     if (!(symbol->flags & ML_IS_GLOBAL)) seal_one(vc, (*used)->region, false);
@@ -369,6 +400,7 @@ FoTerms vc_publish(Vc *vc, VcFrame frame, const MlNode *function) {
                    .items[0]);
   }
   FoTerm *pre = vc_clauses(vc, frame, function, ML_REQUIRES, (VcValue){0});
+  frame.old = NULL;
   FoSymbol *logical = symbol->logical;
   VcValue result = vc_arbitrary(vc, "result", symbol->sort, NULL);
   if (logical) result.term = fo_call(logic, logical, symbol->variables, variables);
@@ -378,14 +410,15 @@ FoTerms vc_publish(Vc *vc, VcFrame frame, const MlNode *function) {
       post = fo_bind(logic, FO_EXISTS, fo_terms(logic, result.term), post);
     return fo_terms(logic, lemma_of(vc, variables, pre, post));
   }
-  if (post != logic->truth) vec_push(vc->arena, &facts, for_all_calls(vc, result.term, pre, post));
+  if (post != logic->truth)
+    vec_push(vc->arena, &facts, vc_for_all_calls(vc, result.term, pre, post));
   if (!function->b || !vc_is_term(function->b)) return facts;
   FoTerm *body = vc_term(vc, frame, function->b);
   // A recursion that was shown to end only under its precondition defines nothing outside that.
   bool is_partial = function->flags & ML_IS_RECURSIVE && !(symbol->flags & ML_IS_STRUCTURAL);
   if (is_partial && fo_has_quantifier(pre)) {
     vec_push(vc->arena, &facts,
-             for_all_calls(vc, result.term, pre, fo_binary(logic, FO_EQUAL, result.term, body)));
+             vc_for_all_calls(vc, result.term, pre, fo_binary(logic, FO_EQUAL, result.term, body)));
     return facts;
   }
   FoSymbol *outside = fo_symbol_new(logic, "outside", symbol->variables, symbol->sort);

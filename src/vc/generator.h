@@ -59,8 +59,9 @@ typedef struct {
   VcState state;
   VcOutcomes exits; // exceptions on their way to a handler
   Position position;
-  const VcBinding *scope; // the variables whose values are shown if a goal fails
-  bool is_checked;        // the declaration is in the file being checked
+  const VcBinding *scope;  // the variables whose values are shown if a goal fails
+  bool is_checked;         // the declaration is in the file being checked
+  const VcBinding *starts; // of each local function, the store where the one around it started
   FoSymbol *any, *string;
   VEC(FoTerm *) literals; // of floating-point numbers
 } Vc;
@@ -119,11 +120,15 @@ void vc_seal(Vc *vc, MlRegions regions, bool is_trusted);
 // Checks the clauses of one kind, each as its own goal. For ML_RAISES, those of `exception`.
 void vc_check_clauses(Vc *vc, VcFrame frame, const MlNode *owner, MlKind kind,
                       const MlSymbol *exception, VcValue result, const char *failure);
+// The same for clauses that say nothing of use later on, and would only distract the provers.
+void vc_check_only(Vc *vc, VcFrame frame, const MlNode *owner, MlKind kind, const char *failure);
 FoTerms vc_measures(Vc *vc, VcFrame frame, const MlNode *owner);
 // That the variants of `owner` are below what those of `earlier` were.
 FoTerm *vc_decrease(Vc *vc, VcFrame frame, const MlNode *owner, const MlNode *earlier,
                     FoTerms before);
 // Checks a function's body against its contract, for any later state. `group` may be NULL.
 void vc_verify(Vc *vc, VcFrame frame, const MlNode *function, const MlNode *group);
+// The claim under the precondition, for all the variables that are the arguments of `call`.
+FoTerm *vc_for_all_calls(Vc *vc, FoTerm *call, FoTerm *pre, FoTerm *claim);
 // Defines a verified function in the logic, and returns what more it says there.
 FoTerms vc_publish(Vc *vc, VcFrame frame, const MlNode *function);

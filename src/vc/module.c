@@ -101,6 +101,25 @@ static void check_inhabited(Vc *vc, const MlNode *node) {
              node->position, "the type may have no value; give one with 'by'");
 }
 
+// The constructor keeps those fields that meet the invariant.
+static void declare_constructor(Builder *builder, const MlNode *node) {
+  Vc *vc = builder->vc;
+  VcFrame frame = {0};
+  FoTerms fields = vc_quantify(vc, &frame, node->items);
+  FoSymbol *constructor = node->symbol->constructors.items[0]->logical;
+  FoTerm *built = fo_call(vc->logic, constructor, node->symbol->variables, fields);
+  FoTerm *kept = vc->logic->truth;
+  for (int i = 0; i < fields.count; i++) {
+    FoTerm *field = fo_call(vc->logic, constructor->selectors.items[i], node->symbol->variables,
+                            fo_terms(vc->logic, built));
+    kept =
+        fo_binary(vc->logic, FO_AND, kept, fo_binary(vc->logic, FO_EQUAL, field, fields.items[i]));
+  }
+  FoTerm *holds = vc_clauses(vc, frame, node, ML_INVARIANT, (VcValue){0});
+  add_axiom(builder, vc_for_all_calls(vc, built, holds, kept), &node->symbol->variables,
+            PROVE_IF_LAST);
+}
+
 static void declare_type(Builder *builder, const MlNode *node) {
   Vc *vc = builder->vc;
   if (node->a && node->a->kind == ML_RANGE) declare_range(builder, node);
@@ -123,6 +142,7 @@ static void declare_type(Builder *builder, const MlNode *node) {
                      fo_terms(vc->logic,
                               fo_project(vc->logic, (*binder)->symbol->owner->logical, self))));
   add_axiom(builder, holds, &node->symbol->variables, PROVE_IF_ANY);
+  if (!(node->symbol->flags & ML_IS_PRIVATE)) declare_constructor(builder, node);
 }
 
 static void declare_logic(Vc *vc, const MlNode *group) {
@@ -160,21 +180,40 @@ static void declare_proposition(Builder *builder, const MlNode *node) {
   axiom->path = ml_path(vc->arena, module, node->name);
 }
 
+// A lemma function with an empty body leaves its proof to us, and that may take an induction.
+static bool is_bare_lemma(const MlNode *function) {
+  const MlNode *body = function->b;
+  return function->symbol->flags & ML_IS_LEMMA && body && body->kind == ML_CALL &&
+         body->symbol->kind == ML_SYMBOL_CONSTRUCTOR && !body->items.count &&
+         !function->effect->uses.count && ml_clause(function, ML_ENSURES) &&
+         !ml_type_of(body->sort)->definition;
+}
+
 static void declare_functions(Builder *builder, const MlNode *group) {
   Vc *vc = builder->vc;
   vec_each (function, &group->items) {
     if (!vc->is_checked) break;
     begin_unit(builder, (*function)->name, (*function)->position);
     vc_verify(vc, (VcFrame){0}, *function, group);
+    if (is_bare_lemma(*function)) {
+      FoTerm *lemma = vc_publish(vc, (VcFrame){0}, *function).items[0];
+      vc->unit.goals.count = 0;
+      vec_push(
+          vc->arena, &vc->unit.goals,
+          (ProveGoal){NULL, lemma, (*function)->position, "this may not hold", .is_lemma = true});
+    }
     end_unit(builder, (*function)->b);
   }
   vec_each (function, &group->items) {
     const MlSymbol *symbol = (*function)->symbol;
     FoTerms facts = vc_publish(vc, (VcFrame){0}, *function);
     ProveRelevance of_lemma = builder->current.module->library ? PROVE_IF_ALL : PROVE_IF_ANY;
+    // What is said of a user's constant may bear on goals that do not name it.
+    bool is_set_off =
+        symbol->logical && (symbol->parameters.count || builder->current.module->library);
     vec_each (fact, &facts) {
       ProveAxiom *axiom = add_axiom(builder, *fact, symbol->logical ? &symbol->variables : NULL,
-                                    symbol->logical ? PROVE_IF_LAST : of_lemma);
+                                    is_set_off ? PROVE_IF_LAST : of_lemma);
       axiom->is_lemma = !symbol->logical;
       axiom->path = ml_path(vc->arena, builder->current.module, symbol->name);
     }

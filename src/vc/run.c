@@ -38,6 +38,13 @@ static VcValue construct(Vc *vc, VcFrame frame, const MlNode *node, const VcValu
   return vc_pour(vc, frame, value, node->region);
 }
 
+// Such a function has no contract of its own, so its body is run wherever it is called.
+static bool is_expanded(const MlSymbol *function) {
+  bool has_objects = ml_region_is_object(function->region);
+  vec_each (parameter, &function->parameters) has_objects |= (*parameter)->region != NULL;
+  return function->flags & ML_IS_SHORTHAND && !has_objects;
+}
+
 static VcValue run_call(Vc *vc, VcFrame frame, const MlNode *node) {
   const MlSymbol *symbol = node->symbol;
   VcValue *arguments = run_operands(vc, frame, node->items);
@@ -45,6 +52,11 @@ static VcValue run_call(Vc *vc, VcFrame frame, const MlNode *node) {
   vc->position = node->position, vc->scope = frame.bindings;
   if (symbol->kind == ML_SYMBOL_FIELD)
     return vc_pour(vc, frame, vc_field(vc, frame, arguments[0], symbol), node->region);
+  if (symbol->kind == ML_SYMBOL_ROUTINE && is_expanded(symbol)) {
+    for (int i = 0; i < node->items.count; i++)
+      frame = vc_bind(vc, frame, (VcBinding){symbol->parameters.items[i], .value = arguments[i]});
+    return vc_run(vc, frame, symbol->definition->b);
+  }
   if (symbol->kind == ML_SYMBOL_ROUTINE && !(node->flags & ML_IS_LOGICAL))
     return vc_run_call(vc, frame, node, arguments);
   if (symbol->kind == ML_SYMBOL_CONSTRUCTOR &&
@@ -167,8 +179,7 @@ static void assume_invariants(Vc *vc, VcFrame frame, const MlNode *loop) {
 }
 
 static MlRegions enter_loop(Vc *vc, VcFrame frame, const MlNode *loop) {
-  vc_check_clauses(vc, frame, loop, ML_INVARIANT, NULL, (VcValue){0},
-                   "the invariant may not hold when the loop starts");
+  vc_check_only(vc, frame, loop, ML_INVARIANT, "the invariant may not hold when the loop starts");
   return vc_forget(vc, loop);
 }
 
@@ -203,7 +214,7 @@ static void run_while(Vc *vc, VcFrame frame, const MlNode *node) {
 
 static FoTerm *as_integer(Vc *vc, FoTerm *term) {
   const MlSymbol *range = ml_type_of(term->sort);
-  return range ? fo_project(vc->logic, range->logical, term) : term;
+  return range ? vc_apply(vc, range->logical, (FoSorts){0}, fo_terms(vc->logic, term)) : term;
 }
 
 static VcFrame at_index(Vc *vc, VcFrame frame, const MlNode *loop, FoTerm *index) {
@@ -246,10 +257,14 @@ static void run_for(Vc *vc, VcFrame frame, const MlNode *node) {
 static VcValue run_definitions(Vc *vc, VcFrame frame, const MlNode *node) {
   vec_each (function, &node->items) {
     MlSymbol *symbol = (*function)->symbol;
+    vc->starts =
+        vc_bind(vc, (VcFrame){.bindings = vc->starts}, (VcBinding){symbol, .store = frame.old})
+            .bindings;
     if (symbol->flags & ML_IS_LOGICAL)
       symbol->logical = fo_symbol_new(vc->logic, symbol->name, symbol->variables, symbol->sort);
   }
-  vec_each (function, &node->items) vc_verify(vc, frame, *function, node);
+  vec_each (function, &node->items)
+    if (!is_expanded((*function)->symbol)) vc_verify(vc, frame, *function, node);
   vec_each (function, &node->items) {
     FoTerms facts = vc_publish(vc, frame, *function);
     vec_each (fact, &facts) vc_assume(vc, *fact);

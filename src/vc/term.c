@@ -103,8 +103,6 @@ bool vc_is_term(const MlNode *node) {
   if (!node) return true;
   switch (node->kind) {
   case ML_CALL:
-    if (node->symbol->kind == ML_SYMBOL_CONSTRUCTOR && node->symbol->owner->flags & ML_IS_OPAQUE)
-      return false;
     if (node->symbol->kind == ML_SYMBOL_ROUTINE && !node->symbol->logical &&
         (!ml_clause(node->symbol->definition, ML_ENSURES) ||
          !vc_result_term(node->symbol->definition)))

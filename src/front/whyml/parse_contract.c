@@ -136,6 +136,18 @@ static MlNode *parse_modifiers(WhyParser *parser) {
   return node;
 }
 
+// In `let f x = e ensures { p }` the postcondition is the body's, and so the function's.
+static void lift_postconditions(WhyParser *parser, MlNode *function) {
+  const MlNode *block = function->b;
+  if (block->kind != ML_BLOCK || !block->b || ml_clause(function, ML_ENSURES) ||
+      !(function->items.count || function->flags & ML_IS_LOGICAL))
+    return;
+  vec_each (clause, &block->clauses)
+    if ((*clause)->kind != ML_ENSURES) return;
+  vec_each (clause, &block->clauses) vec_push(parser->arena, &function->clauses, *clause);
+  function->b = block->b;
+}
+
 static void parse_function(WhyParser *parser, MlNode *node) {
   node->position = parser->next->position;
   if (parser->next->kind == WHY_UPPER) why_unexpected(parser, "a name in lower case");
@@ -150,6 +162,7 @@ static void parse_function(WhyParser *parser, MlNode *node) {
   why_expect(parser, "=");
   if (!parser->in_logic) why_parse_contract(parser, node);
   node->b = why_parse_body(parser);
+  lift_postconditions(parser, node);
 }
 
 // `x`, `&x` or `ref x`, with a value or a contract.

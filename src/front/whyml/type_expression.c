@@ -66,6 +66,7 @@ static FoSort *type_partial_call(WhyChecker *checker, MlNode *node, const MlSymb
   }
   why_expand(checker, function, callee);
   function->name = node->items.items[0]->a->name;
+  function->flags = ML_IS_SHORTHAND | (node->items.items[0]->a->flags & ML_IS_GHOST);
   return retype(checker, node, whole);
 }
 
