@@ -13,7 +13,9 @@ enum {
   MOST_SUSPECTS = 2000,
   RANDOM_RUN_STEPS = 3000,
   MOST_FORKED_ROUNDS = 5,
-  MOST_FORKS = 60
+  MOST_FORKS = 60,
+  SECOND_LOOK_STEPS = 100000,
+  FAR_REPLAY_STEPS = 20000000
 };
 
 // A walk's notes.
@@ -36,7 +38,7 @@ typedef struct {
   Blame blame;
   VEC(Walk) suspects;
   int replays;
-  int64_t replay_steps;
+  int64_t replay_steps, far_replay_steps; // the second are for all the walks that have leapt
   bool met_obstacle;
   BugSearch result;
 } Hunter;
@@ -127,7 +129,7 @@ static bool may_go_round(Hunter *hunter, Walk *walk) {
   notes->rounds++;
   const Instruction *head = frame_instruction(state_frame(walk->state));
   notes->forked_rounds =
-      head == notes->head ? notes->forked_rounds + (walk->forks > notes->forks) : 0;
+      head == notes->head && !walk->trial ? notes->forked_rounds + (walk->forks > notes->forks) : 0;
   notes->head = head;
   notes->forks = walk->forks;
   if (!repeats_state(hunter, walk->state, notes))
@@ -250,6 +252,10 @@ static bool replay(Hunter *hunter, const Explorer *explorer, const Walk *walk) {
   int64_t steps = walk->state->obstacle.property == PROPERTY_TERMINATION
                       ? MIN(hunter->replay_steps, MOST_STEPS_TO_REPEAT)
                       : hunter->replay_steps;
+  if (walk->leaps && walk->state->obstacle.property != PROPERTY_TERMINATION) {
+    steps = hunter->far_replay_steps;
+    hunter->far_replay_steps /= 2;
+  }
   if (hunter->replays++ >= MOST_REPLAYS ||
       !witness_of_walk(hunter->arena, explorer, walk, &input) ||
       !bugs_try_input(hunter->arena, hunter->task, &input, steps, &hunter->result))
@@ -281,6 +287,7 @@ static bool observe_end(void *context, Explorer *explorer, Walk *walk) {
   if (status == STATE_RUNNING) keep_long_run(hunter, explorer, walk);
   if (!hunter->has_inputs) return !suspect || !replay(hunter, explorer, walk);
   note_decision(hunter, walk);
+  if (!suspect && walk->trial) return true;
   if (!suspect && walk->notes && ((const Notes *)walk->notes)->is_doomed) return true;
   if (!suspect) blame_add_survivor(&hunter->blame, walk->state, decisions_of(walk));
   else if (hunter->suspects.count < MOST_SUSPECTS)
@@ -310,13 +317,15 @@ static void run_at_random(Hunter *hunter, Observer observer, int64_t steps) {
   }
 }
 
-BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps) {
-  Hunter hunter = {arena, arena_new(), task, has_inputs(task), .replay_steps = 10 * steps};
+static BugSearch search(Arena *arena, const Task *task, int64_t steps, bool leaps) {
+  Hunter hunter = {arena,           arena_new(), task, has_inputs(task), .replay_steps = 10 * steps,
+                   FAR_REPLAY_STEPS};
   Observer observer = {observe_step, observe_end, &hunter};
   hunter.blame = blame_new(hunter.scratch, task);
   Explorer explorer;
   Budget budget = {steps};
   explorer_init(&explorer, hunter.scratch, task, observer, &budget);
+  explorer.leaps = leaps;
   bool is_complete = explorer_run_all(&explorer);
   hunter.result.is_cut_short = hunter.has_inputs && !is_complete;
   hunter.result.is_exhaustive = is_complete && !hunter.met_obstacle;
@@ -324,12 +333,28 @@ BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps) {
     if (blame_falls_on_function(&hunter.blame, walk->state, decisions_of(walk)) &&
         replay(&hunter, &explorer, walk))
       break;
-  if (!is_complete && !hunter.has_inputs) {
+  if (!is_complete && !hunter.has_inputs && !leaps) {
     hunter.replays = 0;
     run_at_random(&hunter, observer, steps / 2);
   }
   arena_free(hunter.scratch);
   return hunter.result;
+}
+
+// A walk that there was no time for may show that a precondition can avoid the fault.
+static BugSearch search_twice(Arena *arena, const Task *task, int64_t steps, bool leaps) {
+  BugSearch result = search(arena, task, steps, leaps);
+  return result.is_refuted && result.is_cut_short && steps < SECOND_LOOK_STEPS
+             ? search(arena, task, SECOND_LOOK_STEPS, leaps)
+             : result;
+}
+
+BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps) {
+  return search_twice(arena, task, steps, false);
+}
+
+BugSearch bugs_search_far(Arena *arena, const Task *task, int64_t steps) {
+  return search_twice(arena, task, steps, true);
 }
 
 // Here the survivors are the walks that ended, and the suspects those that did not.

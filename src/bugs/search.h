@@ -19,6 +19,9 @@ typedef struct {
 // Keeps `long_runs` only for a whole program.
 BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps);
 
+// Also follows walks that leap over the rounds of loops; see explore/leap.h.
+BugSearch bugs_search_far(Arena *arena, const Task *task, int64_t steps);
+
 // Finds just the long runs, of a function that is not a whole program.
 BugSearch bugs_search_long_runs(Arena *arena, const Task *task, int64_t steps);
 

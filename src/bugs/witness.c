@@ -2,9 +2,10 @@
 
 #include "arith/arith.h"
 #include "exec/start.h"
+#include "explore/leap.h"
 #include "ir/evaluate.h"
 
-enum { SPARE_BLOCK_SIZE = 256 };
+enum { SPARE_BLOCK_SIZE = 256, MOST_SKIPPED_ROUNDS = 1000000 };
 
 typedef struct {
   Arena *arena;
@@ -101,20 +102,34 @@ static Choices *witness_choices(Arena *arena, Input *input, const Instruction *s
   return vec_last(&input->choices);
 }
 
-static void follow_trail(Builder *builder) {
+static void add_choice(Builder *builder, const Trail *entry) {
+  InputValue value = input_value(builder, entry->value, (Scalar){SCALAR_UNBOUNDED, 64});
+  Choices *choices = witness_choices(builder->arena, builder->input, entry->site);
+  vec_push(builder->arena, &choices->values, value.kind == INPUT_NUMBER ? value.number : num(16));
+}
+
+static bool follow_trail(Builder *builder) {
   VEC(const Trail *) newest_first = {0};
   for (const Trail *entry = builder->walk->state->trail; entry; entry = entry->earlier)
     vec_push(builder->arena, &newest_first, entry);
+  for (const Leap *leap = builder->walk->leaps; leap; leap = leap->earlier)
+    if (num_compare(evaluate(builder, leap->skipped), num(MOST_SKIPPED_ROUNDS)) > 0) return false;
   for (int i = newest_first.count - 1; i >= 0; i--) {
     const Trail *entry = newest_first.items[i];
-    if (entry->address) {
-      add_cell(builder, entry);
-      continue;
+    if (entry->address) add_cell(builder, entry);
+    else add_choice(builder, entry);
+    for (const Leap *leap = builder->walk->leaps; leap; leap = leap->earlier) {
+      int first = i;
+      while (leap->last == entry && first < newest_first.count &&
+             newest_first.items[first] != leap->before)
+        first++;
+      for (int64_t round = first > i ? num_int64(evaluate(builder, leap->skipped)) : 0; round > 0;
+           round--)
+        for (int j = first - 1; j >= i; j--)
+          if (!newest_first.items[j]->address) add_choice(builder, newest_first.items[j]);
     }
-    InputValue value = input_value(builder, entry->value, (Scalar){SCALAR_UNBOUNDED, 64});
-    Choices *choices = witness_choices(builder->arena, builder->input, entry->site);
-    vec_push(builder->arena, &choices->values, value.kind == INPUT_NUMBER ? value.number : num(16));
   }
+  return true;
 }
 
 // Programs are written for a command line that has the program's name, so try that first.
@@ -149,7 +164,5 @@ bool witness_of_walk(Arena *arena, const Explorer *explorer, const Walk *walk, I
     if (task->is_whole_program && term_root(explorer->arguments.items[i])) value = (InputValue){0};
     vec_push(arena, &input->arguments, value);
   }
-  follow_trail(&builder);
-
-  return true;
+  return follow_trail(&builder);
 }

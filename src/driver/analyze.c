@@ -16,7 +16,7 @@
 enum {
   QUICK_BUG_STEPS = 4000,
   DEEP_BUG_STEPS = 400000,
-  SECOND_LOOK_STEPS = 100000,
+  FAR_BUG_STEPS = 20000,
   QUICK_FUZZ_STEPS = 300000,
   DEEP_FUZZ_STEPS = 20000000,
   EXHAUSTIVE_STEPS = 3000000,
@@ -94,8 +94,7 @@ static void take_proof(Job *job, const Checked *safety) {
   if (!safety) return;
   Proofs cases = with_further_cases(job, safety);
   const Ranking **rankings = arena_array(job->arena, const Ranking *, cases.count);
-  for (int i = 0; i < cases.count; i++)
-    rankings[i] = rank(job, cases.items[i]);
+  for (int i = 0; i < cases.count; i++) rankings[i] = rank(job, cases.items[i]);
   const Ranking *ranking = rankings[0];
   Judgement judgement = judge_cases(job->arena, &cases, rankings, job->dead_edges);
   effort_take();
@@ -183,9 +182,7 @@ static void hunt(Job *job, BugSearch *bugs, bool is_deep) {
 
 static void run_searches(Job *job) {
   BugSearch bugs = bugs_search(job->arena, &job->task, QUICK_BUG_STEPS);
-  // A walk that there was no time for may show that a precondition can avoid the fault.
-  if (bugs.is_refuted && bugs.is_cut_short)
-    bugs = bugs_search(job->arena, &job->task, SECOND_LOOK_STEPS);
+
   if (bugs.is_refuted) take_refutation(job, bugs.judgement, &bugs.input);
   if (!is_decided(job) && bugs.is_exhaustive && job->task.is_whole_program)
     take_proof(job, shape_search_exhaustive(job->shapes, 4 * QUICK_BUG_STEPS));
@@ -199,9 +196,13 @@ static void run_searches(Job *job) {
   if (!is_large(&job->task)) take_proof(job, shape_search_without_memory(job->shapes));
   if (is_decided(job)) return;
   // In a large function, walks are cut short on every side, and so no fault could be blamed on it.
-  if (job->task.is_whole_program || !is_large(&job->task))
-    bugs = bugs_search(job->arena, &job->task,
-                       job->task.is_whole_program ? DEEP_BUG_STEPS : DEEP_BUG_STEPS / 10);
+  if (job->task.is_whole_program || !is_large(&job->task)) {
+    if (flow_has_cycles(job->task.machine->program, job->task.function))
+      bugs = bugs_search_far(job->arena, &job->task, FAR_BUG_STEPS);
+    if (!bugs.is_refuted)
+      bugs = bugs_search(job->arena, &job->task,
+                         job->task.is_whole_program ? DEEP_BUG_STEPS : DEEP_BUG_STEPS / 10);
+  }
   hunt(job, &bugs, true);
   if (!is_decided(job) && job->task.is_whole_program)
     take_proof(job, shape_search_exhaustive(job->shapes, EXHAUSTIVE_STEPS));
@@ -209,14 +210,16 @@ static void run_searches(Job *job) {
 
 static Judgement conclude(const Job *job) {
   if (is_decided(job) || job->has_safety) return job->best;
-  Finding none = {PROPERTY_MEMORY, job->task.function->position, "no precondition was found", NULL, NULL};
+  Finding none = {PROPERTY_MEMORY, job->task.function->position, "no precondition was found", NULL,
+                  NULL};
   const Finding *obstacle = shape_search_obstacle(job->shapes);
   return judge_unknown(job->arena, &job->task, obstacle ? obstacle : &none);
 }
 
 static bool is_ranked(const Job *job, const Checked *safety, const Ranking *ranking) {
   const System *system = checked_system(safety);
-  return !ranking || ranking_check(system, ranking, arena_array(job->arena, bool, system->locations.count));
+  return !ranking ||
+         ranking_check(system, ranking, arena_array(job->arena, bool, system->locations.count));
 }
 
 // Proves each case of a written contract.
@@ -228,12 +231,14 @@ static Judgement prove_contract(Job *job, const WrittenFunction *written, Guidan
     job->shapes = shape_search_new(job->arena, &job->task, &guidance);
     job->rankings_sought = job->unranked.count = 0;
     const Checked *last = NULL;
-    for (const Checked *safety; (!last || !is_ranked(job, last, rankings[i])) && (safety = shape_search_next(job->shapes, false));) {
+    for (const Checked *safety; (!last || !is_ranked(job, last, rankings[i])) &&
+                                (safety = shape_search_next(job->shapes, false));) {
       const Ranking *ranking = rank(job, safety);
       if (progress_is_asked(&job->task) && !ranking) continue;
       last = safety;
       rankings[i] = ranking;
-      if (guidance.infers_no_invariants && !is_ranked(job, last, ranking)) rankings[i] = rank(job, safety);
+      if (guidance.infers_no_invariants && !is_ranked(job, last, ranking))
+        rankings[i] = rank(job, safety);
     }
     if (!last) return conclude(job);
     vec_push(job->arena, &cases, last);
@@ -252,7 +257,8 @@ Judgement analyze_task(Arena *arena, const Task *task, const Guidance *guidance)
     return prove_contract(job, written_function(task->machine, task->function), *guidance);
   job->shapes = shape_search_new(arena, &job->task, guidance);
   job->as_program.is_whole_program = true;
-  job->divergences = task->is_whole_program ? job->shapes : shape_search_new(arena, &job->as_program, guidance);
+  job->divergences =
+      task->is_whole_program ? job->shapes : shape_search_new(arena, &job->as_program, guidance);
   if (!guidance->infers_no_invariants) {
     run_searches(job);
     return conclude(job);

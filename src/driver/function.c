@@ -12,8 +12,10 @@
 
 #include "driver/certificate.h"
 #include "driver/contract.h"
+#include "driver/contract_text.h"
 #include "driver/shape_contract.h"
 #include "ir/annotation.h"
+#include "ir/flow.h"
 #include <glib.h>
 
 static void list_proved_properties(json_t *record, Properties proved) {
@@ -35,6 +37,15 @@ static void list_assumptions(json_t *record, const Strings *assumed) {
   json_object_set_new(record, "assumed", keys);
 }
 
+static void assume_callees(Arena *arena, const CheckOptions *options, const Program *program,
+                           Judgement *judgement) {
+  VEC(const Function *) callees = {0};
+  vec_each (index, &flow_reach(program, judgement->function)->functions)
+    if (annotation_has_contract(program->functions.items[*index]))
+      vec_push(arena, &callees, program->functions.items[*index]);
+  contract_list_assumptions(arena, options, program, callees.items, callees.count, judgement);
+}
+
 static Judgement judge_c(Arena *arena, const CheckOptions *options, const Program *program,
                          const Function *function) {
   bool is_whole_program = options->names_are_entries || strcmp(function->name, "main") == 0;
@@ -45,6 +56,8 @@ static Judgement judge_c(Arena *arena, const CheckOptions *options, const Progra
                          .is_modular = options->infers_nothing};
     shapes = shape_contract_judge(arena, program, function, options->question.properties,
                                   is_whole_program, guidance, &is_understood);
+    if (is_annotated && shapes.verdict == VERDICT_PROVED)
+      assume_callees(arena, options, program, &shapes);
     if (!is_annotated || shapes.verdict != VERDICT_UNKNOWN) return shapes;
   }
   if (heap_contract_judge(arena, options, program, function, is_whole_program, &judgement))

@@ -1,31 +1,9 @@
 #include "driver/shape_contract.h"
 
 #include "ir/annotation.h"
-#include "ir/flow.h"
+
+#include "driver/contract_text.h"
 #include "kernel/judge.h"
-
-static const char *written_text(Arena *arena, const Function *function, AcslClauseKind kind) {
-  const char *all = NULL;
-  vec_each (clause, &function->annotations->contract) {
-    if (clause->kind != kind) continue;
-    const char *text = clause->subject;
-    all =
-        all ? arena_format(arena, clause->behavior ? "%s || %s" : "(%s) && (%s)", all, text) : text;
-  }
-  return all ? all : "emp";
-}
-
-static void note_assumptions(Arena *arena, const Task *task, Judgement *judgement) {
-  const Program *program = task->machine->program;
-  vec_each (index, &flow_reach(program, task->function)->functions) {
-    const Function *callee = program->functions.items[*index];
-    if (callee->code.count == 0 && annotation_has_contract(callee))
-      vec_push(arena, &judgement->assumed,
-               arena_format(arena, "the contract of '%s' (%s:%d)", callee->name,
-                            callee->annotations->contract.items->position.file,
-                            callee->annotations->contract.items->position.line));
-  }
-}
 
 Judgement shape_contract_judge(Arena *arena, const Program *program, const Function *function,
                                Properties properties, bool is_whole_program, Guidance guidance,
@@ -49,11 +27,6 @@ Judgement shape_contract_judge(Arena *arena, const Program *program, const Funct
     return judge_unknown(arena, &task,
                          &(Finding){PROPERTY_CONTRACTS, error.position, error.message, NULL, NULL});
   Judgement judgement = analyze_task(arena, &task, &guidance);
-  if (judgement.verdict != VERDICT_PROVED) return judgement;
-  note_assumptions(arena, &task, &judgement);
-  if (has_contract) {
-    judgement.precondition = written_text(arena, function, CLAUSE_REQUIRES);
-    judgement.postcondition = written_text(arena, function, CLAUSE_ENSURES);
-  }
+  if (judgement.verdict == VERDICT_PROVED && has_contract) contract_show(arena, &judgement);
   return judgement;
 }

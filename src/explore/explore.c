@@ -1,6 +1,7 @@
 #include "explore/explore.h"
 
 #include "exec/start.h"
+#include "explore/leap.h"
 #include "heap/facts.h"
 #include "ir/flow.h"
 
@@ -114,6 +115,12 @@ static void take_turn(Explorer *explorer, Walk walk, Walks *next) {
   Executor *executor = &explorer->executor;
   for (int step = 0;; step++) {
     next->count = 0;
+    Walk leaper;
+    LeapOutcome leap =
+        explorer->leaps
+            ? leap_consider(executor->arena, explorer->task->machine->program, &walk, &leaper)
+            : LEAP_NONE;
+    if (leap == LEAP_ASTRAY) return;
     if (!observer->step(observer->context, explorer, &walk)) {
       end_walk(explorer, &walk);
       return;
@@ -130,6 +137,7 @@ static void take_turn(Explorer *explorer, Walk walk, Walks *next) {
       if ((*state)->status == STATE_RUNNING) vec_push(executor->arena, next, successor);
       else end_walk(explorer, &successor);
     }
+    if (leap == LEAP_MADE) vec_push(executor->arena, next, leaper);
     if (next->count > 1)
       vec_each (fork, next) fork->forks++;
     if (next->count != 1 || step == STEPS_PER_TURN || explorer->is_stopped ||

@@ -13,11 +13,18 @@ typedef struct Supply {
   const struct Supply *earlier;
 } Supply;
 
+// See explore/leap.h.
+typedef struct Leap Leap;
+typedef struct Round Round;
+
 typedef struct {
   State *state;
   const Supply *supplies;
   const void *notes; // the observer's; inherited by the walks that this one forks into
   int forks;
+  const Leap *leaps;
+  const Round *rounds, *trial; // the second is set in the round after a leap
+  const Instruction *last_step;
 } Walk;
 
 typedef struct Explorer Explorer;
@@ -36,6 +43,7 @@ struct Explorer {
   Observer observer;
   Terms arguments;
   Walk start;
+  bool leaps; // over the rounds of loops, as well as going through them
   bool is_stopped;
   bool passed_loop_head; // since the last fork
 };

@@ -111,24 +111,39 @@ static const Function *choose(const Functions *allocators, const Instruction *ca
   return chosen;
 }
 
-static void presume(const Program *program, const Functions *allocators, const Function *function,
+// A library may leave its table for its users to fill, and never name malloc or free itself.
+static const Function *library_function(Program *program, Intrinsic intrinsic,
+                                        const Instruction *call) {
+  Function wanted = {intrinsic == INTRINSIC_MALLOC ? "malloc" : "free", program->functions.count,
+                     .intrinsic = intrinsic, .is_model = true};
+  if (!takes_arguments(&wanted, call)) return NULL;
+  vec_each (function, &program->functions)
+    if (strcmp((*function)->name, wanted.name) == 0)
+      return (*function)->intrinsic == intrinsic ? *function : NULL;
+  vec_push(program->arena, &program->functions, arena_copy(program->arena, &wanted, sizeof wanted));
+  return *vec_last(&program->functions);
+}
+
+static void presume(Program *program, const Functions *allocators, const Function *function,
                     Instruction *call) {
   bool has_size = false;
   vec_each (argument, &call->arguments) has_size |= argument->type.kind == SCALAR_UNSIGNED;
   bool allocates = points_to_allocator(function->registers.items[call->a.index].layout);
   if (allocates ? !has_size : !is_from_table(program, function, call)) return;
   const Function *callee = choose(allocators, call, allocates);
+  if (!callee)
+    callee = library_function(program, allocates ? INTRINSIC_MALLOC : INTRINSIC_FREE, call);
   if (callee) call->b = (Operand){.index = callee->index, .type = call->a.type, OPERAND_FUNCTION};
 }
 
 void allocators_presume(Program *program) {
   Arena *scratch = arena_new();
   Functions allocators = find_allocators(scratch, program);
-  vec_each (function, &program->functions)
-    for (int pc = 0; allocators.count && pc < (*function)->code.count; pc++) {
-      Instruction *call = &(*function)->code.items[pc];
+  for (int i = 0; i < program->functions.count; i++) {
+    const Function *function = program->functions.items[i];
+    vec_each (call, &function->code)
       if (call->opcode == IR_CALL && call->a.kind == OPERAND_REGISTER)
-        presume(program, &allocators, *function, call);
-    }
+        presume(program, &allocators, function, call);
+  }
   arena_free(scratch);
 }

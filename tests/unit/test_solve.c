@@ -37,7 +37,9 @@ static Run run_text(const char *text, size_t length, bool prints_evidence) {
   size_t sizes[2];
   TextOutput out = {open_memstream(&run.out, &sizes[0]), false},
              errors = {open_memstream(&run.errors, &sizes[1]), false};
-  run.status = solve_run(&(SolveOptions){path, prints_evidence, prints_evidence, 600}, out, errors);
+  run.status = solve_run(&(SolveOptions){path, .prints_proof = prints_evidence,
+                                         .prints_model = prints_evidence, .timeout = 600},
+                         out, errors);
   fclose(out.stream);
   fclose(errors.stream);
   g_unlink(path);

@@ -72,7 +72,7 @@ void forgets_row_nine_hundred(unsigned short rows) {
   free(cells);
 }
 
-// unknown memory
+// refuted memory: freed twice
 void frees_row_nine_hundred_twice(unsigned short rows) {
   int **cells = malloc(rows * sizeof *cells);
   if (!cells) return;
