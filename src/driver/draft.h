@@ -14,10 +14,10 @@ typedef struct {
   Judgement inferred;
   Proofs cases; // empty if it gets no contract: it has one, or is `main`, or was not proved
   Form form;
- bool has_tried_full, short_form_checks;
+  bool has_tried_full, short_form_checks;
   Annotation contract;
   Annotation *loops;
-  bool is_checked; // with its annotations alone
+  bool is_checked;  // with its annotations alone
   Finding obstacle; // if not
 } Entry;
 
@@ -32,4 +32,5 @@ typedef struct {
 FileText draft_text(const Draft *draft, int file);
 
 // The program of those texts, and by entry the function there. NULL if they do not read.
-Program *draft_load(const Draft *draft, Arena *arena, const Function **functions, Diagnostics *errors);
+Program *draft_load(const Draft *draft, Arena *arena, const Function **functions,
+                    Diagnostics *errors);

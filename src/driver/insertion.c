@@ -17,7 +17,8 @@ static size_t line_start(FileText source, size_t offset) {
 
 static size_t offset_of(FileText source, Position position) {
   size_t offset = 0;
-  for (int line = 1; line < position.line && offset < source.length; offset++) line += source.text[offset] == '\n';
+  for (int line = 1; line < position.line && offset < source.length; offset++)
+    line += source.text[offset] == '\n';
   return MIN(offset + (size_t)position.column - 1, source.length);
 }
 
@@ -28,7 +29,8 @@ static bool follows_boundary(FileText source, size_t start) {
   g_autofree char *line = g_strstrip(g_strndup(source.text + earlier, start - earlier));
   size_t before = earlier;
   while (before && g_ascii_isspace(source.text[before - 1])) before--;
-  return !*line || *line == '#' || strstr(line, "//") || (before && source.text[before - 1] == '\\');
+  return !*line || *line == '#' || strstr(line, "//") ||
+         (before && source.text[before - 1] == '\\');
 }
 
 static size_t definition_start(FileText source, size_t name) {
@@ -46,7 +48,10 @@ static size_t loop_start(FileText source, size_t keyword) {
   while (end && g_ascii_isspace(source.text[end - 1])) end--;
   size_t start = line_start(source, end);
   start += strspn(source.text + start, " \t");
-  return source.text[start] == '/' && start < end && g_strstr_len(source.text + start, (gssize)(end - start), "surefoot:") ? start : keyword;
+  return source.text[start] == '/' && start < end &&
+                 g_strstr_len(source.text + start, (gssize)(end - start), "surefoot:")
+             ? start
+             : keyword;
 }
 
 static int compare_placed(const void *left, const void *right) {
@@ -55,7 +60,8 @@ static int compare_placed(const void *left, const void *right) {
   return (int)(a->insertion - b->insertion);
 }
 
-static void append_comment(GString *result, FileText source, const Placed *placed, const char *newline) {
+static void append_comment(GString *result, FileText source, const Placed *placed,
+                           const char *newline) {
   size_t start = line_start(source, placed->offset);
   int indentation = (int)strspn(source.text + start, " \t");
   bool starts_line = start + (size_t)indentation == placed->offset;
@@ -70,11 +76,15 @@ FileText insertions_apply(Arena *arena, FileText source, const Insertions *inser
   VEC(Placed) order = {0};
   vec_each (insertion, insertions) {
     size_t offset = offset_of(source, insertion->position);
-    vec_push(arena, &order, (Placed){insertion->is_at_name ? definition_start(source, offset) : loop_start(source, offset), insertion});
+    vec_push(arena, &order,
+             (Placed){insertion->is_at_name ? definition_start(source, offset)
+                                            : loop_start(source, offset),
+                      insertion});
   }
   if (order.count) qsort(order.items, (size_t)order.count, sizeof(Placed), compare_placed);
   const char *first_end = memchr(source.text, '\n', source.length);
-  const char *newline = first_end && first_end > source.text && first_end[-1] == '\r' ? "\r\n" : "\n";
+  const char *newline =
+      first_end && first_end > source.text && first_end[-1] == '\r' ? "\r\n" : "\n";
   g_autoptr(GString) result = g_string_new(NULL);
   size_t copied = 0;
   vec_each (placed, &order) {
@@ -94,10 +104,13 @@ const char *insertions_save(Arena *arena, const char *path, FileText old, FileTe
   GStatBuf status;
   gsize length;
   if (!real || g_stat(real, &status) != 0 || g_access(real, W_OK) != 0) return g_strerror(errno);
-  if (!g_file_get_contents(real, &current, &length, &error)) return arena_string(arena, error->message);
-  if (length != old.length || memcmp(current, old.text, length) != 0) return "it has changed meanwhile";
+  if (!g_file_get_contents(real, &current, &length, &error))
+    return arena_string(arena, error->message);
+  if (length != old.length || memcmp(current, old.text, length) != 0)
+    return "it has changed meanwhile";
   int mode = (int)(status.st_mode & 07777);
-  if (!g_file_set_contents_full(real, text.text, (gssize)text.length, G_FILE_SET_CONTENTS_CONSISTENT, mode, &error))
+  if (!g_file_set_contents_full(real, text.text, (gssize)text.length,
+                                G_FILE_SET_CONTENTS_CONSISTENT, mode, &error))
     return arena_string(arena, error->message);
   return g_chmod(real, mode) == 0 ? NULL : g_strerror(errno);
 }

@@ -1,4 +1,5 @@
-// The work on a function whose annotations, or whose callees', speak of shapes and linear arithmetic.
+// The work on a function whose annotations, or whose callees', speak of shapes and linear
+// arithmetic.
 #pragma once
 
 #include "driver/analyze.h"

@@ -2,10 +2,10 @@
 #include "exec/transfer.h"
 
 #include "exec/holding.h"
+#include "exec/written/written.h"
 #include "heap/facts.h"
 #include "ir/flow.h"
 #include "ir/pairs.h"
-#include "exec/written/written.h"
 
 static Scalar result_type(const Transfer *t) {
   return state_frame(t->state)->function->registers.items[t->instruction->result].layout->scalar;
@@ -149,8 +149,9 @@ void transfer_call(const Transfer *t, Value target) {
     call_intrinsic(t, callee->intrinsic);
     return;
   }
-  bool is_written = callee && t->executor->heeds_annotations && written_has_contract(t->machine, callee);
- if (!callee || (callee->code.count == 0 && !is_written)) {
+  bool is_written =
+      callee && t->executor->heeds_annotations && written_has_contract(t->machine, callee);
+  if (!callee || (callee->code.count == 0 && !is_written)) {
     call_unknown(t, target, callee);
     return;
   }

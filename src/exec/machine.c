@@ -6,7 +6,8 @@ Machine *machine_new(Arena *arena, const Program *program) {
   Machine *machine = arena_one(arena, Machine);
   int globals = program->globals.count, functions = program->functions.count;
   *machine = (Machine){arena, program, arena_array(arena, Term, globals + functions),
-                       arena_array(arena, Chunk *, globals), .locals = arena_array(arena, Ints *, functions)};
+                       arena_array(arena, Chunk *, globals),
+                       .locals = arena_array(arena, Ints *, functions)};
   return machine;
 }
 

@@ -9,13 +9,13 @@
 typedef struct Written Written;
 
 typedef struct {
- Arena *arena;
+  Arena *arena;
   const Program *program;
-  Term *symbols;   // globals, then functions; made on first use
-  Chunk **initial; // by global
-  Ints **locals;   // by function
-Written *written; // see exec/written/written.h
- bool heeds_annotations; // in proofs of safety
+  Term *symbols;          // globals, then functions; made on first use
+  Chunk **initial;        // by global
+  Ints **locals;          // by function
+  Written *written;       // see exec/written/written.h
+  bool heeds_annotations; // in proofs of safety
 } Machine;
 
 Machine *machine_new(Arena *arena, const Program *program);

@@ -15,7 +15,7 @@ static void take_successors(Paths *paths) {
 }
 
 State *paths_add_post(Paths *paths, const State *caller, const Heap *frame, const Heap *pre,
-                  const TermMap *substitution, const Heap *post) {
+                      const TermMap *substitution, const Heap *post) {
   Arena *arena = paths->executor.arena;
   State shell = *caller;
   shell.heap = *frame;

@@ -30,7 +30,7 @@ void paths_resume(Paths *paths, const State *caller, const Heap *frame, const He
 // The two halves of that. The first returns NULL if the case has no model, and otherwise a state
 // whose last slot is the result.
 State *paths_add_post(Paths *paths, const State *caller, const Heap *frame, const Heap *pre,
-                  const TermMap *substitution, const Heap *post);
+                      const TermMap *substitution, const Heap *post);
 void paths_finish_call(Paths *paths, State *state);
 
 // Goes on inside the callee instead.

@@ -11,9 +11,9 @@ typedef struct {
   Machine *machine;
   Budget *budget;
   Properties watched;
-  bool uses_contracts; // stop at calls of recursive functions
+  bool uses_contracts;    // stop at calls of recursive functions
   bool heeds_annotations; // and at those of functions with written contracts
- bool keeps_trail;
+  bool keeps_trail;
   // Loads give any value and stores do nothing, which covers all executions that have no memory
   // fault.
   bool ignores_memory;

@@ -6,8 +6,6 @@
 
 #include <assert.h>
 
-
-
 static bool can_stand_for(const Renaming *renaming, Term pattern, Term actual) {
   return term_is_variable(pattern) && !term_is_rigid(pattern) &&
          !term_map_get(&renaming->map, pattern) && (term_root(pattern) || !term_root(actual));

@@ -147,17 +147,22 @@ static Leftover leftover(const Checker *checker) {
 
 // Only a function's own proof answers for its invariants.
 static bool meets_written_invariant(Checker *checker, int contract, const State *state) {
-  if (contract > 0 || state->frames.count > 1 || !checker->paths.executor.heeds_annotations) return true;
-  const WrittenCase *written = written_case_of(&checker->checked->task, checker->proof->contracts.items);
+  if (contract > 0 || state->frames.count > 1 || !checker->paths.executor.heeds_annotations)
+    return true;
+  const WrittenCase *written =
+      written_case_of(&checker->checked->task, checker->proof->contracts.items);
   const WrittenInvariant *invariant = written_invariant(written, state_frame(state)->pc);
-  if (!invariant || written_invariant_holds(checker->scratch, checker->advisor, written, state, &(Matches){0})) return true;
-  Finding finding = {PROPERTY_CONTRACTS, invariant->position, "this invariant was not shown to hold", NULL, NULL};
+  if (!invariant ||
+      written_invariant_holds(checker->scratch, checker->advisor, written, state, &(Matches){0}))
+    return true;
+  Finding finding = {PROPERTY_CONTRACTS, invariant->position,
+                     "this invariant was not shown to hold", NULL, NULL};
   checker->checked->obstacle = arena_copy(checker->arena, &finding, sizeof finding);
   return false;
 }
 
 static bool check_cut(Checker *checker, int contract, const State *state) {
-if (!meets_written_invariant(checker, contract, state)) return false;
+  if (!meets_written_invariant(checker, contract, state)) return false;
   Choice choice = {0};
   int slot_count = state->heap.slots.count;
   for (int i = 0; i < checker->proof->invariants.count; i++) {
@@ -179,13 +184,17 @@ if (!meets_written_invariant(checker, contract, state)) return false;
 
 static bool check_written_call(Checker *checker, const State *state) {
   const Proof *proof = checker->proof;
-  WrittenCall call = {&checker->checked->task, &checker->paths, checker->advisor, leftover(checker), proof->enters_callees, {0}};
+  WrittenCall call = {&checker->checked->task, &checker->paths,       checker->advisor,
+                      leftover(checker),       proof->enters_callees, {0}};
   const State *failure = written_call_follow(&call, state);
   if (failure) return refuse(checker, failure, NULL);
   vec_each (obligation, &call.obligations) {
     int index = 0;
-    while (index < proof->contracts.count && proof->contracts.items[index].written != obligation->written) index++;
-    if (index == proof->contracts.count) return refuse(checker, state, "the proof lacks a contract for this call");
+    while (index < proof->contracts.count &&
+           proof->contracts.items[index].written != obligation->written)
+      index++;
+    if (index == proof->contracts.count)
+      return refuse(checker, state, "the proof lacks a contract for this call");
     if (!reach_contract(checker, index)) return false;
     add_transition(checker, checker->contract_locations[index] - 1, state, &obligation->match);
   }
@@ -193,7 +202,9 @@ static bool check_written_call(Checker *checker, const State *state) {
 }
 
 static bool check_call(Checker *checker, const State *state) {
-if (checker->paths.executor.heeds_annotations && written_has_contract(checker->checked->task.machine, state->callee)) return check_written_call(checker, state);
+  if (checker->paths.executor.heeds_annotations &&
+      written_has_contract(checker->checked->task.machine, state->callee))
+    return check_written_call(checker, state);
   Choice choice = {0};
   for (int i = checker->checked->task.is_whole_program || checker->proof->leaves_anything;
        i < checker->proof->contracts.count; i++) {
@@ -237,7 +248,10 @@ static bool check_stop(Checker *checker, int index, State *state) {
   return state->status == STATE_HALTED || state->is_whole_program ||
          (index == 0 && checker->proof->leaves_anything) ||
          entails_one_of(checker, &state->heap, &contract->posts) ||
-         refuse(checker, &(State){.obstacle = {PROPERTY_CONTRACTS, "the postcondition was not shown to hold"}}, NULL);
+         refuse(
+             checker,
+             &(State){.obstacle = {PROPERTY_CONTRACTS, "the postcondition was not shown to hold"}},
+             NULL);
 }
 
 static bool check_location(Checker *checker) {
@@ -260,8 +274,10 @@ static bool posts_are_well_formed(Checker *checker, const Heaps *posts, const He
 static bool is_as_written(const Task *task, const Contract *contract) {
   const WrittenCase *written = contract->written;
   if (!written) return !written_has_contract(task->machine, contract->function);
-  return written->function == contract->function && memcmp(&written->pre, &contract->pre, sizeof(Heap)) == 0 &&
-         written->posts.items == contract->posts.items && written->posts.count == contract->posts.count;
+  return written->function == contract->function &&
+         memcmp(&written->pre, &contract->pre, sizeof(Heap)) == 0 &&
+         written->posts.items == contract->posts.items &&
+         written->posts.count == contract->posts.count;
 }
 
 static bool heeds_annotations(const Checker *checker) {
@@ -270,7 +286,8 @@ static bool heeds_annotations(const Checker *checker) {
   const WrittenFunction *own = written_function(task->machine, task->function);
   vec_each (contract, &proof->contracts)
     if (!is_as_written(task, contract)) return false;
-  if (proof->contracts.items[0].written && (task->is_whole_program || proof->leaves_anything)) return false;
+  if (proof->contracts.items[0].written && (task->is_whole_program || proof->leaves_anything))
+    return false;
   return !own || (!own->error.message && proof->cuts != CUT_NOWHERE && !proof->ignores_memory);
 }
 
@@ -280,7 +297,7 @@ static bool proof_is_well_formed(Checker *checker) {
   if (proof->contracts.count == 0 || proof->contracts.items[0].function != task->function)
     return false;
   if (checker->paths.executor.heeds_annotations && !heeds_annotations(checker)) return false;
-for (int i = task->is_whole_program; i < proof->contracts.count; i++) {
+  for (int i = task->is_whole_program; i < proof->contracts.count; i++) {
     const Contract *contract = &proof->contracts.items[i];
     if (contract->pre.slots.count < contract->function->parameter_count ||
         !heap_is_well_formed(checker, &contract->pre) ||
@@ -297,9 +314,10 @@ static bool check_all(Checker *checker) {
   if (!reach_contract(checker, 0)) return false;
   for (; checker->location < checker->checked->sources.count; checker->location++)
     if (!check_location(checker)) return false;
-  const Heaps *posts = &checker->proof->contracts.items[0].posts, *ensures = &checker->proof->ensures;
-if (ensures->items == posts->items && ensures->count == posts->count) return true;
-vec_each (post, &checker->proof->contracts.items[0].posts) {
+  const Heaps *posts = &checker->proof->contracts.items[0].posts,
+              *ensures = &checker->proof->ensures;
+  if (ensures->items == posts->items && ensures->count == posts->count) return true;
+  vec_each (post, &checker->proof->contracts.items[0].posts) {
     State returned = {.heap = heap_copy(checker->scratch, post)};
     state_assume_types(checker->scratch, &returned);
     if (!entails_one_of(checker, &returned.heap, &checker->proof->ensures))

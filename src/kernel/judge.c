@@ -156,7 +156,8 @@ static bool covers_written_cases(const Proofs *cases) {
   const Task *task = checked_task(cases->items[0]);
   const WrittenFunction *written = written_function(task->machine, task->function);
   for (int i = 0; i < cases->count; i++)
-    if (checked_proof(cases->items[i])->contracts.items[0].written != &written->cases.items[i]) return false;
+    if (checked_proof(cases->items[i])->contracts.items[0].written != &written->cases.items[i])
+      return false;
   return cases->count == written->written_count;
 }
 
@@ -170,8 +171,8 @@ Judgement judge_cases(Arena *arena, const Proofs *cases, const Ranking *const *r
       return judge_unknown(arena, task, checked_obstacle(*safety));
   Finding reason;
   if (checked_proof(cases->items[0])->contracts.items[0].written) {
-  if (!covers_written_cases(cases)) return judge_unknown(arena, task, NULL);
-} else if (!task->is_whole_program && find_dishonesty(arena, cases, dead_edges, &reason))
+    if (!covers_written_cases(cases)) return judge_unknown(arena, task, NULL);
+  } else if (!task->is_whole_program && find_dishonesty(arena, cases, dead_edges, &reason))
     return judge_unknown(arena, task, &reason);
 
   Judgement judgement = judge_unknown(arena, task, NULL);

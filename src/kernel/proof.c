@@ -7,7 +7,7 @@ Paths proof_paths(const Task *task, const Claim *claim, Cuts cuts, Budget *budge
   Executor executor = {.machine = task->machine, .budget = budget, .script = claim->script};
   executor.is_permissive = claim->kind == CLAIM_DEAD_EDGES;
   if (claim->kind == CLAIM_SAFETY) executor.watched = task->properties;
- executor.heeds_annotations = claim->kind == CLAIM_SAFETY && task->machine->heeds_annotations;
+  executor.heeds_annotations = claim->kind == CLAIM_SAFETY && task->machine->heeds_annotations;
   // Every fault ends an execution, except a branch on an uninitialised value.
   if (claim->kind == CLAIM_DIVERGENCE)
     executor.watched = PROPERTIES_ALL & ~(1U << PROPERTY_INITIALIZATION);

@@ -19,7 +19,7 @@ typedef struct {
   const Function *function;
   Heap pre;
   Heaps posts;
- const WrittenCase *written; // that it is a copy of, if any
+  const WrittenCase *written; // that it is a copy of, if any
 } Contract;
 
 // One case of what holds at a cut point, in a call that started in a contract's precondition.
@@ -39,9 +39,10 @@ typedef struct {
   bool ignores_memory;  // see Executor; only where proof_may_ignore_memory says so
   bool is_coarse;       // see Executor
   bool leaves_anything; // the first contract has no postcondition, and so serves no call
-  // A callee with a written contract is entered if it has no loop; with this, unless it is recursive.
- bool enters_callees;
- VEC(Contract) contracts;
+  // A callee with a written contract is entered if it has no loop; with this, unless it is
+  // recursive.
+  bool enters_callees;
+  VEC(Contract) contracts;
   VEC(Invariant) invariants;
   Heaps ensures;              // the first contract's postcondition again, as it is shown
   const Inference *inference; // for reports; may be NULL

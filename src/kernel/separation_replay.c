@@ -65,7 +65,8 @@ static SepAddresses find_freeable(Arena *arena, const Image *heap, const SepAddr
 // That of the postcondition with this text, or with none of the first.
 static Position clause_position(const Function *function, const char *text) {
   vec_each (clause, &function->annotations->contract)
-    if (clause->kind == CLAUSE_ENSURES && (!text || clause->subject == text)) return clause->position;
+    if (clause->kind == CLAUSE_ENSURES && (!text || clause->subject == text))
+      return clause->position;
   return function->annotations->contract.items->position;
 }
 

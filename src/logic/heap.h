@@ -14,7 +14,7 @@ static inline Term rename_unless_rigid(void *renaming, Term variable) {
 }
 
 typedef struct {
- Term term;      // TERM_NONE if nothing is known
+  Term term;      // TERM_NONE if nothing is known
   bool undefined; // it may come from uninitialised storage
 } Value;
 

@@ -14,14 +14,17 @@ void printer_name_size(Printer *printer, Term size, const char *structure) {
   Naming *naming = printer->naming;
   const char *name = arena_format(naming->arena, "size(%s)", structure);
   if (term_is_variable(size) && !naming_find(naming, size)) naming_set(naming, size, name, NULL);
-  else if (naming->slot_layouts) vec_push(naming->arena, &printer->remarks, arena_format(naming->arena, "%s == %s", name, naming_text(naming, size)));
+  else if (naming->slot_layouts)
+    vec_push(naming->arena, &printer->remarks,
+             arena_format(naming->arena, "%s == %s", name, naming_text(naming, size)));
 }
 
 static const char *arguments_text(Printer *printer, const Call *call) {
   g_autoptr(GString) text = g_string_new(NULL);
   for (int i = 0; i < call->predicate->arity; i++)
     g_string_append_printf(text, "%s%s", i ? ", " : "",
-                           printer_is_anonymous(printer, call->arguments[i]) && (i || !printer->naming->slot_layouts)
+                           printer_is_anonymous(printer, call->arguments[i]) &&
+                                   (i || !printer->naming->slot_layouts)
                                ? "_"
                                : naming_pointer_text(printer->naming, call->arguments[i]));
   return arena_string(printer->naming->arena, text->str);
@@ -68,7 +71,9 @@ const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_
     if (slot_names[i]) vec_push(naming->arena, &naming->taken, slot_names[i]);
     if (slot && slot_names[i] && term_is_variable(slot) && !term_is_rigid(slot) &&
         !naming_find(naming, slot))
-      naming_set(naming, slot, slot_names[i], naming->slot_layouts && naming->slot_layouts[i] ? naming->slot_layouts[i]->target : NULL);
+      naming_set(naming, slot, slot_names[i],
+                 naming->slot_layouts && naming->slot_layouts[i] ? naming->slot_layouts[i]->target
+                                                                 : NULL);
   }
   printer.uses = heap_tally_uses(naming->arena, &shown);
   bool has_other_memory = heap->instances.count;
@@ -89,14 +94,15 @@ const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_
     note_part(&printer, start, " * ");
   }
   if (naming->slot_layouts && text->len == 0) g_string_append(text, "emp");
-size_t pure_start = text->len;
-vec_each (remark, &printer.remarks) g_string_append_printf(text, " && %s", *remark);
+  size_t pure_start = text->len;
+  vec_each (remark, &printer.remarks) g_string_append_printf(text, " && %s", *remark);
   for (int i = 0; i < heap->slots.count; i++) {
     Term slot = heap->slots.items[i].term;
     if (!slot || !slot_names[i] || naming_find(naming, slot) == slot_names[i]) continue;
     separate(text, " && ");
     g_string_append_printf(text, "%s == %s", slot_names[i],
-                           naming->is_pointer[i] ? naming_pointer_text(naming, slot) : naming_text(naming, slot));
+                           naming->is_pointer[i] ? naming_pointer_text(naming, slot)
+                                                 : naming_text(naming, slot));
   }
   vec_each (fact, &shown.facts) {
     separate(text, " && ");
@@ -113,18 +119,23 @@ const char *predicate_annotation(const Naming *naming, const Predicate *predicat
   Layout pointer = {LAYOUT_SCALAR, .target = NULL};
   vec_each (rule, &predicate->rules)
     vec_each (chunk, &rule->chunks)
-      if (chunk->address == rule->slots.items[0].term && chunk->layout && chunk->layout->kind != LAYOUT_ARRAY) pointer.target = chunk->layout;
+      if (chunk->address == rule->slots.items[0].term && chunk->layout &&
+          chunk->layout->kind != LAYOUT_ARRAY)
+        pointer.target = chunk->layout;
   const Layout *layouts[MAX_ARITY];
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_printf(text, "predicate %s", predicate->name);
   for (int i = 0; i < predicate->arity; i++) {
     layouts[i] = &pointer;
-    g_string_append_printf(text, "%s%s *%s", i ? ", " : "(", pointer.target ? pointer.target->name : "void", names[i]);
+    g_string_append_printf(text, "%s%s *%s", i ? ", " : "(",
+                           pointer.target ? pointer.target->name : "void", names[i]);
   }
   vec_each (rule, &predicate->rules) {
-    Naming own = {naming->arena, naming->name_rigid, naming->context, is_pointer, layouts, .taken = naming->taken};
+    Naming own = {naming->arena, naming->name_rigid,    naming->context, is_pointer,
+                  layouts,       .taken = naming->taken};
     vec_unshare(naming->arena, &own.taken);
-    g_string_append_printf(text, "%s%s", rule == predicate->rules.items ? ") =\n  " : " ||\n  ", heap_text(&own, rule, names));
+    g_string_append_printf(text, "%s%s", rule == predicate->rules.items ? ") =\n  " : " ||\n  ",
+                           heap_text(&own, rule, names));
   }
   return arena_format(naming->arena, "%s;", text->str);
 }

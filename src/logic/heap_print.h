@@ -10,12 +10,12 @@ typedef struct {
   TermNamer *name_rigid;
   void *context;
   const bool *is_pointer; // by slot
-  // If given, the types of the slots, and the text is then an annotation: it leaves nothing out, and
-  // its pointers move by elements, as in C.
+  // If given, the types of the slots, and the text is then an annotation: it leaves nothing out,
+  // and its pointers move by elements, as in C.
   const Layout *const *slot_layouts;
   TermMap indexes;
   Strings names;
- VEC(const Layout *) pointees;
+  VEC(const Layout *) pointees;
   Strings taken; // by this heap or by the precondition that it goes with
   // Of the last heap: the text of each chunk (NULL if it is not shown), of each instance, and then
   // of all that is pure.
@@ -34,7 +34,8 @@ const Layout *naming_pointee(const Naming *naming, Term variable);
 const char *predicate_text(Arena *arena, const Predicate *predicate, TermNamer *name_rigid,
                            void *context);
 
-// Its definition as an annotation, with a line for each rule. `naming` gives the names that are taken.
+// Its definition as an annotation, with a line for each rule. `naming` gives the names that are
+// taken.
 const char *predicate_annotation(const Naming *naming, const Predicate *predicate);
 
 // The member at an offset, such as "next" or "link.prev" or "items[2]"; NULL if there is none.

@@ -16,7 +16,6 @@ typedef struct {
 void naming_set(Naming *naming, Term variable, const char *name, const Layout *pointee);
 void naming_suggest(Naming *naming, Term term, const char *stem, const Layout *pointee);
 
-
 const char *naming_text(Naming *naming, Term term);
 const char *naming_pointer_text(Naming *naming, Term term);
 

@@ -50,7 +50,8 @@ static Term in_elements(Term offset, int64_t size) {
   Term elements = term_number(num_quotient(node->constant, num(size)));
   for (int i = 0; i < node->count; i++) {
     if (num_sign(num_remainder(node->monomials[i].coefficient, num(size)))) return TERM_NONE;
-    elements = term_add_scaled(elements, num_quotient(node->monomials[i].coefficient, num(size)), node->monomials[i].variable);
+    elements = term_add_scaled(elements, num_quotient(node->monomials[i].coefficient, num(size)),
+                               node->monomials[i].variable);
   }
   return elements;
 }
@@ -61,11 +62,13 @@ static const char *moved_pointer_text(Naming *naming, Term pointer) {
   const Layout *pointee = naming_pointee(naming, root);
   Term elements = pointee ? in_elements(offset, pointee->size) : TERM_NONE;
   const char *distance = naming_text(naming, elements ? elements : offset);
-  return arena_format(naming->arena, "%s%s %c %s", elements ? "" : "(char *)", base, *distance == '-' ? '-' : '+', distance + (*distance == '-'));
+  return arena_format(naming->arena, "%s%s %c %s", elements ? "" : "(char *)", base,
+                      *distance == '-' ? '-' : '+', distance + (*distance == '-'));
 }
 
 const char *naming_text(Naming *naming, Term term) {
-  if (!naming->slot_layouts || !term_root(term) || term_is_variable(term)) return term_text(naming->arena, term, variable_text, naming);
+  if (!naming->slot_layouts || !term_root(term) || term_is_variable(term))
+    return term_text(naming->arena, term, variable_text, naming);
   if (term_kind(term) == TERM_SUM) return moved_pointer_text(naming, term);
   g_autoptr(GString) text = g_string_new(term_text(naming->arena, term, variable_text, naming));
   g_string_replace(text, "= NULL", "= \\null", 1);
@@ -74,6 +77,5 @@ const char *naming_text(Naming *naming, Term term) {
 
 const char *naming_pointer_text(Naming *naming, Term term) {
   if (term != TERM_ZERO) return naming_text(naming, term);
- return naming->slot_layouts ? "\\null" : "NULL";
+  return naming->slot_layouts ? "\\null" : "NULL";
 }
-

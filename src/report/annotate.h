@@ -14,7 +14,8 @@ typedef struct {
 } Glossary;
 
 typedef struct {
-  const char *text; // of the clauses, with a newline between their disjuncts; NULL if there are none
+  const char
+      *text; // of the clauses, with a newline between their disjuncts; NULL if there are none
   Ints definitions; // of the glossary that it needs, those that others need first
 } Annotation;
 

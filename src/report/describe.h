@@ -16,9 +16,10 @@ typedef struct {
 
 void describe_heaps(Arena *arena, const Checked *checked, const HeapViewer *viewer);
 
-// Adds one case to the judgement's contract. If `taken` is given, the text is that of an annotation,
-// whose logical variables avoid those names. The viewer may be NULL.
-void describe_case(Arena *arena, const Task *task, const Contract *contract, const Strings *taken, const HeapViewer *viewer, Judgement *judgement);
+// Adds one case to the judgement's contract. If `taken` is given, the text is that of an
+// annotation, whose logical variables avoid those names. The viewer may be NULL.
+void describe_case(Arena *arena, const Task *task, const Contract *contract, const Strings *taken,
+                   const HeapViewer *viewer, Judgement *judgement);
 
 // Unless the formula, which may be NULL, has it already.
 void describe_add_disjunct(Arena *arena, const char **formula, const char *disjunct);

@@ -88,29 +88,32 @@ static const char *show_heap(const HeapViewer *viewer, Naming *naming, const Hea
   return text;
 }
 
-void describe_case(Arena *arena, const Task *task, const Contract *contract, const Strings *taken, const HeapViewer *viewer, Judgement *judgement) {
+void describe_case(Arena *arena, const Task *task, const Contract *contract, const Strings *taken,
+                   const HeapViewer *viewer, Judgement *judgement) {
   const Function *function = task->function;
   Heap pre = heap_copy(arena, &contract->pre);
   Terms hidden = describe_hide_models(arena, task->machine, &pre);
   Heaps posts = {0};
   vec_each (post, &contract->posts)
- vec_push(arena, &posts, visible_post(arena, task->machine, post, &pre, &hidden));
+    vec_push(arena, &posts, visible_post(arena, task->machine, post, &pre, &hidden));
   int count = pre.slots.count;
   const char **names = arena_array(arena, const char *, count + 1);
   bool *is_pointer = arena_array(arena, bool, count + 1);
- const Layout **layouts = arena_array(arena, const Layout *, count + 1);
+  const Layout **layouts = arena_array(arena, const Layout *, count + 1);
   for (int i = 0; i < count; i++) {
     is_pointer[i] = term_root(pre.slots.items[i].term) ||
                     (i < function->parameter_count &&
                      function->registers.items[i].layout->scalar.kind == SCALAR_POINTER);
     const char *name = i < function->parameter_count ? function->registers.items[i].name : NULL;
-    if (name && taken && function->registers.items[i].is_object_address) name = arena_format(arena, "&%s", name);
-if (i < function->parameter_count) layouts[i] = function->registers.items[i].layout;
-if (i < function->parameter_count) names[i] = name ? name : "\\result_object";
+    if (name && taken && function->registers.items[i].is_object_address)
+      name = arena_format(arena, "&%s", name);
+    if (i < function->parameter_count) layouts[i] = function->registers.items[i].layout;
+    if (i < function->parameter_count) names[i] = name ? name : "\\result_object";
     else if (!is_mentioned(arena, &posts, i)) pre.slots.items[i].term = TERM_NONE;
   }
-  Naming naming = {arena, describe_rigid, task->machine, is_pointer, taken ? layouts : NULL, .taken = taken ? *taken : (Strings){0}};
-vec_unshare(arena, &naming.taken);
+  Naming naming = {arena,      describe_rigid,         task->machine,
+                   is_pointer, taken ? layouts : NULL, .taken = taken ? *taken : (Strings){0}};
+  vec_unshare(arena, &naming.taken);
   describe_add_disjunct(arena, &judgement->precondition, show_heap(viewer, &naming, &pre, names));
   define_predicates(arena, task->machine, &pre, &judgement->predicates);
 
@@ -118,22 +121,24 @@ vec_unshare(arena, &naming.taken);
     const char *name =
         pre.slots.items[i].term ? naming_find(&naming, pre.slots.items[i].term) : NULL;
     const Layout *pointee = name ? naming_pointee(&naming, pre.slots.items[i].term) : NULL;
-layouts[i] = arena_copy(arena, &(Layout){LAYOUT_SCALAR, .target = pointee}, sizeof(Layout));
-names[i] =
- name && g_str_has_prefix(name, "size(") ? arena_format(arena, "\\old(%s)", name) : name;
+    layouts[i] = arena_copy(arena, &(Layout){LAYOUT_SCALAR, .target = pointee}, sizeof(Layout));
+    names[i] =
+        name && g_str_has_prefix(name, "size(") ? arena_format(arena, "\\old(%s)", name) : name;
   }
   names[count] = "\\result";
- layouts[count] = function->result;
+  layouts[count] = function->result;
   is_pointer[count] = function->result && function->result->scalar.kind == SCALAR_POINTER;
   vec_each (post, &posts) {
-    Naming own = {arena, describe_rigid, task->machine, is_pointer, naming.slot_layouts, .taken = naming.taken};
+    Naming own = {arena,      describe_rigid,      task->machine,
+                  is_pointer, naming.slot_layouts, .taken = naming.taken};
     vec_unshare(arena, &own.taken);
     describe_add_disjunct(arena, &judgement->postcondition, show_heap(viewer, &own, post, names));
     define_predicates(arena, task->machine, post, &judgement->predicates);
   }
 }
 
-static void describe_proof(Arena *arena, const Checked *checked, const HeapViewer *viewer, Judgement *judgement) {
+static void describe_proof(Arena *arena, const Checked *checked, const HeapViewer *viewer,
+                           Judgement *judgement) {
   const Proof *proof = checked_proof(checked);
   Contract shown = {.pre = proof->contracts.items[0].pre, .posts = proof->ensures};
   describe_case(arena, checked_task(checked), &shown, NULL, viewer, judgement);

@@ -18,9 +18,9 @@ typedef struct Context Context;
 typedef struct {
   Disjunct disjunct; // first, so that a pointer to it is a pointer to the node
   Context *context;
-  Frames frames; // none in a precondition or a postcondition
+  Frames frames;      // none in a precondition or a postcondition
   int disjunct_index; // one more than that of a written invariant which it restates, or 0
- bool is_queued;
+  bool is_queued;
   States failures;
   States returns; // where they are merged only at the end
 } Node;
@@ -32,7 +32,7 @@ struct Context {
   Contract contract;
   Node *entry; // the precondition without its extra ghosts
   Nodes exits, callers;
- bool has_fixed_posts;
+  bool has_fixed_posts;
   bool is_retired; // replaced by a weaker one
   int index;
 };
@@ -115,15 +115,17 @@ static void fix_contract(Context *context, const WrittenCase *written, const Hea
   if (context->has_fixed_posts) context->contract.posts = written ? written->posts : *posts;
 }
 
-static Nodes *find_bucket(Analyser *a, const Context *context, const Frames *frames, int disjunct_index) {
- uint32_t hash = (uint32_t)(context->index + 257 * disjunct_index);
+static Nodes *find_bucket(Analyser *a, const Context *context, const Frames *frames,
+                          int disjunct_index) {
+  uint32_t hash = (uint32_t)(context->index + 257 * disjunct_index);
   vec_each (frame, frames)
     hash = (hash * 8191 + (uint32_t)frame->function->index) * 131071 + (uint32_t)frame->pc;
   for (hash |= 1U << 31;; hash = (hash + 1) | 1U << 31) {
     Term index = term_map_get(&a->bucket_indexes, hash);
     if (!index) break;
     Nodes *bucket = &a->buckets.items[index - 1];
-    if (bucket->count && bucket->items[0]->context == context && bucket->items[0]->disjunct_index == disjunct_index &&
+    if (bucket->count && bucket->items[0]->context == context &&
+        bucket->items[0]->disjunct_index == disjunct_index &&
         frames_equal(&bucket->items[0]->frames, frames))
       return bucket;
   }
@@ -181,7 +183,8 @@ static Node *merge_into(Analyser *a, Context *context, Nodes *nodes, State *stat
 static void forget_ghosts(const Analyser *a, const Context *context, State *state) {
   for (int i = 0; context->contract.written && i < context->contract.pre.slots.count; i++) {
     Value *ghost = &state->heap.slots.items[i];
-    bool is_needed = a->request->brevity < (ghost->term && term_root(ghost->term) ? BRIEF_IN_POINTERS : BRIEF_IN_ALL);
+    bool is_needed = a->request->brevity <
+                     (ghost->term && term_root(ghost->term) ? BRIEF_IN_POINTERS : BRIEF_IN_ALL);
     vec_each (post, &context->contract.posts) is_needed |= post->slots.items[i].term != TERM_NONE;
     if (!is_needed) *ghost = (Value){0};
   }
@@ -189,33 +192,42 @@ static void forget_ghosts(const Analyser *a, const Context *context, State *stat
 
 static void merge_at_cut(Analyser *a, Context *context, State *state, int disjunct_index) {
   if (a->request->ignores_memory) forget_pointers(state);
- if (a->request->brevity) forget_ghosts(a, context, state);
+  if (a->request->brevity) forget_ghosts(a, context, state);
   forget_dead_variables(a, context, state);
-  Node *grown = merge_into(a, context, find_bucket(a, context, &state->frames, disjunct_index), state);
+  Node *grown =
+      merge_into(a, context, find_bucket(a, context, &state->frames, disjunct_index), state);
   if (!grown) return;
   grown->disjunct_index = disjunct_index;
   enqueue(a, grown);
 }
 
-static void arrive_at_invariant(Analyser *a, Context *context, const WrittenCase *written, const State *state) {
+static void arrive_at_invariant(Analyser *a, Context *context, const WrittenCase *written,
+                                const State *state) {
   Restatements cases = {0};
   if (!given_restate(a->scratch, a->request->prover, written, state, &cases)) {
     if (!a->has_failed)
-      a->result.obstacle = (Finding){PROPERTY_CONTRACTS, written_invariant(written, state_frame(state)->pc)->position, "this invariant was not shown to hold", NULL, NULL};
+      a->result.obstacle = (Finding){PROPERTY_CONTRACTS,
+                                     written_invariant(written, state_frame(state)->pc)->position,
+                                     "this invariant was not shown to hold", NULL, NULL};
     a->has_failed = true;
   }
   Merger inferring = a->merger;
   a->merger.folder.predicates = &(Predicates){0};
-  a->merger.precision = (Precision){{.finds_strides = true}, .separates_data = true, .keeps_cells = true, .is_literal = true};
+  a->merger.precision = (Precision){
+      {.finds_strides = true}, .separates_data = true, .keeps_cells = true, .is_literal = true};
   vec_each (each, &cases) merge_at_cut(a, context, each->state, 1 + each->disjunct);
   a->merger = inferring;
 }
 
 static void arrive_at_cut(Analyser *a, Context *context, State *state) {
   const Request *request = a->request;
-  const WrittenCase *written = request->follows_invariants && state->frames.count == 1 ? written_case_of(request->task, &context->contract) : NULL;
-  if (written_invariant(written, state_frame(state)->pc)) arrive_at_invariant(a, context, written, state);
-  else if (request->infers_no_invariants && !state_frame(state)->function->is_model) fail_for_lack(a, state, "this loop has no invariant");
+  const WrittenCase *written = request->follows_invariants && state->frames.count == 1
+                                   ? written_case_of(request->task, &context->contract)
+                                   : NULL;
+  if (written_invariant(written, state_frame(state)->pc))
+    arrive_at_invariant(a, context, written, state);
+  else if (request->infers_no_invariants && !state_frame(state)->function->is_model)
+    fail_for_lack(a, state, "this loop has no invariant");
   else merge_at_cut(a, context, state, 0);
 }
 
@@ -247,7 +259,7 @@ static void resume_after(Analyser *a, Node *caller, Context *context, const Stat
   if (!is_known) vec_push(a->arena, &context->callers, caller);
   const Heap *pre = &context->contract.pre;
   if (context->has_fixed_posts)
- vec_each (post, &context->contract.posts)
+    vec_each (post, &context->contract.posts)
       paths_resume(&a->paths, state, &match->frame, pre, &match->derivation.substitution, post);
   vec_each (exit, &context->exits)
     paths_resume(&a->paths, state, &match->frame, pre, &match->derivation.substitution,
@@ -344,7 +356,7 @@ static void meet_obstacle(Analyser *a, Node *node, const State *state) {
   a->result.meets_unmodelled =
       obstacle->property == PROPERTY_COUNT && obstacle->need == NEED_NOTHING;
   a->result.meets_fault = true;
- a->result.fails_at_once |= node == a->contexts.items[0]->entry && a->contexts.count == 1 &&
+  a->result.fails_at_once |= node == a->contexts.items[0]->entry && a->contexts.count == 1 &&
                              node->context->callers.count == 0;
   if (!may_be_excluded && !(a->request->repair && a->request->repair->has_changed))
     fail(a, state, NULL);
@@ -355,14 +367,18 @@ static void meet_obstacle(Analyser *a, Node *node, const State *state) {
 static void arrive_at_written_call(Analyser *a, Node *node, const State *state) {
   const Request *request = a->request;
   Advisor advisor = prover_advisor(request->prover);
-  WrittenCall call = {request->task, &a->paths, &advisor, a->merger.leftover, request->enters_callees, {0}};
+  WrittenCall call = {request->task,           &a->paths, &advisor, a->merger.leftover,
+                      request->enters_callees, {0}};
   const State *failure = written_call_follow(&call, state);
   if (failure) meet_obstacle(a, node, failure);
   vec_each (obligation, &call.obligations) {
     const WrittenCase *written = obligation->written;
     bool is_known = false;
     vec_each (context, &a->contexts) is_known |= (*context)->contract.written == written;
-    if (!is_known) fix_contract(new_context(a, written->function, &(Disjunct){.heap = written->pre}, &written->pre), written, NULL);
+    if (!is_known)
+      fix_contract(
+          new_context(a, written->function, &(Disjunct){.heap = written->pre}, &written->pre),
+          written, NULL);
   }
 }
 
@@ -390,9 +406,12 @@ static void explore(Analyser *a, Node *node) {
     if (proof_is_obstacle(a->scratch, request->task, request->claim, &context->contract, state))
       meet_obstacle(a, node, state);
     else if (state->status == STATE_RUNNING) arrive_at_cut(a, context, state);
-    else if (state->status == STATE_CALLING && a->paths.executor.heeds_annotations && written_has_contract(request->task->machine, state->callee)) arrive_at_written_call(a, node, state);
-else if (state->status == STATE_CALLING && request->infers_no_invariants) fail_for_lack(a, state, "this recursive call has no contract");
-else if (state->status == STATE_CALLING) arrive_at_call(a, node, state, 0);
+    else if (state->status == STATE_CALLING && a->paths.executor.heeds_annotations &&
+             written_has_contract(request->task->machine, state->callee))
+      arrive_at_written_call(a, node, state);
+    else if (state->status == STATE_CALLING && request->infers_no_invariants)
+      fail_for_lack(a, state, "this recursive call has no contract");
+    else if (state->status == STATE_CALLING) arrive_at_call(a, node, state, 0);
     else if (state->status == STATE_RETURNED && !state->is_whole_program)
       arrive_at_return(a, node, state);
   }
@@ -426,8 +445,12 @@ static void drop_covered_invariants(Analyser *a, Proof *proof) {
     const Invariant *own = &proof->invariants.items[i];
     bool is_covered = false;
     vec_each (other, &proof->invariants)
-      is_covered = is_covered || (other != own && other->contract == own->contract && frames_equal(&other->frames, &own->frames) &&
-                   prover_prove(a->request->prover, a->scratch, &(Entailment){&own->heap, &other->heap, own->heap.slots.count, LEFTOVER_NONE}, &(Attempt){0}));
+      is_covered = is_covered || (other != own && other->contract == own->contract &&
+                                  frames_equal(&other->frames, &own->frames) &&
+                                  prover_prove(a->request->prover, a->scratch,
+                                               &(Entailment){&own->heap, &other->heap,
+                                                             own->heap.slots.count, LEFTOVER_NONE},
+                                               &(Attempt){0}));
     if (is_covered) vec_remove(&proof->invariants, i--);
   }
 }
@@ -437,7 +460,7 @@ static Proof *write_proof(Analyser *a) {
     g_qsort_with_data(a->nodes.items, a->nodes.count, sizeof(Node *), compare_nodes, NULL);
   Proof *proof = arena_one(a->arena, Proof);
   proof->cuts = a->request->cuts;
- proof->enters_callees = a->request->enters_callees;
+  proof->enters_callees = a->request->enters_callees;
   proof->ignores_memory = a->request->ignores_memory;
   proof->is_coarse = a->request->precision.is_coarse;
   States returns = {0};
@@ -451,7 +474,7 @@ static Proof *write_proof(Analyser *a) {
   vec_each (entry, &a->contexts) {
     Context *context = *entry;
     if (context->is_retired) continue;
-    
+
     vec_each (exit, &context->exits)
       vec_push(a->arena, &context->contract.posts, (*exit)->disjunct.heap);
     context->index = proof->contracts.count;
@@ -461,8 +484,8 @@ static Proof *write_proof(Analyser *a) {
     if ((*node)->frames.count && !(*node)->context->is_retired)
       vec_push(a->arena, &proof->invariants,
                (Invariant){(*node)->context->index, (*node)->frames, (*node)->disjunct.heap});
- if (a->request->brevity) drop_covered_invariants(a, proof);
- return proof;
+  if (a->request->brevity) drop_covered_invariants(a, proof);
+  return proof;
 }
 
 Analysis analysis_run(Arena *arena, const Request *request) {
@@ -476,7 +499,8 @@ Analysis analysis_run(Arena *arena, const Request *request) {
   a.merger = merger_new(
       arena, (Folder){a.scratch, request->prover, .predicates = request->predicates}, task->machine,
       request->precision, proof_leftover(task, request->claim), request->budget);
-  fix_contract(new_context(&a, task->function, &(Disjunct){.heap = request->pre}, &request->pre), request->written, request->posts);
+  fix_contract(new_context(&a, task->function, &(Disjunct){.heap = request->pre}, &request->pre),
+               request->written, request->posts);
   while (a.queue.count && !a.has_failed) {
     Node *node = dequeue(&a);
     if (!node->context->is_retired) explore(&a, node);

@@ -12,16 +12,16 @@
 typedef enum { BRIEF_IN_NOTHING, BRIEF_IN_POINTERS, BRIEF_IN_ALL } Brevity;
 
 typedef struct {
- const Task *task;
+  const Task *task;
   const Claim *claim;
   Cuts cuts;
   Precision precision;
   const Predicates *predicates;
-  Heap pre;           // of a task that is not a whole program
-  const Heaps *posts; // if given, the task's postcondition is these and is not searched for
+  Heap pre;                   // of a task that is not a whole program
+  const Heaps *posts;         // if given, the task's postcondition is these and is not searched for
   const WrittenCase *written; // that `pre` is a copy of, if any
   Brevity brevity;
- bool follows_invariants; // at a loop that has a written one, that is all the abstraction
+  bool follows_invariants;   // at a loop that has a written one, that is all the abstraction
   bool infers_no_invariants; // but for the loops of the library's models
   bool enters_callees, ignores_memory; // see Proof
   Repair *repair; // if given, it watches, and the search ends once it has changed something
@@ -33,8 +33,8 @@ typedef struct {
   Proof *proof;          // without `ensures`; NULL if none was found
   Finding obstacle;      // why not
   bool meets_unmodelled; // and so no other search can do better
-  bool meets_fault; // or memory that it does not have
- bool fails_at_once;    // before any abstraction, and so at any precision
+  bool meets_fault;      // or memory that it does not have
+  bool fails_at_once;    // before any abstraction, and so at any precision
   // States of the task's own call that a stronger precondition might rule out. Their first slots
   // are those of the precondition.
   States failures;

@@ -24,7 +24,8 @@ static Reading propose_reading(Proposer *p, Reading reading) {
   predicates_reuse(p->arena, &p->guidance->known, &pre.predicates, &pre.heap);
   pre.heap = footprint_with_ghosts(p->arena, &pre.heap, true);
   vec_each (known, &p->candidates)
-    if (reading == READING_SINGLE_NODES && (*known)->pre.heap.chunks.count == pre.heap.chunks.count &&
+    if (reading == READING_SINGLE_NODES &&
+        (*known)->pre.heap.chunks.count == pre.heap.chunks.count &&
         (*known)->pre.heap.instances.count == pre.heap.instances.count &&
         (*known)->pre.predicates.count == pre.predicates.count)
       return pre.choices;
@@ -41,10 +42,13 @@ bool candidate_walks_structure(const Candidate *candidate) {
 
 // What the usual precondition lacks is added to it; and, where no structure is walked, to nothing.
 static void propose_repairs(Proposer *p, const Heap *nothing) {
-  Candidate bare = {{input_tidy(p->arena, p->task, nothing), p->guidance->known, 0}, .is_repaired = true, .enters_callees = !p->guidance->is_modular};
+  Candidate bare = {{input_tidy(p->arena, p->task, nothing), p->guidance->known, 0},
+                    .is_repaired = true,
+                    .enters_callees = !p->guidance->is_modular};
   Candidate usual = p->candidates.count ? *p->candidates.items[0] : bare;
   if (!candidate_walks_structure(&usual)) propose(p, bare);
-  if (usual.pre.heap.chunks.count == nothing->chunks.count && usual.pre.heap.instances.count == 0) return;
+  if (usual.pre.heap.chunks.count == nothing->chunks.count && usual.pre.heap.instances.count == 0)
+    return;
   usual.pre.heap = input_unfold_options(p->arena, p->task, &usual.pre.heap);
   usual.is_repaired = true;
   propose(p, usual);
@@ -53,9 +57,11 @@ static void propose_repairs(Proposer *p, const Heap *nothing) {
 Candidates candidates_propose(Arena *arena, const Task *task, const Guidance *guidance,
                               Assumptions *assumptions) {
   Proposer p = {arena, task, guidance, assumptions, {0}};
-  Heap nothing = task->is_whole_program ? (Heap){0} : start_precondition(arena, task->machine, task->function);
+  Heap nothing =
+      task->is_whole_program ? (Heap){0} : start_precondition(arena, task->machine, task->function);
   if (guidance->written || task->is_whole_program || guidance->infers_no_invariants) {
-    Candidate given = {{guidance->written ? guidance->written->pre : nothing, guidance->known, 0}, .written = guidance->written};
+    Candidate given = {{guidance->written ? guidance->written->pre : nothing, guidance->known, 0},
+                       .written = guidance->written};
     propose(&p, given);
     given.enters_callees = true;
     if (task->machine->heeds_annotations && !guidance->is_modular) propose(&p, given);

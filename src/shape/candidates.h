@@ -20,8 +20,8 @@ typedef struct {
   const WrittenCase *written; // the case of the function's contract to prove; may be NULL
   Predicates known;           // to be used where they fit
   bool infers_no_invariants;  // nor a precondition
-  bool is_for_reading; // short invariants are worth some more attempts
- bool is_modular;            // no callee that has a contract and a loop is entered
+  bool is_for_reading;        // short invariants are worth some more attempts
+  bool is_modular;            // no callee that has a contract and a loop is entered
 } Guidance;
 
 // The likeliest first. Sets the assumptions that they were derived from.

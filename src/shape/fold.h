@@ -3,8 +3,6 @@
 
 #include "entail/prove.h"
 
-
-
 typedef struct {
   Arena *arena;
   Prover *prover;

@@ -18,9 +18,13 @@ static const char *letter(void *context, Term variable) {
   return arena_format(letters->arena, "v%d", index);
 }
 
-static const char *text_of(Letters *letters, Term term) { return term_text(letters->arena, term, letter, letters); }
+static const char *text_of(Letters *letters, Term term) {
+  return term_text(letters->arena, term, letter, letters);
+}
 
-static int compare_strings(const void *a, const void *b) { return strcmp(*(const char *const *)a, *(const char *const *)b); }
+static int compare_strings(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
 
 static const char *sorted_text(Arena *arena, Strings parts) {
   if (parts.count) qsort(parts.items, (size_t)parts.count, sizeof(char *), compare_strings);
@@ -30,11 +34,13 @@ static const char *sorted_text(Arena *arena, Strings parts) {
 }
 
 static int compare_cells(const void *a, const void *b) {
-  return num_compare(term_constant(((const Cell *)a)->offset), term_constant(((const Cell *)b)->offset));
+  return num_compare(term_constant(((const Cell *)a)->offset),
+                     term_constant(((const Cell *)b)->offset));
 }
 
 static bool is_data(const Heap *rule, const Cell *cell) {
-  return !cell->value.term || (term_is_variable(cell->value.term) && heap_count_uses(rule, cell->value.term) == 1);
+  return !cell->value.term ||
+         (term_is_variable(cell->value.term) && heap_count_uses(rule, cell->value.term) == 1);
 }
 
 static const char *skeleton(Arena *arena, const Predicate *predicate, Predicates path);
@@ -43,31 +49,41 @@ static const char *call_skeleton(Letters *letters, const Call *call, Predicates 
   const char *text = "";
   for (int i = 0; call->predicate && i < call->predicate->arity; i++)
     text = arena_format(letters->arena, "%s%s,", text, text_of(letters, call->arguments[i]));
-  return call->predicate ? arena_format(letters->arena, "%s%s", text, skeleton(letters->arena, call->predicate, path)) : text;
+  return call->predicate ? arena_format(letters->arena, "%s%s", text,
+                                        skeleton(letters->arena, call->predicate, path))
+                         : text;
 }
 
 static const char *rule_skeleton(Arena *arena, const Heap *rule, Predicates path) {
   Letters letters = {arena, {0}};
   Strings parts = {0};
   for (int i = 0; i < rule->slots.count; i++)
-    vec_push(arena, &parts, arena_format(arena, "%d=%s", i, text_of(&letters, rule->slots.items[i].term)));
+    vec_push(arena, &parts,
+             arena_format(arena, "%d=%s", i, text_of(&letters, rule->slots.items[i].term)));
   vec_each (chunk, &rule->chunks) {
     const char *address = text_of(&letters, chunk->address);
-    vec_push(arena, &parts, arena_format(arena, "%s:%s[%s]", address, chunk->layout ? chunk->layout->name : "", text_of(&letters, chunk->size)));
+    vec_push(arena, &parts,
+             arena_format(arena, "%s:%s[%s]", address, chunk->layout ? chunk->layout->name : "",
+                          text_of(&letters, chunk->size)));
     Chunk ordered = chunk_copy(arena, chunk);
-    if (ordered.cells.count) qsort(ordered.cells.items, (size_t)ordered.cells.count, sizeof(Cell), compare_cells);
+    if (ordered.cells.count)
+      qsort(ordered.cells.items, (size_t)ordered.cells.count, sizeof(Cell), compare_cells);
     vec_each (cell, &ordered.cells) {
       if (is_data(rule, cell)) continue;
       const char *offset = text_of(&letters, cell->offset);
-      vec_push(arena, &parts, arena_format(arena, "%s.%s=%s", address, offset, text_of(&letters, cell->value.term)));
+      vec_push(
+          arena, &parts,
+          arena_format(arena, "%s.%s=%s", address, offset, text_of(&letters, cell->value.term)));
     }
   }
   vec_each (instance, &rule->instances) {
     const char *head = call_skeleton(&letters, &instance->head, path);
-    vec_push(arena, &parts, arena_format(arena, "%s/%s", head, call_skeleton(&letters, &instance->hole, path)));
+    vec_push(arena, &parts,
+             arena_format(arena, "%s/%s", head, call_skeleton(&letters, &instance->hole, path)));
   }
   vec_each (fact, &rule->facts)
-    if (!term_root(*fact) || !heap_chunk_at(rule, term_root(*fact))) vec_push(arena, &parts, text_of(&letters, *fact));
+    if (!term_root(*fact) || !heap_chunk_at(rule, term_root(*fact)))
+      vec_push(arena, &parts, text_of(&letters, *fact));
   return sorted_text(arena, parts);
 }
 
@@ -84,13 +100,16 @@ static const char *skeleton(Arena *arena, const Predicate *predicate, Predicates
 
 static bool have_same_links(Arena *arena, const Predicate *a, const Predicate *b) {
   enum { LARGEST_FAMILY = 6 };
-  return a->arity == b->arity && a->rules.count == b->rules.count && a->family.count == b->family.count && a->family.count <= LARGEST_FAMILY &&
+  return a->arity == b->arity && a->rules.count == b->rules.count &&
+         a->family.count == b->family.count && a->family.count <= LARGEST_FAMILY &&
          strcmp(skeleton(arena, a, (Predicates){0}), skeleton(arena, b, (Predicates){0})) == 0;
 }
 
 static bool has_member(const Chunk *chunk, const Cell *wanted) {
   vec_each (cell, &chunk->cells)
-    if (cell->offset == wanted->offset && cell->shift == wanted->shift && cell->value.undefined <= wanted->value.undefined) return true;
+    if (cell->offset == wanted->offset && cell->shift == wanted->shift &&
+        cell->value.undefined <= wanted->value.undefined)
+      return true;
   return chunk->filled == chunk->size;
 }
 
@@ -98,9 +117,11 @@ static bool gives_chunk(const Predicate *predicate, const Chunk *wanted) {
   vec_each (member, &predicate->family)
     vec_each (rule, &(*member)->rules)
       vec_each (chunk, &rule->chunks) {
-        bool gives = chunk->layout == wanted->layout && (chunk->storage == STORAGE_HEAP || wanted->storage != STORAGE_HEAP) &&
+        bool gives = chunk->layout == wanted->layout &&
+                     (chunk->storage == STORAGE_HEAP || wanted->storage != STORAGE_HEAP) &&
                      (chunk->filled != TERM_ZERO || wanted->filled == TERM_ZERO);
-        vec_each (cell, &wanted->cells) gives &= !term_is_constant(cell->offset) || has_member(chunk, cell);
+        vec_each (cell, &wanted->cells)
+          gives &= !term_is_constant(cell->offset) || has_member(chunk, cell);
         if (gives) return true;
       }
   return false;
@@ -116,7 +137,8 @@ static bool gives_all(const Predicate *known, const Predicate *wanted) {
 
 static void replace_in_call(Call *call, const Predicate *old, const Predicate *new) {
   if (call->predicate == old) call->predicate = new;
-  else if (call->predicate && call->predicate->element == old && new->array) call->predicate = new->array;
+  else if (call->predicate && call->predicate->element == old && new->array)
+    call->predicate = new->array;
 }
 
 static void replace_in_heap(Heap *heap, const Predicate *old, const Predicate *new) {
@@ -132,7 +154,9 @@ void predicates_reuse(Arena *arena, const Predicates *known, Predicates *predica
   vec_each (own, predicates) {
     const Predicate *replacement = NULL;
     vec_each (other, known)
-      if (!replacement && (*other == *own || (have_same_links(arena, *other, *own) && gives_all(*other, *own)))) replacement = *other;
+      if (!replacement &&
+          (*other == *own || (have_same_links(arena, *other, *own) && gives_all(*other, *own))))
+        replacement = *other;
     vec_push(arena, &replacements, replacement);
     if (!replacement) vec_push(arena, &result, *own);
   }
@@ -140,7 +164,8 @@ void predicates_reuse(Arena *arena, const Predicates *known, Predicates *predica
     if (!replacements.items[i]) continue;
     replace_in_heap(heap, predicates->items[i], replacements.items[i]);
     for (int j = known->count; j < result.count; j++)
-      vec_each (rule, &result.items[j]->rules) replace_in_heap(rule, predicates->items[i], replacements.items[i]);
+      vec_each (rule, &result.items[j]->rules)
+        replace_in_heap(rule, predicates->items[i], replacements.items[i]);
   }
   for (int j = known->count; j < result.count; j++) predicate_finish(arena, result.items[j]);
   *predicates = result;
@@ -155,8 +180,10 @@ static void enrich(Arena *arena, Predicate *united, const Predicate *other) {
           if (peer->layout != chunk->layout || peer->size != chunk->size) continue;
           if (peer->storage == STORAGE_HEAP) chunk->storage = STORAGE_HEAP;
           vec_each (cell, &peer->cells)
-            if (is_data(other_rule, cell) && !cell->value.undefined && term_is_constant(cell->offset) && !has_member(chunk, cell))
-              vec_push(arena, &chunk->cells, (Cell){cell->offset, {TERM_NONE, false}, cell->type, cell->shift});
+            if (is_data(other_rule, cell) && !cell->value.undefined &&
+                term_is_constant(cell->offset) && !has_member(chunk, cell))
+              vec_push(arena, &chunk->cells,
+                       (Cell){cell->offset, {TERM_NONE, false}, cell->type, cell->shift});
         }
 }
 
@@ -167,7 +194,8 @@ Predicates predicates_unite(Arena *arena, const Predicates *predicates) {
     while (index < united.count && !have_same_links(arena, originals.items[index], *each)) index++;
     if (index == united.count) {
       Predicate *copy = arena_one(arena, Predicate);
-      *copy = (Predicate){(*each)->name, (*each)->is_standard, (*each)->segment_name, (*each)->arity, .rules = (*each)->rules};
+      *copy = (Predicate){(*each)->name, (*each)->is_standard, (*each)->segment_name,
+                          (*each)->arity, .rules = (*each)->rules};
       vec_unshare(arena, &copy->rules);
       vec_each (rule, &copy->rules) *rule = heap_copy(arena, rule);
       vec_push(arena, &united, copy);

@@ -77,7 +77,8 @@ static Verdict verdict(Bench *bench) {
 
 static Proof *find_proof(Bench *bench, const char *name) {
   set_task(bench, name);
-  const Checked *found = shape_search_next(shape_search_new(bench->arena, &bench->task, &(Guidance){0}), false);
+  const Checked *found =
+      shape_search_next(shape_search_new(bench->arena, &bench->task, &(Guidance){0}), false);
   assert_non_null(found);
   Proof *proof = &bench->proof;
   *proof = *checked_proof(found);
@@ -211,8 +212,8 @@ static void refuses_a_recurrent_set_for_another_input(void **state) {
   set_task(bench, "main");
   Input odd = input_choosing(bench, 3), even = input_choosing(bench, 4);
   Claim claim = {.kind = CLAIM_DIVERGENCE, .script = &odd};
-  const Checked *found = shape_search_divergence(shape_search_new(bench->arena, &bench->task, &(Guidance){0}),
-                                                 &claim, true, &(Budget){STEPS});
+  const Checked *found = shape_search_divergence(
+      shape_search_new(bench->arena, &bench->task, &(Guidance){0}), &claim, true, &(Budget){STEPS});
   assert_non_null(found);
   assert_int_equal(judge_divergence(bench->arena, found, &(Budget){STEPS}).verdict,
                    VERDICT_REFUTED);

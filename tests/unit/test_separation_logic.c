@@ -34,7 +34,8 @@ typedef struct {
 static FoTerm *random_term(const Maker *maker, FoTerms variables) {
   int index = g_rand_int_range(maker->random, 0, variables.count + 1);
   if (index == variables.count)
-    return integer_number(maker->logic, num(g_rand_int_range(maker->random, -LARGEST_CONSTANT, LARGEST_CONSTANT)));
+    return integer_number(
+        maker->logic, num(g_rand_int_range(maker->random, -LARGEST_CONSTANT, LARGEST_CONSTANT)));
   return integer_plus(maker->logic, variables.items[index], g_rand_int_range(maker->random, -1, 2));
 }
 
@@ -45,9 +46,11 @@ static FoTerm *random_formula(const Maker *maker, FoTerms variables, int depth) 
   if (!depth) {
     const char *relation = relations[g_rand_int_range(maker->random, 0, G_N_ELEMENTS(relations))];
     FoTerm *a = random_term(maker, variables), *b = random_term(maker, variables);
-    return relation ? fo_builtin(logic, relation, logic->boolean, a, b) : fo_binary(logic, FO_EQUAL, a, b);
+    return relation ? fo_builtin(logic, relation, logic->boolean, a, b)
+                    : fo_binary(logic, FO_EQUAL, a, b);
   }
-  FoKind kind = kinds[g_rand_int_range(maker->random, variables.count ? 0 : 4, G_N_ELEMENTS(kinds))];
+  FoKind kind =
+      kinds[g_rand_int_range(maker->random, variables.count ? 0 : 4, G_N_ELEMENTS(kinds))];
   if (kind < FO_FORALL) {
     FoTerm *first = random_formula(maker, variables, depth - 1);
     return fo_binary(logic, kind, first, random_formula(maker, variables, depth - 1));
@@ -55,7 +58,8 @@ static FoTerm *random_formula(const Maker *maker, FoTerms variables, int depth) 
   FoTerm *variable = fo_variable(logic, "x", logic->integer);
   variables.capacity = variables.count;
   vec_push(logic->arena, &variables, variable);
-  return fo_bind(logic, kind, fo_terms(logic, variable), random_formula(maker, variables, depth - 1));
+  return fo_bind(logic, kind, fo_terms(logic, variable),
+                 random_formula(maker, variables, depth - 1));
 }
 
 // Each quantifier ranges further than those around it, so that no bound shows.
@@ -64,7 +68,10 @@ static bool holds_by_trial(SepWorld world, FoTerm *formula, int bound) {
   if (!fo_has_quantifier(formula)) return sep_evaluate_truth(&world, formula) == TRUTH_YES;
   if (!formula->bound.count) {
     bool a = holds_by_trial(world, parts[0], bound), b = holds_by_trial(world, parts[1], bound);
-    return formula->kind == FO_AND ? a && b : formula->kind == FO_OR ? a || b : formula->kind == FO_EQUAL ? a == b : !a || b;
+    return formula->kind == FO_AND     ? a && b
+           : formula->kind == FO_OR    ? a || b
+           : formula->kind == FO_EQUAL ? a == b
+                                       : !a || b;
   }
   bool is_universal = formula->kind == FO_FORALL;
   sep_bind(world.logic, &world.bindings, formula->bound.items[0], NULL);
@@ -100,9 +107,16 @@ static void test_what_is_unspecified_is_unknown(void **state) {
   SepWorld world = {.logic = logic};
   FoTerm *one = integer_number(logic, num(1)), *zero = integer_number(logic, num(0));
   FoTerm *list = fo_list_cons(lists, one, fo_list_nil(lists, logic->integer));
-  assert_int_equal(sep_evaluate_truth(&world, sep_equal(logic, fo_list_apply(lists, lists->nth, list, zero), one)), TRUTH_YES);
-  assert_int_equal(sep_evaluate_truth(&world, sep_equal(logic, fo_list_apply(lists, lists->nth, list, one), one)), TRUTH_UNKNOWN);
-  assert_int_equal(sep_evaluate_truth(&world, sep_less(logic, fo_builtin(logic, "div", logic->integer, one, zero), one)), TRUTH_UNKNOWN);
+  assert_int_equal(sep_evaluate_truth(
+                       &world, sep_equal(logic, fo_list_apply(lists, lists->nth, list, zero), one)),
+                   TRUTH_YES);
+  assert_int_equal(sep_evaluate_truth(
+                       &world, sep_equal(logic, fo_list_apply(lists, lists->nth, list, one), one)),
+                   TRUTH_UNKNOWN);
+  assert_int_equal(
+      sep_evaluate_truth(&world,
+                         sep_less(logic, fo_builtin(logic, "div", logic->integer, one, zero), one)),
+      TRUTH_UNKNOWN);
   arena_free(arena);
 }
 

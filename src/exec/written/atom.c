@@ -9,27 +9,34 @@ static const Scalar CHARACTER = {SCALAR_SIGNED, 8};
 
 static const AcslDefinition *find_definition(const Written *written, const char *name) {
   vec_each (definition, &written->machine->program->theory->definitions)
-    if (definition->kind <= DEFINITION_INDUCTIVE && strcmp(definition->name, name) == 0) return definition;
+    if (definition->kind <= DEFINITION_INDUCTIVE && strcmp(definition->name, name) == 0)
+      return definition;
   return NULL;
 }
 
 static bool is_built_in(const Scope *scope, const Acsl *term, const char *name, int arity) {
-  return acsl_is(term, ACSL_CALL, name) && term->parts.count == arity && !find_definition(scope->written, name);
+  return acsl_is(term, ACSL_CALL, name) && term->parts.count == arity &&
+         !find_definition(scope->written, name);
 }
 
 bool is_atom(const Scope *scope, const Acsl *term) {
-  static const char *const built_in[] = {"string", "heap_string", "stream", "heap_stream", "each", NULL};
+  static const char *const built_in[] = {"string",      "heap_string", "stream",
+                                         "heap_stream", "each",        NULL};
   if (term->kind != ACSL_CALL)
-    return term->kind == ACSL_POINTS_TO || term->kind == ACSL_UP_TO || acsl_is(term, ACSL_NAME, "emp");
-  return find_definition(scope->written, term->text) ? annotation_is_spatial(scope->written->machine->program, term)
-                                                    : g_strv_contains(built_in, term->text);
+    return term->kind == ACSL_POINTS_TO || term->kind == ACSL_UP_TO ||
+           acsl_is(term, ACSL_NAME, "emp");
+  return find_definition(scope->written, term->text)
+             ? annotation_is_spatial(scope->written->machine->program, term)
+             : g_strv_contains(built_in, term->text);
 }
 
 static bool is_local(const Scope *scope, Term address) {
   if (!scope->has_locals) return false;
   const Function *function = scope->function;
   for (int i = function->parameter_count; i < function->registers.count; i++)
-    if (function->registers.items[i].is_object_address && scope->heap.slots.items[scope->first_register + i].term == address) return true;
+    if (function->registers.items[i].is_object_address &&
+        scope->heap.slots.items[scope->first_register + i].term == address)
+      return true;
   return false;
 }
 
@@ -38,8 +45,10 @@ static Chunk *add_chunk(Scope *scope, const Acsl *atom, Term address, Term size,
   Chunk chunk = {address, size, TERM_ZERO, .storage = is_heap ? STORAGE_HEAP : STORAGE_BORROWED};
   const Global *global = term_root(address) ? machine_global_at(machine, term_root(address)) : NULL;
   if (global) {
-    const Chunk *whole = machine_initial_chunk(machine, (int)(global - machine->program->globals.items));
-    if (is_heap || global->is_constant || address != whole->address || (term_is_constant(size) && size != whole->size))
+    const Chunk *whole =
+        machine_initial_chunk(machine, (int)(global - machine->program->globals.items));
+    if (is_heap || global->is_constant || address != whole->address ||
+        (term_is_constant(size) && size != whole->size))
       refuse(scope, atom, "a global can only be described whole, and if it is not a constant");
     terms_add(scope->written->arena, &scope->heap.facts, term_eq(size, whole->size));
     chunk.storage = whole->storage;
@@ -48,7 +57,9 @@ static Chunk *add_chunk(Scope *scope, const Acsl *atom, Term address, Term size,
     chunk.storage = STORAGE_STACK;
   }
   Scalar distance = {SCALAR_SIGNED, machine->program->pointer_bits};
-  if (!term_is_constant(size)) vec_push(scope->written->arena, &scope->limits, term_le(size, term_number(scalar_max(distance))));
+  if (!term_is_constant(size))
+    vec_push(scope->written->arena, &scope->limits,
+             term_le(size, term_number(scalar_max(distance))));
   vec_push(scope->written->arena, &scope->heap.chunks, chunk);
   return vec_last(&scope->heap.chunks);
 }
@@ -65,7 +76,9 @@ static Member read_path(Scope *scope, const Acsl *path, Member whole) {
   if (path->kind == ACSL_INDEX) {
     if (whole.layout->kind != LAYOUT_ARRAY) refuse(scope, path, "this member is not an array");
     const Layout *element = whole.layout->target;
-    return (Member){term_add_scaled(whole.offset, num(element->size), read_integer(scope, path->parts.items[1])), 0, element};
+    return (Member){term_add_scaled(whole.offset, num(element->size),
+                                    read_integer(scope, path->parts.items[1])),
+                    0, element};
   }
   int64_t offset = 0;
   const Field *field = layout_find_member(whole.layout, path->text, &offset);
@@ -99,15 +112,21 @@ static void read_cell(Scope *scope, int chunk, Member member, const Acsl *value,
     return;
   }
   bool has_cast = value->kind == ACSL_CAST && value->type.layout;
-if (has_cast && is_raw) {
+  if (has_cast && is_raw) {
     member.layout = value->type.layout;
     value = value->parts.items[0];
   }
-  if (member.layout->kind != LAYOUT_SCALAR) refuse(scope, value, "%s has no single value", member.layout->name);
-  Cell cell = {member.offset, {TERM_NONE, acsl_is(value, ACSL_NAME, "?")}, member.layout->scalar, (uint8_t)member.shift};
+  if (member.layout->kind != LAYOUT_SCALAR)
+    refuse(scope, value, "%s has no single value", member.layout->name);
+  Cell cell = {member.offset,
+               {TERM_NONE, acsl_is(value, ACSL_NAME, "?")},
+               member.layout->scalar,
+               (uint8_t)member.shift};
   if (!cell.value.undefined && !acsl_is(value, ACSL_NAME, "_")) {
     Typed typed = read_value(scope, value, member.layout);
-    if (cell.type.kind == SCALAR_FLOAT || (layout_is_pointer(typed.layout) != layout_is_pointer(member.layout) && typed.term != TERM_ZERO))
+    if (cell.type.kind == SCALAR_FLOAT ||
+        (layout_is_pointer(typed.layout) != layout_is_pointer(member.layout) &&
+         typed.term != TERM_ZERO))
       refuse(scope, value, "this is not a value of type %s", member.layout->name);
     cell.value.term = typed.term;
   }
@@ -121,7 +140,8 @@ static void read_points_to(Scope *scope, const Acsl *atom) {
   const Layout *pointer = is_array ? NULL : read_value(scope, atom->parts.items[0], NULL).layout;
   const Layout *layout = is_array ? contents->type.layout : pointer ? pointer->target : NULL;
   if (!layout || !layout->size) refuse(scope, atom, "the type of this memory is not known");
-  Term size = term_scale(num(layout->size), is_array ? read_integer(scope, contents->parts.items[0]) : term_int(1));
+  Term size = term_scale(num(layout->size),
+                         is_array ? read_integer(scope, contents->parts.items[0]) : term_int(1));
   Chunk *chunk = add_chunk(scope, atom, address, size, atom->is_heap);
   chunk->layout = layout;
   if (is_array) {
@@ -134,33 +154,40 @@ static void read_points_to(Scope *scope, const Acsl *atom) {
 }
 
 static void read_string(Scope *scope, const Acsl *atom, bool is_heap) {
-  Typed pointer = {read_pointer(scope, atom->parts.items[0]), read_value(scope, atom->parts.items[0], NULL).layout};
+  Typed pointer = {read_pointer(scope, atom->parts.items[0]),
+                   read_value(scope, atom->parts.items[0], NULL).layout};
   const Layout *element = pointer.layout ? pointer.layout->target : NULL;
   Chunk *chunk = add_chunk(scope, atom, pointer.term, term_fresh(SORT_INTEGER), is_heap);
   chunk->filled = chunk->size;
   chunk->nonzero = term_plus(chunk->size, -1);
   chunk->layout = element && element->size == 1 && element->kind == LAYOUT_SCALAR ? element : NULL;
-  vec_push(scope->written->arena, &chunk->cells,
-           (Cell){chunk->nonzero, {TERM_ZERO, false}, chunk->layout ? element->scalar : CHARACTER, 0});
+  vec_push(
+      scope->written->arena, &chunk->cells,
+      (Cell){chunk->nonzero, {TERM_ZERO, false}, chunk->layout ? element->scalar : CHARACTER, 0});
   vec_push(scope->written->arena, &scope->heap.facts, term_le(TERM_ZERO, chunk->nonzero));
 }
 
 static void read_stream(Scope *scope, const Acsl *atom, bool is_heap) {
-  Typed pointer = {read_pointer(scope, atom->parts.items[0]), read_value(scope, atom->parts.items[0], NULL).layout};
+  Typed pointer = {read_pointer(scope, atom->parts.items[0]),
+                   read_value(scope, atom->parts.items[0], NULL).layout};
   const Layout *file = pointer.layout ? pointer.layout->target : NULL;
-  if (!file || !file->size || g_strcmp0(file->name, "struct _IO_FILE") != 0) refuse(scope, atom, "this is not a FILE");
+  if (!file || !file->size || g_strcmp0(file->name, "struct _IO_FILE") != 0)
+    refuse(scope, atom, "this is not a FILE");
   Chunk *chunk = add_chunk(scope, atom, pointer.term, term_int(file->size), is_heap);
   chunk->layout = file;
-  vec_push(scope->written->arena, &chunk->cells, (Cell){TERM_ZERO, {TERM_NONE, false}, {SCALAR_UNSIGNED, 32}, 0});
+  vec_push(scope->written->arena, &chunk->cells,
+           (Cell){TERM_ZERO, {TERM_NONE, false}, {SCALAR_UNSIGNED, 32}, 0});
 }
 
 static Call read_call(Scope *scope, const Acsl *use) {
   Call call = {.predicate = read_predicate(scope->written, use)};
   const AcslBinders *parameters = &find_definition(scope->written, use->text)->parameters;
-  if (use->parts.count != parameters->count) refuse(scope, use, "'%s' takes %d arguments", use->text, parameters->count);
+  if (use->parts.count != parameters->count)
+    refuse(scope, use, "'%s' takes %d arguments", use->text, parameters->count);
   for (int i = 0; i < use->parts.count; i++) {
     Typed argument = read_value(scope, use->parts.items[i], parameters->items[i].type.layout);
-    if (!layout_is_pointer(argument.layout) && argument.term != TERM_ZERO) refuse(scope, use->parts.items[i], "this is not a pointer");
+    if (!layout_is_pointer(argument.layout) && argument.term != TERM_ZERO)
+      refuse(scope, use->parts.items[i], "this is not a pointer");
     call.arguments[i] = argument.term;
   }
   return call;
@@ -193,11 +220,14 @@ void read_atom(Scope *scope, const Acsl *atom) {
 }
 
 bool read_contents(Scope *scope, const Acsl *term) {
-  bool is_nonzero = is_built_in(scope, term, "nonzero_prefix", 2), is_zero = is_built_in(scope, term, "zero_prefix", 2);
+  bool is_nonzero = is_built_in(scope, term, "nonzero_prefix", 2),
+       is_zero = is_built_in(scope, term, "zero_prefix", 2);
   if (!is_nonzero && !is_zero && !is_built_in(scope, term, "initialized_prefix", 2)) return false;
-  Term address = read_pointer(scope, term->parts.items[0]), bytes = read_integer(scope, term->parts.items[1]);
+  Term address = read_pointer(scope, term->parts.items[0]),
+       bytes = read_integer(scope, term->parts.items[1]);
   Chunk *chunk = scope_chunk(scope, term, address);
-  if (chunk->address != address || (is_nonzero ? chunk->nonzero != TERM_NONE : chunk->filled != TERM_ZERO))
+  if (chunk->address != address ||
+      (is_nonzero ? chunk->nonzero != TERM_NONE : chunk->filled != TERM_ZERO))
     refuse(scope, term, "this must be the only such prefix of a raw array");
   *(is_nonzero ? &chunk->nonzero : &chunk->filled) = bytes;
   chunk->zeroed |= is_zero;
@@ -208,7 +238,8 @@ static void read_rules(Written *written, const AcslDefinition *definition, Predi
   Scope start = {written, .result = -1};
   vec_each (parameter, &definition->parameters) {
     if (!layout_is_pointer(parameter->type.layout))
-      reject(written->rejection, definition->position, "'%s' has an argument that is no pointer", definition->name);
+      reject(written->rejection, definition->position, "'%s' has an argument that is no pointer",
+             definition->name);
     Name name = {parameter->name, {term_fresh(SORT_POINTER), parameter->type.layout}};
     vec_push(written->arena, &start.names, name);
     vec_push(written->arena, &start.heap.slots, (Value){name.value.term, false});
@@ -221,11 +252,15 @@ static void read_rules(Written *written, const AcslDefinition *definition, Predi
 }
 
 const Predicate *read_predicate(Written *written, const Acsl *use) {
-  const AcslDefinition *definition = use->kind <= ACSL_CALL && use->kind != ACSL_NUMBER ? find_definition(written, use->text) : NULL;
-  if (!definition || definition->kind != DEFINITION_PREDICATE || !definition->body || definition->labels.count ||
-      definition->parameters.count < 1 || definition->parameters.count > MAX_ARITY)
+  const AcslDefinition *definition = use->kind <= ACSL_CALL && use->kind != ACSL_NUMBER
+                                         ? find_definition(written, use->text)
+                                         : NULL;
+  if (!definition || definition->kind != DEFINITION_PREDICATE || !definition->body ||
+      definition->labels.count || definition->parameters.count < 1 ||
+      definition->parameters.count > MAX_ARITY)
     reject(written->rejection, use->position, "this is not defined as a predicate on shapes");
-  Predicate **predicate = &written->predicates[definition - written->machine->program->theory->definitions.items];
+  Predicate **predicate =
+      &written->predicates[definition - written->machine->program->theory->definitions.items];
   if (*predicate) return *predicate;
   *predicate = arena_one(written->arena, Predicate);
   **predicate = (Predicate){definition->name, .arity = definition->parameters.count};
@@ -236,9 +271,12 @@ const Predicate *read_predicate(Written *written, const Acsl *use) {
   if (first > 0) return *predicate;
   vec_each (each, &written->unfinished)
     if (!predicate_finish(written->arena, *each))
-      reject(written->rejection, definition->position, "a case of '%s' has memory that its first argument does not lead to", (*each)->name);
+      reject(written->rejection, definition->position,
+             "a case of '%s' has memory that its first argument does not lead to", (*each)->name);
   vec_each (each, &written->unfinished)
-    if ((*each)->arity == 1) predicate_add_array(written->arena, (Predicate *)*each, machine_pointer_type(written->machine));
+    if ((*each)->arity == 1)
+      predicate_add_array(written->arena, (Predicate *)*each,
+                          machine_pointer_type(written->machine));
   written->unfinished.count = 0;
   return *predicate;
 }

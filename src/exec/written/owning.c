@@ -45,7 +45,8 @@ static bool own_instances(Written *written, Heap *heap) {
 static bool is_node(const Written *written, const Chunk *chunk) {
   vec_each (predicate, &written->borrowing)
     vec_each (rule, &(*predicate)->rules)
-      if (rule->chunks.count && rule->chunks.items[0].layout == chunk->layout && rule->chunks.items[0].size == chunk->size)
+      if (rule->chunks.count && rule->chunks.items[0].layout == chunk->layout &&
+          rule->chunks.items[0].size == chunk->size)
         return true;
   return false;
 }
@@ -57,7 +58,8 @@ bool heap_own_nodes(Written *written, Heap *heap) {
     if ((*owning)->array) predicate_finish(written->arena, (*owning)->array);
   }
   vec_each (chunk, &heap->chunks)
-    if (chunk->storage == STORAGE_BORROWED && !term_is_rigid(term_root(chunk->address)) && is_node(written, chunk))
+    if (chunk->storage == STORAGE_BORROWED && !term_is_rigid(term_root(chunk->address)) &&
+        is_node(written, chunk))
       chunk->storage = STORAGE_HEAP;
   return has_changed;
 }

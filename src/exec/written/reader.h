@@ -9,10 +9,10 @@ struct Written {
   Machine *machine;
   Arena *arena;
   Rejection *rejection;
-  WrittenFunction **functions; // by index
-  Predicate **predicates;      // by definition
-  Predicates unfinished; // whose rules are being read
- Predicates borrowing, owning; // in step
+  WrittenFunction **functions;  // by index
+  Predicate **predicates;       // by definition
+  Predicates unfinished;        // whose rules are being read
+  Predicates borrowing, owning; // in step
 };
 
 typedef struct {
@@ -32,8 +32,8 @@ typedef struct Scope {
   const struct Scope *entry; // the precondition, in a clause that comes after it
   int first_register;        // the slot of register 0
   int result;                // the slot of \result, or -1
-  bool has_locals; // all the registers have slots, and not only the parameters
- VEC(Name) names;
+  bool has_locals;           // all the registers have slots, and not only the parameters
+  VEC(Name) names;
   Heap heap;
   Terms limits;  // facts that hold of all real memory
   bool is_false; // it speaks of a structure that the precondition's case does not have
@@ -75,5 +75,6 @@ Scopes read_formulas(const Scope *start, const Acsls *formulas);
 // Takes the names off the values that only one cell holds.
 void heap_forget_lone_values(Heap *heap);
 
-// The heap with blocks from malloc for the nodes of borrowed structures. Returns whether it had any.
+// The heap with blocks from malloc for the nodes of borrowed structures. Returns whether it had
+// any.
 bool heap_own_nodes(Written *written, Heap *heap);

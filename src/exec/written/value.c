@@ -25,8 +25,10 @@ static Typed read_name(Scope *scope, const Acsl *term, const Layout *expected) {
   if (acsl_is(term, ACSL_NAME, "\\null")) return (Typed){TERM_ZERO, &ANY_POINTER};
   if (acsl_is(term, ACSL_NAME, "_")) return (Typed){fresh(expected), expected};
   if (acsl_is(term, ACSL_NAME, "\\result") && scope->result >= 0 && scope->function->result)
-    return (Typed){read_slot(scope, scope->result, scope->function->result), scope->function->result};
-  if (*term->text == '\\' || *term->text == '?') refuse(scope, term, "'%s' has no meaning here", term->text);
+    return (Typed){read_slot(scope, scope->result, scope->function->result),
+                   scope->function->result};
+  if (*term->text == '\\' || *term->text == '?')
+    refuse(scope, term, "'%s' has no meaning here", term->text);
   vec_each (name, &scope->names) {
     if (strcmp(name->name, term->text) != 0) continue;
     if (!name->value.term) name->value.term = fresh(name->value.layout);
@@ -43,7 +45,8 @@ static Term read_operand(Scope *scope, const Acsl *variable) {
   if (operand->kind == OPERAND_GLOBAL)
     return term_add_constant(machine_global(machine, operand->index), operand->value);
   if (operand->kind == OPERAND_FUNCTION) return machine_function(machine, operand->index);
-  if (operand->kind != OPERAND_REGISTER || !scope->function || (!scope->has_locals && operand->index >= scope->function->parameter_count))
+  if (operand->kind != OPERAND_REGISTER || !scope->function ||
+      (!scope->has_locals && operand->index >= scope->function->parameter_count))
     refuse(scope, variable, "'%s' has no value here", variable->text);
   return read_slot(scope, scope->first_register + operand->index,
                    scope->function->registers.items[operand->index].layout);
@@ -72,7 +75,7 @@ const Field *layout_find_member(const Layout *layout, const char *name, int64_t 
     const Field *field = &layout->fields.items[i];
     const Field *found = strcmp(field->name, name) == 0 ? field
                          : *field->name                 ? NULL
-                                                        : layout_find_member(field->layout, name, offset);
+                                        : layout_find_member(field->layout, name, offset);
     if (!found) continue;
     *offset += field->offset;
     return found;
@@ -88,7 +91,8 @@ static Typed move_pointer(Scope *scope, const Acsl *term, Typed pointer, Term el
 
 static Typed read_typed_pointer(Scope *scope, const Acsl *term) {
   Typed pointer = read_value(scope, term, &ANY_POINTER);
-  if (!layout_is_pointer(pointer.layout) && pointer.term != TERM_ZERO) refuse(scope, term, "this is not a pointer");
+  if (!layout_is_pointer(pointer.layout) && pointer.term != TERM_ZERO)
+    refuse(scope, term, "this is not a pointer");
   return pointer.layout ? pointer : (Typed){TERM_ZERO, &ANY_POINTER};
 }
 
@@ -102,12 +106,15 @@ static Typed read_place(Scope *scope, const Acsl *term) {
     place = read_place(scope, term->parts.items[0]);
     int64_t offset = 0;
     const Field *field = layout_find_member(place.layout, term->text, &offset);
-    if (!field || field->shift) refuse(scope, term, "'%s' is no member with an address", term->text);
+    if (!field || field->shift)
+      refuse(scope, term, "'%s' is no member with an address", term->text);
     return (Typed){term_plus(place.term, offset), field->layout};
   }
-  if (term->kind != ACSL_INDEX && !acsl_is(term, ACSL_UNARY, "*")) refuse(scope, term, "this has no address");
+  if (term->kind != ACSL_INDEX && !acsl_is(term, ACSL_UNARY, "*"))
+    refuse(scope, term, "this has no address");
   place = read_typed_pointer(scope, term->parts.items[0]);
-  if (term->kind == ACSL_INDEX) place = move_pointer(scope, term, place, read_integer(scope, term->parts.items[1]));
+  if (term->kind == ACSL_INDEX)
+    place = move_pointer(scope, term, place, read_integer(scope, term->parts.items[1]));
   return (Typed){place.term, place.layout->target};
 }
 
@@ -119,32 +126,42 @@ Chunk *scope_chunk(const Scope *scope, const Acsl *place, Term address) {
 
 static Typed read_object(Scope *scope, const Acsl *term) {
   Typed place = read_place(scope, term);
-  if (place.layout && place.layout->kind == LAYOUT_ARRAY) return pointer_to(scope, place.term, place.layout->target);
-  if (!place.layout || place.layout->kind != LAYOUT_SCALAR || place.layout->scalar.kind == SCALAR_FLOAT)
+  if (place.layout && place.layout->kind == LAYOUT_ARRAY)
+    return pointer_to(scope, place.term, place.layout->target);
+  if (!place.layout || place.layout->kind != LAYOUT_SCALAR ||
+      place.layout->scalar.kind == SCALAR_FLOAT)
     refuse(scope, term, "this is neither an integer nor a pointer");
   Chunk *chunk = scope_chunk(scope, term, place.term);
-  Cell read = {term_subtract(place.term, chunk->address), {fresh(place.layout), false}, place.layout->scalar, 0};
+  Cell read = {term_subtract(place.term, chunk->address),
+               {fresh(place.layout), false},
+               place.layout->scalar,
+               0};
   vec_each (cell, &chunk->cells) {
-    if (cell->offset != read.offset || !scalar_equal(cell->type, read.type) || cell->shift) continue;
+    if (cell->offset != read.offset || !scalar_equal(cell->type, read.type) || cell->shift)
+      continue;
     if (!cell->value.term) cell->value = read.value;
     return (Typed){cell->value.term, place.layout};
   }
-  if (term_le(TERM_ZERO, read.offset) != TERM_TRUE || term_lt(read.offset, chunk->size) != TERM_TRUE)
+  if (term_le(TERM_ZERO, read.offset) != TERM_TRUE ||
+      term_lt(read.offset, chunk->size) != TERM_TRUE)
     refuse(scope, term, "this is not plainly within its '|->'");
   vec_push(scope->written->arena, &chunk->cells, read);
   return (Typed){read.value.term, place.layout};
 }
 
 static Typed read_sum(Scope *scope, const Acsl *term, const Layout *expected) {
-  Typed left = read_value(scope, term->parts.items[0], layout_is_pointer(expected) ? expected : NULL);
+  Typed left =
+      read_value(scope, term->parts.items[0], layout_is_pointer(expected) ? expected : NULL);
   Term right = read_integer(scope, term->parts.items[1]);
   if (*term->text == '-') right = term_scale(num(-1), right);
-  return layout_is_pointer(left.layout) ? move_pointer(scope, term, left, right) : (Typed){term_add(left.term, right), NULL};
+  return layout_is_pointer(left.layout) ? move_pointer(scope, term, left, right)
+                                        : (Typed){term_add(left.term, right), NULL};
 }
 
 static Term read_product(Scope *scope, const Acsl *term) {
   Term a = read_integer(scope, term->parts.items[0]), b = read_integer(scope, term->parts.items[1]);
-  if (!term_is_constant(a) && !term_is_constant(b)) refuse(scope, term, "this product is not linear");
+  if (!term_is_constant(a) && !term_is_constant(b))
+    refuse(scope, term, "this product is not linear");
   return term_is_constant(a) ? term_scale(term_constant(a), b) : term_scale(term_constant(b), a);
 }
 
@@ -152,9 +169,11 @@ static Typed read_cast(Scope *scope, const Acsl *term) {
   const Layout *layout = term->type.layout;
   if (layout_is_pointer(layout)) return (Typed){read_pointer(scope, term->parts.items[0]), layout};
   Term value = read_integer(scope, term->parts.items[0]);
-  if (layout && layout->kind == LAYOUT_SCALAR && term_is_constant(value) && layout->scalar.kind >= SCALAR_UNSIGNED && layout->scalar.kind <= SCALAR_SIGNED)
+  if (layout && layout->kind == LAYOUT_SCALAR && term_is_constant(value) &&
+      layout->scalar.kind >= SCALAR_UNSIGNED && layout->scalar.kind <= SCALAR_SIGNED)
     return (Typed){term_number(ir_wrap(layout->scalar, term_constant(value))), NULL};
-  if (layout || strcmp(term->type.name, "integer") != 0) refuse(scope, term, "this conversion is not linear");
+  if (layout || strcmp(term->type.name, "integer") != 0)
+    refuse(scope, term, "this conversion is not linear");
   return (Typed){value, NULL};
 }
 
@@ -163,9 +182,11 @@ static Term read_size(Scope *scope, const Acsl *term) {
   if (head->kind != ACSL_CALL || head->parts.count == 0) refuse(scope, term, "this has no size");
   Term root = read_pointer(scope, head->parts.items[0]);
   vec_each (chunk, &scope->heap.chunks)
-    if (acsl_is(head, ACSL_CALL, "string") && chunk->address == root && chunk->nonzero) return chunk->size;
+    if (acsl_is(head, ACSL_CALL, "string") && chunk->address == root && chunk->nonzero)
+      return chunk->size;
   vec_each (instance, &scope->heap.instances)
-    if (instance->head.arguments[0] == root && !strcmp(instance->head.predicate->name, head->text) &&
+    if (instance->head.arguments[0] == root &&
+        !strcmp(instance->head.predicate->name, head->text) &&
         !instance->hole.predicate == (head == term))
       return instance->size;
   return TERM_NONE;
@@ -173,7 +194,8 @@ static Term read_size(Scope *scope, const Acsl *term) {
 
 static Typed read_call(Scope *scope, const Acsl *term, const Layout *expected) {
   bool is_old = acsl_is(term, ACSL_CALL, "\\old") ||
-                (acsl_is(term, ACSL_CALL, "\\at") && (!strcmp(term->labels.items[0], "Pre") || !strcmp(term->labels.items[0], "Old")));
+                (acsl_is(term, ACSL_CALL, "\\at") &&
+                 (!strcmp(term->labels.items[0], "Pre") || !strcmp(term->labels.items[0], "Old")));
   if (term->parts.count != 1 || (!is_old && !acsl_is(term, ACSL_CALL, "size")))
     refuse(scope, term, "'%s' is not a linear function", term->text);
   const Acsl *operand = term->parts.items[0];
@@ -188,13 +210,15 @@ static Typed read_call(Scope *scope, const Acsl *term, const Layout *expected) {
   entry.heap = heap_copy(scope->written->arena, &entry.heap);
   vec_unshare(scope->written->arena, &entry.names);
   Typed value = acsl_is(operand, ACSL_CALL, "size") && operand->parts.count == 1
-                    ? (Typed){read_size(&entry, operand->parts.items[0]), NULL} : read_value(&entry, operand, expected);
+                    ? (Typed){read_size(&entry, operand->parts.items[0]), NULL}
+                    : read_value(&entry, operand, expected);
   scope->is_false |= !value.term;
   if (!value.term) return (Typed){TERM_ZERO, NULL};
   Terms known = heap_variables(scope->written->arena, &scope->entry->heap);
   for (int i = 0; i < term_node(value.term)->count; i++) {
     Term variable = term_node(value.term)->monomials[i].variable;
-    if (!term_is_rigid(variable) && !terms_contain(&known, variable)) refuse(scope, term, "the precondition does not name this value");
+    if (!term_is_rigid(variable) && !terms_contain(&known, variable))
+      refuse(scope, term, "the precondition does not name this value");
   }
   return value;
 }
@@ -206,8 +230,10 @@ Typed read_value(Scope *scope, const Acsl *term, const Layout *expected) {
   case ACSL_CAST: return read_cast(scope, term);
   case ACSL_CALL: return read_call(scope, term, expected);
   case ACSL_VARIABLE:
-    if (term->operand.kind == OPERAND_FUNCTION) return (Typed){read_operand(scope, term), &ANY_POINTER};
-    return term->is_in_memory ? read_object(scope, term) : (Typed){read_operand(scope, term), term->type.layout};
+    if (term->operand.kind == OPERAND_FUNCTION)
+      return (Typed){read_operand(scope, term), &ANY_POINTER};
+    return term->is_in_memory ? read_object(scope, term)
+                              : (Typed){read_operand(scope, term), term->type.layout};
   case ACSL_INDEX:
   case ACSL_MEMBER: return read_object(scope, term);
   default: break;
@@ -217,8 +243,10 @@ Typed read_value(Scope *scope, const Acsl *term, const Layout *expected) {
     Typed place = read_place(scope, term->parts.items[0]);
     return pointer_to(scope, place.term, place.layout);
   }
-  if (acsl_is(term, ACSL_UNARY, "-")) return (Typed){term_scale(num(-1), read_integer(scope, term->parts.items[0])), NULL};
-  if (acsl_is(term, ACSL_BINARY, "+") || acsl_is(term, ACSL_BINARY, "-")) return read_sum(scope, term, expected);
+  if (acsl_is(term, ACSL_UNARY, "-"))
+    return (Typed){term_scale(num(-1), read_integer(scope, term->parts.items[0])), NULL};
+  if (acsl_is(term, ACSL_BINARY, "+") || acsl_is(term, ACSL_BINARY, "-"))
+    return read_sum(scope, term, expected);
   if (!acsl_is(term, ACSL_BINARY, "*")) refuse(scope, term, "this term is not linear");
   return (Typed){read_product(scope, term), NULL};
 }
@@ -227,7 +255,8 @@ Term read_pointer(Scope *scope, const Acsl *term) { return read_typed_pointer(sc
 
 Term read_integer(Scope *scope, const Acsl *term) {
   Typed value = read_value(scope, term, NULL);
-  if (value.layout && (value.layout->kind != LAYOUT_SCALAR || value.layout->scalar.kind >= SCALAR_POINTER))
+  if (value.layout &&
+      (value.layout->kind != LAYOUT_SCALAR || value.layout->scalar.kind >= SCALAR_POINTER))
     refuse(scope, term, "this is not an integer");
   return value.term;
 }

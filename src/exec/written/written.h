@@ -31,8 +31,6 @@ typedef struct {
   Diagnostic error; // what is not understood, if it has a message
 } WrittenFunction;
 
-
-
 // From now on the machine's proofs of safety heed the program's annotations.
 void written_enable(Machine *machine);
 

@@ -31,7 +31,8 @@ static FoTerm *value_in(const Counters *counters, int index, const SepState *sta
   FoTerm *value = state->registers.items[index];
   if (!value || !counters->all.items[index].stride) return value;
   SepSum moved = sep_difference(logic, NULL, value, counters->entry.state->registers.items[index]);
-  return sep_sum_divide(&moved, num(counters->all.items[index].stride)) ? sep_sum_term(logic, moved) : NULL;
+  return sep_sum_divide(&moved, num(counters->all.items[index].stride)) ? sep_sum_term(logic, moved)
+                                                                        : NULL;
 }
 
 static FoTerm *in_state(const Counters *counters, FoTerm *term, const SepState *state) {
@@ -74,13 +75,15 @@ static bool guess(Counters *counters, FoTerm *term) {
   vec_each (known, &counters->guesses)
     if (sep_is_same(known->term, term)) return false;
   vec_push(arena, &counters->guesses,
-           {term, !is_bounded(counters, term, counters->entry.state),
+           {term,
+            !is_bounded(counters, term, counters->entry.state),
             {.reason = arena_format(arena, "%s nears its bound", variable->text)}});
   return true;
 }
 
 // A pointer is not null; a number stays within an array, and moves no further than another.
-static void guess_further(Counters *counters, FoTerm *variable, bool is_pointer, FoTerm *progress, FoTerms others) {
+static void guess_further(Counters *counters, FoTerm *variable, bool is_pointer, FoTerm *progress,
+                          FoTerms others) {
   FoLogic *logic = counters->prover->logic;
   if (is_pointer) {
     guess(counters, sep_shift(logic, variable, -1));
@@ -92,21 +95,26 @@ static void guess_further(Counters *counters, FoTerm *variable, bool is_pointer,
   }
   vec_each (chunk, &counters->entry.state->chunks)
     if ((*chunk)->kind == SEP_ARRAY)
-      guess(counters, sep_shift(logic, sep_subtract(logic, sep_term(*chunk, SEP_LENGTH), variable), -1));
+      guess(counters,
+            sep_shift(logic, sep_subtract(logic, sep_term(*chunk, SEP_LENGTH), variable), -1));
 }
 
 static void guess_at_entry(Counters *counters) {
   FoLogic *logic = counters->prover->logic;
   const Executor *executor = counters->entry.executor;
   const Function *function = counters->entry.activation->function;
-  const bool *is_live = flow_live_registers(executor->program, function, counters->entry.loop->head);
+  const bool *is_live =
+      flow_live_registers(executor->program, function, counters->entry.loop->head);
   FoTerms others = {0};
   for (int i = 0; i < counters->all.count; i++) {
     const Counter *counter = &counters->all.items[i];
     if (!counter->variable || counter->is_lost || !is_live[i]) continue;
-    bool is_pointer = !counter->stride && sep_register_type(executor->program, function, i).kind == SCALAR_POINTER;
-    FoTerm *progress = sep_subtract(logic, counter->variable, value_in(counters, i, counters->entry.state));
-    if (executor->effort.infers_data) guess_further(counters, counter->variable, is_pointer, progress, others);
+    bool is_pointer = !counter->stride &&
+                      sep_register_type(executor->program, function, i).kind == SCALAR_POINTER;
+    FoTerm *progress =
+        sep_subtract(logic, counter->variable, value_in(counters, i, counters->entry.state));
+    if (executor->effort.infers_data)
+      guess_further(counters, counter->variable, is_pointer, progress, others);
     if (is_pointer) continue;
     guess(counters, progress);
     guess(counters, sep_scale(logic, progress, num(-1)));
@@ -126,9 +134,11 @@ Counters *counters_new(LoopEntry entry) {
     if (set == NO_REGISTER) continue;
     Counter *counter = &counters->all.items[set];
     bool is_step = instruction->opcode == IR_OFFSET && instruction->a.kind == OPERAND_REGISTER &&
-                   instruction->a.index == set && (!counter->variable || counter->stride == instruction->offset);
-    *counter = (Counter){sep_fresh(prover->logic, entry.activation->contract->current.items[set]),
-                         is_step ? instruction->offset : 0, .is_lost = !entry.state->registers.items[set]};
+                   instruction->a.index == set &&
+                   (!counter->variable || counter->stride == instruction->offset);
+    *counter =
+        (Counter){sep_fresh(prover->logic, entry.activation->contract->current.items[set]),
+                  is_step ? instruction->offset : 0, .is_lost = !entry.state->registers.items[set]};
   }
   counters->last_outer_id = prover->logic->last_id;
   guess_at_entry(counters);
@@ -143,7 +153,8 @@ void counters_enter(Counters *counters, SepState *head) {
     if (!counter->variable) continue;
     FoTerm *value = counter->is_lost ? NULL : counter->variable;
     if (value && counter->stride)
-      value = sep_add(logic, entry->state->registers.items[i], sep_scale(logic, value, num(counter->stride)));
+      value = sep_add(logic, entry->state->registers.items[i],
+                      sep_scale(logic, value, num(counter->stride)));
     register_set(entry->executor, head, i, value);
     Scalar type = sep_register_type(entry->executor->program, entry->activation->function, i);
     if (value) sep_assume(counters->prover, head, sep_in_range(logic, type, value));
@@ -161,13 +172,16 @@ static bool check_round(Counters *counters, const SepState *head, const SepState
   for (int i = 0; i < counters->all.count; i++) {
     Counter *counter = &counters->all.items[i];
     if (!counter->variable) is_regular &= round->registers.items[i] == head->registers.items[i];
-    else if (!counter->is_lost && !value_in(counters, i, round)) counter->is_lost = true, holds = false;
+    else if (!counter->is_lost && !value_in(counters, i, round))
+      counter->is_lost = true, holds = false;
   }
   if (!is_regular)
-    executor_fault(counters->entry.executor, round, PROPERTY_CONTRACTS, counters->entry.loop->position,
+    executor_fault(counters->entry.executor, round, PROPERTY_CONTRACTS,
+                   counters->entry.loop->position,
                    "a jump into or out of this loop is not supported under a heap contract");
   vec_each (bound, &counters->guesses)
-    if (!bound->is_broken && !is_bounded(counters, bound->term, round)) bound->is_broken = true, holds = false;
+    if (!bound->is_broken && !is_bounded(counters, bound->term, round))
+      bound->is_broken = true, holds = false;
   return holds;
 }
 
@@ -180,7 +194,8 @@ bool counters_check(Counters *counters, const SepState *head, const Region *regi
 
 void counters_measure(Counters *counters, const SepState *round) {
   vec_each (bound, &counters->guesses)
-    sep_measure_check(counters->prover, round, &bound->measure, bound->term, in_state(counters, bound->term, round));
+    sep_measure_check(counters->prover, round, &bound->measure, bound->term,
+                      in_state(counters, bound->term, round));
 }
 
 const char *counters_reason(const Counters *counters) {

@@ -28,7 +28,7 @@ typedef struct {
   } effort;
   bool has_restarted;
   SepMeasures recursion;
-  Position recursive_call;       // the last one, if there was any
+  Position recursive_call; // the last one, if there was any
   SepLoop *loops;
   VEC(const Function *) callees; // whose contracts were used
   Budget steps;

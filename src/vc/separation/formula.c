@@ -120,7 +120,8 @@ static void add_conjuncts(FoLogic *logic, FoTerm *formula, FoTerms *conjuncts) {
       conjuncts->items[i] = fo_binary(logic, FO_IMPLIES, parts[0], conjuncts->items[i]);
   } else if (formula->kind == FO_IF) {
     add_conjuncts(logic, fo_binary(logic, FO_IMPLIES, parts[0], parts[1]), conjuncts);
-    add_conjuncts(logic, fo_binary(logic, FO_IMPLIES, fo_not(logic, parts[0]), parts[2]), conjuncts);
+    add_conjuncts(logic, fo_binary(logic, FO_IMPLIES, fo_not(logic, parts[0]), parts[2]),
+                  conjuncts);
   } else if (formula != logic->truth) {
     vec_push(logic->arena, conjuncts, formula);
   }

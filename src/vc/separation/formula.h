@@ -79,7 +79,7 @@ struct SepPredicate {
   FoTerms parameters;
   VEC(bool) is_pointer; // for each parameter
   int root;             // the parameter that points to the first object
-  const Layout *node; // what the root points to, if no other parameter is a pointer
+  const Layout *node;   // what the root points to, if no other parameter is a pointer
   bool is_recursive;    // then the parameters end with the size, and uses are instances
   SepFormula body;      // reads no memory
   FoTerm *invariant;    // what every instance implies of the parameters; may be NULL

@@ -14,7 +14,8 @@ static Ints find_moving(const LoopEntry *entry) {
     bool is_set = false;
     for (int pc = entry->loop->head; flow_is_in_loop(function, entry->loop, pc); pc++)
       is_set |= flow_result(&function->code.items[pc]) == i;
-    if (is_set && is_live[i] && entry->state->registers.items[i]) vec_push(entry->executor->prover->arena, &moving, i);
+    if (is_set && is_live[i] && entry->state->registers.items[i])
+      vec_push(entry->executor->prover->arena, &moving, i);
   }
   return moving;
 }
@@ -31,7 +32,8 @@ typedef enum { CURSOR_IN_HOLE, CURSOR_ALONE, CURSOR_UNUSED, CURSOR_ROLES } Curso
 static const char *use_text(Arena *arena, const Cursor *cursor) {
   const char *text = cursor->predicate->name;
   vec_each (argument, &cursor->arguments)
-    text = arena_format(arena, "%s%s%s", text, argument == cursor->arguments.items ? "(" : ", ", (*argument)->text);
+    text = arena_format(arena, "%s%s%s", text, argument == cursor->arguments.items ? "(" : ", ",
+                        (*argument)->text);
   return arena_format(arena, "%s)", text);
 }
 
@@ -51,7 +53,8 @@ static bool make_cursor(const LoopEntry *entry, int index, Cursor *cursor) {
              i == cursor->predicate->root ? pointer : fo_variable(logic, name, parameter->sort));
   }
   const char *text = use_text(logic->arena, cursor);
-  cursor->origin = arena_copy(logic->arena, &(SepOrigin){entry->loop->position, text, text}, sizeof(SepOrigin));
+  cursor->origin =
+      arena_copy(logic->arena, &(SepOrigin){entry->loop->position, text, text}, sizeof(SepOrigin));
   return true;
 }
 
@@ -64,8 +67,10 @@ static void add_part(FoLogic *logic, GuessedShape *shape, SepFormula part, const
 
 // The whole is what the cursor's structure was on entry.
 static void add_wand(FoLogic *logic, GuessedShape *shape, const Cursor *cursor, SepBindings first) {
-  SepAtom wand = {SEP_WAND, .predicate = cursor->predicate, .hole = cursor->predicate, .origin = cursor->origin};
-  vec_each (argument, &cursor->arguments) vec_push(logic->arena, &wand.terms, sep_lookup(first, *argument));
+  SepAtom wand = {SEP_WAND, .predicate = cursor->predicate, .hole = cursor->predicate,
+                  .origin = cursor->origin};
+  vec_each (argument, &cursor->arguments)
+    vec_push(logic->arena, &wand.terms, sep_lookup(first, *argument));
   vec_each (argument, &cursor->arguments) vec_push(logic->arena, &wand.terms, *argument);
   SepCase only = {0};
   sep_atoms_add(logic, &only.atoms, sep_atom(logic, wand));
@@ -74,7 +79,8 @@ static void add_wand(FoLogic *logic, GuessedShape *shape, const Cursor *cursor, 
 }
 
 // `roles` has a digit for each cursor. False if the state does not have that shape.
-static bool make_shape(const LoopEntry *entry, const Cursor *cursors, int count, int roles, GuessedShape *shape) {
+static bool make_shape(const LoopEntry *entry, const Cursor *cursors, int count, int roles,
+                       GuessedShape *shape) {
   SepProver *prover = entry->executor->prover;
   FoLogic *logic = prover->logic;
   shape->formula = sep_formula_of(logic, (SepCase){0});
@@ -82,19 +88,25 @@ static bool make_shape(const LoopEntry *entry, const Cursor *cursors, int count,
   for (int i = 0, rest = roles; i < count; i++, rest /= CURSOR_ROLES) {
     const Cursor *cursor = &cursors[i];
     if (rest % CURSOR_ROLES == CURSOR_UNUSED) continue;
-    add_part(logic, shape, sep_formula_use(logic, cursor->predicate, cursor->arguments, cursor->origin), cursor->origin->text);
+    add_part(logic, shape,
+             sep_formula_use(logic, cursor->predicate, cursor->arguments, cursor->origin),
+             cursor->origin->text);
     for (int j = 0; j < cursor->arguments.count; j++)
-      if (j != cursor->predicate->root) vec_push(logic->arena, &shape->formula.names, cursor->arguments.items[j]);
+      if (j != cursor->predicate->root)
+        vec_push(logic->arena, &shape->formula.names, cursor->arguments.items[j]);
   }
   SepFormula bare = shape->formula;
-  SepDemand demand = {.use = use_in_state(entry->executor, entry->activation, entry->state, &bare, entry->loop->position)};
+  SepDemand demand = {.use = use_in_state(entry->executor, entry->activation, entry->state, &bare,
+                                          entry->loop->position)};
   SepOutcomes outcomes;
   SepMismatch mismatch;
-  if (!shape->text || !sep_try_establish(prover, *entry->state, &demand, &outcomes, &mismatch) || outcomes.count != 1)
+  if (!shape->text || !sep_try_establish(prover, *entry->state, &demand, &outcomes, &mismatch) ||
+      outcomes.count != 1)
     return false;
   for (int i = 0; i < count; i++, roles /= CURSOR_ROLES) {
     if (roles % CURSOR_ROLES != CURSOR_IN_HOLE) continue;
-    FoTerm *start = sep_lookup(outcomes.items->bindings, cursors[i].arguments.items[cursors[i].predicate->root]);
+    FoTerm *start = sep_lookup(outcomes.items->bindings,
+                               cursors[i].arguments.items[cursors[i].predicate->root]);
     if (sep_coincide(prover, entry->state, start, NULL)) return false;
     add_wand(logic, shape, &cursors[i], outcomes.items->bindings);
   }
@@ -106,11 +118,13 @@ GuessedShapes infer_shapes(const LoopEntry *entry) {
   Cursor cursors[MOST_CURSORS];
   int count = 0, combinations = 1;
   vec_each (index, &moving)
-    if (count < MOST_CURSORS && make_cursor(entry, *index, &cursors[count])) count++, combinations *= CURSOR_ROLES;
+    if (count < MOST_CURSORS && make_cursor(entry, *index, &cursors[count]))
+      count++, combinations *= CURSOR_ROLES;
   GuessedShapes shapes = {0};
   GuessedShape shape;
   for (int roles = 0; roles < combinations && shapes.count < MOST_SHAPES; roles++)
-    if (make_shape(entry, cursors, count, roles, &shape)) vec_push(entry->executor->prover->arena, &shapes, shape);
+    if (make_shape(entry, cursors, count, roles, &shape))
+      vec_push(entry->executor->prover->arena, &shapes, shape);
   return shapes;
 }
 
@@ -147,14 +161,18 @@ static void add_observer(Collector *collector, FoTerm *call, FoTerms bound) {
   for (int i = 0; i < call->arguments.count; i++) {
     FoTerm *argument = call->arguments.items[i];
     if (fo_sort_head(argument->sort)->arguments.count && observer.index < 0) observer.index = i;
-    else if (sep_index_of(bound, argument) >= 0) vec_push(collector->logic->arena, &observer.bound, argument);
+    else if (sep_index_of(bound, argument) >= 0)
+      vec_push(collector->logic->arena, &observer.bound, argument);
     else if (!is_known(collector, argument)) return;
   }
   if (observer.index < 0) return;
   vec_each (other, &collector->observers)
     if (other->call->symbol == call->symbol && other->index == observer.index &&
-        fo_sort_equal(other->call->arguments.items[other->index]->sort, call->arguments.items[observer.index]->sort) &&
-        (other->bound.count || sep_is_same(observe(collector->logic, other, call->arguments.items[observer.index]), call)))
+        fo_sort_equal(other->call->arguments.items[other->index]->sort,
+                      call->arguments.items[observer.index]->sort) &&
+        (other->bound.count ||
+         sep_is_same(observe(collector->logic, other, call->arguments.items[observer.index]),
+                     call)))
       return;
   vec_push(collector->logic->arena, &collector->observers, observer);
 }
@@ -163,7 +181,8 @@ static void find_observers(Collector *collector, FoTerm *term, FoTerms bound) {
   bound.capacity = bound.count;
   vec_each (variable, &term->bound) vec_push(collector->logic->arena, &bound, *variable);
   vec_each (argument, &term->arguments) find_observers(collector, *argument, bound);
-  if ((term->kind == FO_SELECT || (term->kind == FO_CALL && !sep_as_read(term))) && !fo_sort_head(term->sort)->arguments.count)
+  if ((term->kind == FO_SELECT || (term->kind == FO_CALL && !sep_as_read(term))) &&
+      !fo_sort_head(term->sort)->arguments.count)
     add_observer(collector, term, bound);
 }
 
@@ -182,17 +201,21 @@ static const char *observation_text(Arena *arena, const Observer *observer, cons
   const char *text = call->symbol ? call->symbol->name : "member";
   for (int i = 0; i < call->arguments.count; i++) {
     const FoTerm *argument = i == observer->index ? name : call->arguments.items[i];
-    text = arena_format(arena, "%s%s%s", text, i ? ", " : "(", argument->kind <= FO_LITERAL ? argument->text : "...");
+    text = arena_format(arena, "%s%s%s", text, i ? ", " : "(",
+                        argument->kind <= FO_LITERAL ? argument->text : "...");
   }
   return arena_format(arena, "%s)", text);
 }
 
-static void add_observations(Collector *collector, const Observer *observer, FoTerms names, FoTerms counters) {
+static void add_observations(Collector *collector, const Observer *observer, FoTerms names,
+                             FoTerms counters) {
   FoLogic *logic = collector->logic;
   Quantities parts = {0};
   vec_each (name, &names)
     if (fo_sort_equal((*name)->sort, observer->call->arguments.items[observer->index]->sort))
-      vec_push(logic->arena, &parts, {observe(logic, observer, *name), observer->bound, observation_text(logic->arena, observer, *name)});
+      vec_push(logic->arena, &parts,
+               {observe(logic, observer, *name), observer->bound,
+                observation_text(logic->arena, observer, *name)});
   bool is_number = fo_sort_equal(observer->call->sort, logic->integer);
   Quantity total = parts.count ? parts.items[0] : (Quantity){0};
   for (int i = 1; i < parts.count && is_number; i++) {
@@ -203,8 +226,11 @@ static void add_observations(Collector *collector, const Observer *observer, FoT
   vec_each (part, &parts) {
     add_quantity(collector, part->term, part->bound, part->text);
     for (int i = 0; is_number && !part->bound.count && i < 2 * counters.count; i++)
-      add_quantity(collector, (i % 2 ? sep_subtract : sep_add)(logic, part->term, counters.items[i / 2]), part->bound,
-                   arena_format(logic->arena, "%s %c %s", part->text, "+-"[i % 2], counters.items[i / 2]->text));
+      add_quantity(collector,
+                   (i % 2 ? sep_subtract : sep_add)(logic, part->term, counters.items[i / 2]),
+                   part->bound,
+                   arena_format(logic->arena, "%s %c %s", part->text, "+-"[i % 2],
+                                counters.items[i / 2]->text));
   }
 }
 
@@ -213,11 +239,14 @@ static void add_concatenations(Collector *collector, FoTerms names) {
   Arena *arena = collector->logic->arena;
   vec_each (a, &names)
     vec_each (b, &names) {
-      if (a == b || !fo_list_element(lists, (*a)->sort) || !fo_sort_equal((*a)->sort, (*b)->sort)) continue;
+      if (a == b || !fo_list_element(lists, (*a)->sort) || !fo_sort_equal((*a)->sort, (*b)->sort))
+        continue;
       add_quantity(collector, fo_list_apply(lists, lists->append, *a, *b), (FoTerms){0},
                    arena_format(arena, "%s ^ %s", (*a)->text, (*b)->text));
-      add_quantity(collector, fo_list_apply(lists, lists->append, fo_list_apply(lists, lists->reverse, *a, NULL), *b),
-                   (FoTerms){0}, arena_format(arena, "\\reverse(%s) ^ %s", (*a)->text, (*b)->text));
+      add_quantity(
+          collector,
+          fo_list_apply(lists, lists->append, fo_list_apply(lists, lists->reverse, *a, NULL), *b),
+          (FoTerms){0}, arena_format(arena, "\\reverse(%s) ^ %s", (*a)->text, (*b)->text));
     }
 }
 

@@ -45,7 +45,8 @@ static int find_end(const SepPredicate *predicate) {
   if (count != 1) return -1;
   vec_each (rule, &predicate->body.cases)
     vec_each (claim, &rule->claims)
-      if (!rule->atoms.count && claim->is_guard && fo_mentions(claim->formula, predicate->parameters.items[end]))
+      if (!rule->atoms.count && claim->is_guard &&
+          fo_mentions(claim->formula, predicate->parameters.items[end]))
         return end;
   return -1;
 }
@@ -192,8 +193,9 @@ FoTerm *sep_induction_on_lengths(const FoLists *lists, FoTerm *statement) {
   if (!total) return NULL;
   SepBindings smaller = {0};
   FoTerms others = sep_bind_fresh(logic, &smaller, variables);
-  FoTerm *known = fo_binary(logic, FO_IMPLIES, sep_less(logic, sep_substitute(logic, total, smaller), total),
-                            sep_substitute(logic, statement, smaller));
+  FoTerm *known =
+      fo_binary(logic, FO_IMPLIES, sep_less(logic, sep_substitute(logic, total, smaller), total),
+                sep_substitute(logic, statement, smaller));
   return fo_bind(logic, FO_FORALL, variables,
                  fo_binary(logic, FO_IMPLIES, fo_bind(logic, FO_FORALL, others, known), statement));
 }

@@ -28,7 +28,7 @@ typedef struct {
   VEC(Kept) kept;
   SepMeasures measures;
   bool is_probing; // quantities are tried one by one, and arithmetic is taken to be safe
-  bool is_stale; // something was assumed at the head that does not hold
+  bool is_stale;   // something was assumed at the head that does not hold
 } Cycle;
 
 static bool is_slot(const SepAtom *chunk, int index) {
@@ -70,8 +70,9 @@ static void take_frame(Cycle *cycle) {
 }
 
 static FoTerm *is_kept_in(FoLogic *logic, const Kept *kept, const SepOutcome *outcome) {
-  return fo_bind(logic, FO_FORALL, kept->quantity.bound,
-                 sep_equal(logic, sep_substitute(logic, kept->quantity.term, outcome->bindings), kept->first));
+  return fo_bind(
+      logic, FO_FORALL, kept->quantity.bound,
+      sep_equal(logic, sep_substitute(logic, kept->quantity.term, outcome->bindings), kept->first));
 }
 
 static SepOutcomes enter_head(Cycle *cycle) {
@@ -87,7 +88,8 @@ static SepOutcomes enter_head(Cycle *cycle) {
   SepOutcomes heads = sep_produce(prover, head, use);
   vec_each (outcome, &heads)
     vec_each (kept, &cycle->kept)
-      if (!kept->is_broken && !cycle->is_probing) sep_assume(prover, &outcome->state, is_kept_in(logic, kept, outcome));
+      if (!kept->is_broken && !cycle->is_probing)
+        sep_assume(prover, &outcome->state, is_kept_in(logic, kept, outcome));
   return heads;
 }
 
@@ -194,7 +196,8 @@ static const char *invariant_text(const Cycle *cycle, const char *text) {
   Arena *arena = cycle->executor->prover->arena;
   vec_each (kept, &cycle->kept)
     if (!kept->is_broken)
-      text = arena_format(arena, "%s%s%s stays the same", text ? text : "", text ? "; " : "", kept->quantity.text);
+      text = arena_format(arena, "%s%s%s stays the same", text ? text : "", text ? "; " : "",
+                          kept->quantity.text);
   return text;
 }
 
@@ -203,16 +206,26 @@ static SepStates run_with(const LoopEntry *start, SepClauses clauses, const char
   Executor *executor = start->executor;
   SepProver *prover = executor->prover;
   const Loop *loop = start->loop;
-  SepDemand demand = {.use = use_in_state(executor, start->activation, start->state, &clauses.formula, loop->position)};
-  SepOutcomes entries = sep_establish(prover, *start->state, &demand,
-                                      (SepPurpose){"the invariant", "is not established", loop->position});
-  Quantities quantities = executor->effort.infers_data ? infer_quantities(start, clauses.formula.names) : (Quantities){0};
+  SepDemand demand = {.use = use_in_state(executor, start->activation, start->state,
+                                          &clauses.formula, loop->position)};
+  SepOutcomes entries =
+      sep_establish(prover, *start->state, &demand,
+                    (SepPurpose){"the invariant", "is not established", loop->position});
+  Quantities quantities = executor->effort.infers_data
+                              ? infer_quantities(start, clauses.formula.names)
+                              : (Quantities){0};
   SepStates exits = {0}, own;
   vec_each (entry, &entries) {
-    Cycle cycle = {executor, start->activation, loop, clauses, .entry = entry->state,
+    Cycle cycle = {executor,
+                   start->activation,
+                   loop,
+                   clauses,
+                   .entry = entry->state,
                    .frame_origin = {.position = loop->position, .text = "the rest of the memory"}};
     vec_each (quantity, &quantities)
-      vec_push(prover->arena, &cycle.kept, {*quantity, .first = sep_substitute(prover->logic, quantity->term, entry->bindings)});
+      vec_push(
+          prover->arena, &cycle.kept,
+          {*quantity, .first = sep_substitute(prover->logic, quantity->term, entry->bindings)});
     take_frame(&cycle);
     cycle.counters = counters_new((LoopEntry){executor, start->activation, loop, &entry->state});
     if (cycle.kept.count) probe(&cycle);
@@ -220,13 +233,15 @@ static SepStates run_with(const LoopEntry *start, SepClauses clauses, const char
     while (cycle.is_stale);
     if (executor->must_end) conclude(&cycle);
     if (start->activation == executor->root)
-      executor->loops[loop - start->activation->function->loops.items].invariant = invariant_text(&cycle, text);
+      executor->loops[loop - start->activation->function->loops.items].invariant =
+          invariant_text(&cycle, text);
     vec_each (exit, &own) vec_push(prover->arena, &exits, *exit);
   }
   return exits;
 }
 
-static bool try_with(const LoopEntry *start, SepClauses clauses, const char *text, SepStates *exits) {
+static bool try_with(const LoopEntry *start, SepClauses clauses, const char *text,
+                     SepStates *exits) {
   Executor *executor = start->executor;
   SepProver *prover = executor->prover;
   Properties properties = executor->properties;
@@ -262,7 +277,8 @@ SepStates loop_run(Executor *executor, const Activation *activation, const Loop 
   if (point && point->kind == POINT_LOOP) written = activation->contract->points[head->offset - 1];
   LoopEntry start = {executor, activation, loop, &state};
   GuessedShapes shapes = executor->effort.infers_data && !describes_memory(&written.formula)
-                             ? infer_shapes(&start) : (GuessedShapes){0};
+                             ? infer_shapes(&start)
+                             : (GuessedShapes){0};
   vec_each (shape, &shapes) {
     SepClauses guessed = written;
     guessed.formula = sep_formula_star(logic, shape->formula, written.formula);
@@ -271,6 +287,7 @@ SepStates loop_run(Executor *executor, const Activation *activation, const Loop 
   }
   if (!shapes.count) return run_with(&start, written, NULL);
   if (try_with(&start, written, NULL, &exits)) return exits;
-  sep_fail(executor->prover, (SepFailure){PROPERTY_CONTRACTS, loop->position,
-                                          .message = "no invariant was found for the memory that this loop uses"});
+  sep_fail(executor->prover,
+           (SepFailure){PROPERTY_CONTRACTS, loop->position,
+                        .message = "no invariant was found for the memory that this loop uses"});
 }

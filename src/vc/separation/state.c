@@ -41,15 +41,18 @@ static Answer look_up(const SepProver *prover, const SepState *state, const FoTe
 
 // How many maps are applied in turn to the variable, if that is all that the term is; or else -1.
 static int chain_length(const FoTerm *term, const FoTerm *variable) {
-  if (term->kind != FO_SELECT || term->arguments.items[0]->kind != FO_VARIABLE) return term == variable ? 0 : -1;
+  if (term->kind != FO_SELECT || term->arguments.items[0]->kind != FO_VARIABLE)
+    return term == variable ? 0 : -1;
   int length = chain_length(term->arguments.items[1], variable);
   return length < 0 ? length : length + 1;
 }
 
 static void add_triggers(FoLogic *logic, FoTerm *term, FoTerm *quantifier) {
   if (chain_length(term, quantifier->bound.items[0]) > 1)
-    vec_push(logic->arena, &quantifier->arguments, fo_term(logic, FO_TRIGGER, logic->boolean, fo_terms(logic, term)));
-  else vec_each (argument, &term->arguments) add_triggers(logic, *argument, quantifier);
+    vec_push(logic->arena, &quantifier->arguments,
+             fo_term(logic, FO_TRIGGER, logic->boolean, fo_terms(logic, term)));
+  else
+    vec_each (argument, &term->arguments) add_triggers(logic, *argument, quantifier);
 }
 
 // A fact that follows a link, as of `rank[parent[x]]`, is used only where such a term is at hand.
@@ -65,7 +68,8 @@ static FoSymbol *opaque_symbol(SepProver *prover, FoSymbol *symbol) {
   for (int i = 0; i < prover->defined.count; i++)
     if (prover->defined.items[i] == symbol) return prover->opaque.items[i];
   vec_push(prover->arena, &prover->defined, symbol);
-  vec_push(prover->arena, &prover->opaque, fo_symbol_new(prover->logic, symbol->name, symbol->variables, symbol->sort));
+  vec_push(prover->arena, &prover->opaque,
+           fo_symbol_new(prover->logic, symbol->name, symbol->variables, symbol->sort));
   return *vec_last(&prover->opaque);
 }
 
@@ -77,7 +81,8 @@ static FoTerm *lighten(SepProver *prover, FoTerm *term) {
   vec_unshare(prover->arena, &copy->arguments);
   vec_each (argument, &copy->arguments)
     if (!(*argument = lighten(prover, *argument))) return NULL;
-  if (term->kind == FO_CALL && term->symbol->definition) copy->symbol = opaque_symbol(prover, term->symbol);
+  if (term->kind == FO_CALL && term->symbol->definition)
+    copy->symbol = opaque_symbol(prover, term->symbol);
   return copy;
 }
 

@@ -36,10 +36,10 @@ typedef struct {
   ProveAxioms axioms;
   Num largest_object;
   FoSymbols defined, opaque; // functions, and what stands for each in light facts
-  Budget budget;         // questions to the solver
-  bool tries_hard;       // slow attempts are allowed
-  bool could_try_harder; // one of them would have been made
-  bool is_supposing;     // new chunks are not known to be apart from those that are there
+  Budget budget;             // questions to the solver
+  bool tries_hard;           // slow attempts are allowed
+  bool could_try_harder;     // one of them would have been made
+  bool is_supposing;         // new chunks are not known to be apart from those that are there
   SepFailure failure;
   jmp_buf *exit;
 } SepProver;

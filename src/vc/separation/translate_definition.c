@@ -321,6 +321,7 @@ const SepPredicate *translate_predicate(Translator *translator, const Acsl *use)
   finish_predicate(&inner, predicate);
   int pointers = 0;
   vec_each (is_pointer, &predicate->is_pointer) pointers += *is_pointer;
-  if (pointers == 1) predicate->node = definition->parameters.items[predicate->root].type.layout->target;
+  if (pointers == 1)
+    predicate->node = definition->parameters.items[predicate->root].type.layout->target;
   return predicate;
 }

@@ -86,12 +86,17 @@ static bool attempt(Executor *executor, Activation *root, SepReport *report) {
 static SepReport verify(SepTheory *theory, SepProver prover, const Function *function,
                         SepOptions options, bool is_first, bool *has_restarted) {
   Activation root = {function, .contract = sep_contract_of(theory, function)};
-  Executor executor = {
-      &prover, theory, theory->program, options.properties, &root,
-      .must_end = properties_have(options.properties, PROPERTY_TERMINATION) && !root.contract->may_diverge,
-      .effort = {options.infers, options.infers && !is_first, options.infers && is_first && annotation_has_contract(function)},
-      .loops = arena_array(prover.arena, SepLoop, function->loops.count + 1),
-      .steps = {MOST_STEPS}};
+  Executor executor = {&prover,
+                       theory,
+                       theory->program,
+                       options.properties,
+                       &root,
+                       .must_end = properties_have(options.properties, PROPERTY_TERMINATION) &&
+                                   !root.contract->may_diverge,
+                       .effort = {options.infers, options.infers && !is_first,
+                                  options.infers && is_first && annotation_has_contract(function)},
+                       .loops = arena_array(prover.arena, SepLoop, function->loops.count + 1),
+                       .steps = {MOST_STEPS}};
   SepReport report = {.loops = executor.loops};
   report.is_proved = attempt(&executor, &root, &report);
   report.failure = prover.failure;
@@ -114,9 +119,13 @@ static bool has_loop_within(const Program *program, const Function *function) {
   return false;
 }
 
-SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *function, SepOptions options) {
+SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *function,
+                     SepOptions options) {
   const Program *program = theory->program;
-  SepProver prover = {theory->logic, theory->logic->arena, theory->solvers, axioms,
+  SepProver prover = {theory->logic,
+                      theory->logic->arena,
+                      theory->solvers,
+                      axioms,
                       scalar_max((Scalar){SCALAR_SIGNED, (uint8_t)program->pointer_bits}),
                       .budget = {MOST_QUESTIONS}};
   sep_contract_of(theory, function);

@@ -22,7 +22,7 @@ typedef struct {
   bool could_try_harder;         // slow attempts might prove it
   bool is_vacuous;               // its precondition is contradictory
   const char *recursion;         // why that ends; may be NULL
-  SepLoop *loops; // one for each of the function's
+  SepLoop *loops;                // one for each of the function's
   VEC(const Function *) callees; // whose contracts it relies on
 } SepReport;
 
