@@ -82,10 +82,31 @@ class Contracts(unittest.TestCase):
         self.assertIn("sorted(t)", finding["message"])
         self.assertRegex(finding["detail"], r"s is \[\| .* \|\], t is \[\| .*, .* \|\]")
 
-    def test_too_many_cases_are_refused(self) -> None:
-        choices = " * ".join(["(emp || x == \\null)"] * 40)
-        report = check(*self.changed("reverse.c", "ensures emp", f"ensures {choices}"))
-        self.assertIn("64 cases at most", report["functions"][2]["reasons"][0]["message"])
+    def test_what_expands_without_bound_is_refused(self) -> None:
+        doubled = "".join(f"\\let a{i + 1} = a{i} / a{i}; " for i in range(60))
+        nested = "".join(f"predicate p{i + 1} = p{i} * p{i}; " for i in range(60))
+        for formula, definitions, reason in [
+            (" * ".join(["(emp || x == \\null)"] * 40), "", "64 cases at most"),
+            (f"emp && \\let a0 = \\length(s); {doubled} a60 == 1", "", "too large"),
+            ("p60", f"/*@ predicate p0 = emp; {nested} */", "parts at most"),
+        ]:
+            with self.subTest(formula[:20]):
+                path = self.folder / "large.c"
+                contract = f"/*@ requires list(x, s); ensures {formula}; */"
+                path.write_text(
+                    f'#include "list.h"\n{definitions}\n{contract}\nvoid f(struct node *x) {{}}\n'
+                )
+                report = check(path, "--", f"-I{EXAMPLES}")
+                self.assertIn(reason, report["functions"][0]["reasons"][0]["message"])
+
+    def test_a_reproducer_shows_the_false_postcondition(self) -> None:
+        arguments = self.changed("search_tree.c", "key < t->key", "key > t->key")
+        report = check("--function", "contains", "--reproducer", self.folder, *arguments)
+        text = Path(report["findings"][0]["reproducer"]["file"]).read_text()
+        command = text.split("in bash:\n")[1].split("*/")[0]
+        done = subprocess.run(["bash", "-c", command], capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertIn("reproduced: with this outcome, the postcondition", done.stderr)
 
 
 if __name__ == "__main__":

@@ -154,6 +154,14 @@ static const char *find_obstacle(const Region *region, const Instruction *call,
                                                   : "is called with types other than its own";
 }
 
+// A function that assigns nothing needs no memory, as far as its caller can tell.
+static bool is_called_by_contract(const Executor *executor, const Function *callee) {
+  if (!annotation_has_contract(callee)) return false;
+  const SepContract *contract = sep_contract_of(executor->theory, callee);
+  return contract->is_spatial || callee == executor->root->function ||
+         (!callee->code.count && contract->assigns && !contract->assigns->locations.count);
+}
+
 void step_call(Region *region, SepState state, const Instruction *call) {
   Executor *executor = region->executor;
   Position position = region_position(region, call);
@@ -163,9 +171,7 @@ void step_call(Region *region, SepState state, const Instruction *call) {
     return;
   }
   const Function *callee = executor->program->functions.items[call->a.index];
-  bool has_heap_contract =
-      annotation_has_contract(callee) &&
-      (sep_contract_of(executor->theory, callee)->is_spatial || callee == executor->root->function);
+  bool has_heap_contract = is_called_by_contract(executor, callee);
   const char *obstacle = find_obstacle(region, call, callee, has_heap_contract);
   if (obstacle) {
     executor_fault(executor, &state, PROPERTY_CONTRACTS, position, "'%s' %s", callee->name,

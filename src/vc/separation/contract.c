@@ -1,6 +1,8 @@
 // Clauses, axioms and lemmas.
 #include "vc/separation/translate.h"
 
+enum { MOST_STEPS = 4000000 };
+
 Scalar sep_register_type(const Program *program, const Function *function, int index) {
   const Register *variable = &function->registers.items[index];
   if (!variable->is_object_address && variable->layout->kind == LAYOUT_SCALAR)
@@ -19,7 +21,8 @@ SepTheory *sep_theory_new(FoLogic *logic, const Program *program, ProveSolvers *
                         solvers,
                         program,
                         rejection,
-                        .contracts = arena_array(arena, SepContract *, program->functions.count),
+                        .steps = {MOST_STEPS},
+ .contracts = arena_array(arena, SepContract *, program->functions.count),
                         .definitions = arena_array(arena, SepDefinition, definitions->count + 1)};
   vec_each (global, &program->globals)
     vec_push(arena, &theory->globals, fo_variable(logic, global->name, logic->integer));
@@ -128,11 +131,13 @@ const SepContract *sep_contract_of(SepTheory *theory, const Function *function) 
   }
   Translator translator = {theory, logic, function, contract, .text = ""};
   AcslClauses clauses = annotations->contract;
+  vec_each (clause, &clauses) {
+    contract->is_spatial |= annotation_is_spatial(theory->program, clause->formula);
+    if (clause->kind == CLAUSE_ASSIGNS && (!contract->assigns || clause->locations.count)) contract->assigns = clause;
+  }
   check_kinds(&translator, clauses,
               1U << CLAUSE_REQUIRES | 1U << CLAUSE_ENSURES | 1U << CLAUSE_TERMINATES |
-                  1U << CLAUSE_DECREASES);
-  vec_each (clause, &clauses)
-    contract->is_spatial |= annotation_is_spatial(theory->program, clause->formula);
+                  1U << CLAUSE_DECREASES | (unsigned)!contract->is_spatial << CLAUSE_ASSIGNS);
   contract->may_diverge = may_diverge(&translator, clauses);
   contract->pre = translate_with_variant(&translator, clauses, CLAUSE_REQUIRES, CLAUSE_DECREASES);
   contract->points = arena_array(logic->arena, SepClauses, annotations->points.count + 1);

@@ -1,6 +1,7 @@
 // The annotations of a program as formulas. Each is translated when first needed.
 #pragma once
 
+#include "base/budget.h"
 #include "base/rejection.h"
 #include "ir/annotation.h"
 #include "logic/collections.h"
@@ -21,6 +22,7 @@ typedef struct {
   SepClauses pre; // its names keep their meaning in all the others
   SepFormula post;
   SepClauses *points; // one for each of the function's
+  const AcslClause *assigns; // only in a contract that is not spatial; it is not checked here
   bool is_spatial, may_diverge;
 } SepContract;
 
@@ -33,6 +35,7 @@ typedef struct {
   ProveSolvers *solvers; // to show that recursive functions end
   const Program *program;
   Rejection *rejection; // for what is wrong or not supported; the theory is then of no use
+  Budget steps; // of translation
   FoTerms globals;      // the address of each
   SepContract **contracts;
   SepDefinition *definitions;

@@ -54,7 +54,8 @@ FoTerm *sep_measure_value(SepProver *prover, const SepMeasure *measure, const Se
   }
   SepView view = {logic, outcome->state.aliases, .now = outcome->state.chunks};
   vec_each (chunk, &outcome->chunks) sep_atoms_add(logic, &view.now, *chunk);
-  return sep_resolve(&view, sep_substitute(logic, term, outcome->bindings), &in_range);
+  term = sep_resolve(&view, sep_substitute(logic, term, outcome->bindings), &in_range);
+  return term && sep_proves(prover, &outcome->state, in_range) ? term : NULL;
 }
 
 void sep_measure_check(SepProver *prover, const SepState *state, SepMeasure *measure,

@@ -28,14 +28,16 @@ static void bind_defined(FoLogic *logic, const SepCase *pattern, SepBindings *bi
 // An atom may read what a later one holds.
 static SepAtoms acquire_all(SepProver *prover, SepState *state, SepAtoms atoms, SepAtoms old) {
   SepAtoms acquired = {0};
-  SepClaims unused = {0};
+  SepClaims in_range = {0};
   while (atoms.count) {
     SepView view = {prover->logic, state->aliases, state->chunks, old};
     const SepAtom *chunk = NULL;
     int index = -1;
     while (!chunk && ++index < atoms.count)
-      chunk = sep_resolve_atom(&view, atoms.items[index], &unused);
+      chunk = sep_resolve_atom(&view, atoms.items[index], &in_range);
     if (!chunk) sep_fail(prover, sep_unreadable(prover, atoms.items[0]->origin));
+    for (; in_range.count; in_range.count--)
+      if (!sep_proves(prover, state, vec_last(&in_range)->formula)) sep_fail(prover, sep_unreadable(prover, chunk->origin));
     vec_remove(&atoms, index);
     sep_acquire(prover, state, chunk);
     vec_push(prover->arena, &acquired, chunk);
@@ -59,7 +61,8 @@ static SepOutcome produce(SepProver *prover, SepState state, SepUse use, int ind
     SepView view = {logic, state.aliases, state.chunks, use.old};
     FoTerm *in_range, *fact = sep_resolve(&view, claim->formula, &in_range);
     if (!fact) sep_fail(prover, sep_unreadable(prover, claim->origin));
-    sep_assume(prover, &state, fact);
+    // Chunks may share a map, so what it has out of range must not be constrained.
+    sep_assume(prover, &state, sep_proves(prover, &state, in_range) ? fact : fo_binary(logic, FO_IMPLIES, in_range, fact));
   }
   return (SepOutcome){state, use.bindings, index, chunks};
 }

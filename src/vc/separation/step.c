@@ -223,9 +223,16 @@ static void step_assertion(Region *region, SepState state, const Instruction *in
   }
 }
 
+static const Loop *loop_at(const Function *function, int pc) {
+  vec_each (loop, &function->loops)
+    if (loop->head == pc && flow_is_in_loop(function, loop, pc)) return loop;
+  return NULL;
+}
+
+// The invariant of a loop that never goes round is an assertion.
 static void step_jump(Region *region, SepState state, const Instruction *jump) {
   const AcslPoint *point = annotation_point(region->activation->function, jump);
-  if (point && point->kind == POINT_ASSERTION) {
+  if (point && point->clauses.count && !loop_at(region->activation->function, state.pc)) {
     step_assertion(region, state, jump, point);
     return;
   }
@@ -288,12 +295,6 @@ static void step(Region *region, SepState state) {
   default: result = compute(region, &state, instruction);
   }
   step_finish(region, state, instruction, result);
-}
-
-static const Loop *loop_at(const Function *function, int pc) {
-  vec_each (loop, &function->loops)
-    if (loop->head == pc && flow_is_in_loop(function, loop, pc)) return loop;
-  return NULL;
 }
 
 static void advance(Region *region, SepState state) {

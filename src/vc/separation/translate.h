@@ -52,6 +52,10 @@ static inline bool type_is_pointer(AcslType type) {
          type.layout->scalar.kind == SCALAR_POINTER;
 }
 
+// Counts each part of the term as a step, and rejects when there are too many. Names and
+// definitions can make a short text stand for a huge term.
+void translate_spend(const Translator *translator, const Acsl *where, const FoTerm *term);
+
 FoSort *translate_sort(const Translator *translator, AcslType type, Position position);
 const Named *translate_find(const Translator *translator, const char *name);
 // Adds a new variable to the bound ones.

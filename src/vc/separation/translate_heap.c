@@ -1,7 +1,7 @@
 // Heap formulas, and the logical variables that they introduce.
 #include "vc/separation/translate.h"
 
-enum { MOST_CASES = 64 };
+enum { MOST_CASES = 64, MOST_PARTS = 1000 };
 
 static bool is_spatial(const Translator *translator, const Acsl *formula) {
   return annotation_is_spatial(translator->theory->program, formula);
@@ -97,7 +97,15 @@ static void check_size(Translator *translator, const Acsl *where, int count) {
 
 SepFormula translate_star(Translator *translator, const Acsl *where, SepFormula a, SepFormula b) {
   check_size(translator, where, a.cases.count * b.cases.count);
-  return sep_formula_star(translator->logic, a, b);
+  SepFormula both = sep_formula_star(translator->logic, a, b);
+  vec_each (rule, &both.cases) {
+    if (rule->atoms.count + rule->claims.count > MOST_PARTS)
+      translate_reject(translator, where, "a heap formula may have %d parts at most", MOST_PARTS);
+    vec_each (claim, &rule->claims) translate_spend(translator, where, claim->formula);
+    vec_each (atom, &rule->atoms)
+      vec_each (term, &(*atom)->terms) translate_spend(translator, where, *term);
+  }
+  return both;
 }
 
 static SepFormula either(Translator *translator, const Acsl *where, SepFormula a, SepFormula b) {

@@ -5,6 +5,12 @@
 
 const AcslType integer_type = {.name = "integer"}, boolean_type = {.name = "boolean"};
 
+void translate_spend(const Translator *translator, const Acsl *where, const FoTerm *term) {
+  if (!budget_spend(&translator->theory->steps, 1))
+    translate_reject(translator, where, "the annotations are too large once their definitions are expanded");
+  vec_each (argument, &term->arguments) translate_spend(translator, where, *argument);
+}
+
 FoSort *translate_sort(const Translator *translator, AcslType type, Position position) {
   FoLogic *logic = translator->logic;
   if (type.layout ? type.layout->kind == LAYOUT_SCALAR && type.layout->scalar.kind != SCALAR_FLOAT
@@ -270,7 +276,7 @@ static Typed translate_let(Translator *translator, const Acsl *term, const AcslT
   return body;
 }
 
-Typed translate_term(Translator *translator, const Acsl *term, const AcslType *expected) {
+static Typed translate_any(Translator *translator, const Acsl *term, const AcslType *expected) {
   Typed result;
   FoTerm *sides[2];
   if (translate_collection(translator, term, expected, &result) ||
@@ -298,4 +304,10 @@ Typed translate_term(Translator *translator, const Acsl *term, const AcslType *e
                          ? "a heap formula cannot stand here"
                          : "this term is not supported in a heap contract");
   }
+}
+
+Typed translate_term(Translator *translator, const Acsl *term, const AcslType *expected) {
+  Typed result = translate_any(translator, term, expected);
+  translate_spend(translator, term, result.term);
+  return result;
 }

@@ -1,0 +1,73 @@
+// Wrong proofs that a careless executor would find.
+#include "../../../examples/contracts/list.h"
+
+/*@ requires p |-> int[1] && [| 0 |] != \Nil;
+    ensures p[0] == 3; */
+// proved
+void keeps_what_it_sets(int *p) { *p = 3; }
+
+// The two parts of the array share the map of its old contents.
+/*@ requires a |-> int[2] && a[1] == 5;
+    ensures \false; */
+// refuted contracts: is false
+void speaks_of_a_lost_part(int *a) { keeps_what_it_sets(a + 1); }
+
+/*@ requires list(x, s);
+    ensures list(x, s); */
+// unknown contracts: is not proved
+void has_one_round(struct node *x) {
+  //@ loop invariant s == \Nil;
+  while (x) return;
+}
+
+/*@ requires k >= 0;
+    assigns \nothing;
+    ensures 0 <= \result <= k; */
+int hash(int k);
+
+/*@ requires list(x, s) && k >= 0;
+    ensures list(x, s) && \result <= k; */
+// proved
+int calls_a_pure_function(struct node *x, int k) { return hash(k); }
+
+/*@ requires list(x, s);
+    ensures list(x, s); */
+// unknown contracts: of 'hash' is not established
+int breaks_its_precondition(struct node *x, int k) { return hash(k); }
+
+/*@ requires list(x, s);
+    ensures list(x, t) && \length(t) >= \length(s); */
+void grow(struct node *x);
+
+// What a call gives back is no part of what it took.
+/*@ requires list(x, s);
+    ensures list(x, t); */
+// unknown termination: no measure
+void chases_what_grows(struct node *x) {
+  if (!x) return;
+  grow(x->next);
+  chases_what_grows(x->next);
+}
+
+// Nor is what a loop may have changed.
+/*@ requires list(x, s);
+    ensures list(x, t); */
+// unknown termination: no measure
+void grows_in_a_loop(struct node *x, int n) {
+  if (!x) return;
+  for (int i = 0; i < n; i++) grow(x->next);
+  grows_in_a_loop(x->next, n);
+}
+
+/*@ predicate lent(struct node *x, \list<integer> s) =
+      x == \null ? s == \Nil : x |-> {next: n, key: k} * lent(n, t) && s == \Cons(k, t); */
+
+// Each round of the loop is a call, only if no other variable changes.
+/*@ requires lent(x, s);
+    ensures lent(x, s) && \result == 0; */
+// refuted contracts: is false
+int carries_a_value(struct node *x) {
+  int seen = 0;
+  for (; x; x = x->next) seen = 1;
+  return seen;
+}
