@@ -22,7 +22,7 @@ SepTheory *sep_theory_new(FoLogic *logic, const Program *program, ProveSolvers *
                         program,
                         rejection,
                         .steps = {MOST_STEPS},
- .contracts = arena_array(arena, SepContract *, program->functions.count),
+                        .contracts = arena_array(arena, SepContract *, program->functions.count),
                         .definitions = arena_array(arena, SepDefinition, definitions->count + 1)};
   vec_each (global, &program->globals)
     vec_push(arena, &theory->globals, fo_variable(logic, global->name, logic->integer));
@@ -133,7 +133,8 @@ const SepContract *sep_contract_of(SepTheory *theory, const Function *function) 
   AcslClauses clauses = annotations->contract;
   vec_each (clause, &clauses) {
     contract->is_spatial |= annotation_is_spatial(theory->program, clause->formula);
-    if (clause->kind == CLAUSE_ASSIGNS && (!contract->assigns || clause->locations.count)) contract->assigns = clause;
+    if (clause->kind == CLAUSE_ASSIGNS && (!contract->assigns || clause->locations.count))
+      contract->assigns = clause;
   }
   check_kinds(&translator, clauses,
               1U << CLAUSE_REQUIRES | 1U << CLAUSE_ENSURES | 1U << CLAUSE_TERMINATES |

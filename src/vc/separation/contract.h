@@ -21,7 +21,7 @@ typedef struct {
   FoTerm *result;
   SepClauses pre; // its names keep their meaning in all the others
   SepFormula post;
-  SepClauses *points; // one for each of the function's
+  SepClauses *points;        // one for each of the function's
   const AcslClause *assigns; // only in a contract that is not spatial; it is not checked here
   bool is_spatial, may_diverge;
 } SepContract;
@@ -35,7 +35,7 @@ typedef struct {
   ProveSolvers *solvers; // to show that recursive functions end
   const Program *program;
   Rejection *rejection; // for what is wrong or not supported; the theory is then of no use
-  Budget steps; // of translation
+  Budget steps;         // of translation
   FoTerms globals;      // the address of each
   SepContract **contracts;
   SepDefinition *definitions;

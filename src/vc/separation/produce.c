@@ -37,7 +37,8 @@ static SepAtoms acquire_all(SepProver *prover, SepState *state, SepAtoms atoms, 
       chunk = sep_resolve_atom(&view, atoms.items[index], &in_range);
     if (!chunk) sep_fail(prover, sep_unreadable(prover, atoms.items[0]->origin));
     for (; in_range.count; in_range.count--)
-      if (!sep_proves(prover, state, vec_last(&in_range)->formula)) sep_fail(prover, sep_unreadable(prover, chunk->origin));
+      if (!sep_proves(prover, state, vec_last(&in_range)->formula))
+        sep_fail(prover, sep_unreadable(prover, chunk->origin));
     vec_remove(&atoms, index);
     sep_acquire(prover, state, chunk);
     vec_push(prover->arena, &acquired, chunk);
@@ -62,7 +63,9 @@ static SepOutcome produce(SepProver *prover, SepState state, SepUse use, int ind
     FoTerm *in_range, *fact = sep_resolve(&view, claim->formula, &in_range);
     if (!fact) sep_fail(prover, sep_unreadable(prover, claim->origin));
     // Chunks may share a map, so what it has out of range must not be constrained.
-    sep_assume(prover, &state, sep_proves(prover, &state, in_range) ? fact : fo_binary(logic, FO_IMPLIES, in_range, fact));
+    sep_assume(prover, &state,
+               sep_proves(prover, &state, in_range) ? fact
+                                                    : fo_binary(logic, FO_IMPLIES, in_range, fact));
   }
   return (SepOutcome){state, use.bindings, index, chunks};
 }

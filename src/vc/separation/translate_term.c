@@ -7,7 +7,8 @@ const AcslType integer_type = {.name = "integer"}, boolean_type = {.name = "bool
 
 void translate_spend(const Translator *translator, const Acsl *where, const FoTerm *term) {
   if (!budget_spend(&translator->theory->steps, 1))
-    translate_reject(translator, where, "the annotations are too large once their definitions are expanded");
+    translate_reject(translator, where,
+                     "the annotations are too large once their definitions are expanded");
   vec_each (argument, &term->arguments) translate_spend(translator, where, *argument);
 }
 

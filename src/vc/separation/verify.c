@@ -129,7 +129,9 @@ SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *func
                       scalar_max((Scalar){SCALAR_SIGNED, (uint8_t)program->pointer_bits}),
                       .budget = {MOST_QUESTIONS}};
   const AcslClause *assigns = sep_contract_of(theory, function)->assigns;
-  if (assigns) reject(theory->rejection, assigns->position, "'%s' is not supported with a heap contract", assigns->text);
+  if (assigns)
+    reject(theory->rejection, assigns->position, "'%s' is not supported with a heap contract",
+           assigns->text);
   vec_each (instruction, &function->code)
     if (instruction->opcode == IR_CALL && instruction->a.kind == OPERAND_FUNCTION)
       sep_contract_of(theory, program->functions.items[instruction->a.index]);

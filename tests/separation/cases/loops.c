@@ -61,7 +61,8 @@ void partition(struct node *x, struct node **odd, struct node **even) {
 // proved
 void only_the_shape_is_written(struct node *x) {
   //@ loop invariant segment(x, p, a) * list(p, b);
-  for (struct node *p = x; p; p = p->next) {}
+  for (struct node *p = x; p; p = p->next) {
+  }
 }
 
 /*@ requires list(x, s) * last |-> ?;

@@ -73,19 +73,24 @@ int is_inhabited(struct node *x) { return x != NULL; }
 /*@ requires chain(x, n) && n >= 2;
     ensures chain(x, n); */
 // proved
-struct node *third(struct node *x) { return x->next->next; }
+struct node *third(struct node *x) {
+  return x->next->next;
+}
 
 /*@ requires chain(x, n) && n >= 1;
     ensures chain(x, n); */
 // refuted memory: null
-struct node *third_too_soon(struct node *x) { return x->next->next; }
+struct node *third_too_soon(struct node *x) {
+  return x->next->next;
+}
 
 /*@ requires list(x, s);
     ensures list(x, s); */
 // unknown contracts: is not established
 void wrong_at_first(struct node *x) {
   //@ loop invariant segment(x, p, a) * list(p, b) && s == (a ^ b) && a != \Nil;
-  for (struct node *p = x; p; p = p->next) {}
+  for (struct node *p = x; p; p = p->next) {
+  }
 }
 
 /*@ requires list(x, s);
@@ -93,7 +98,8 @@ void wrong_at_first(struct node *x) {
 // unknown contracts: is not preserved
 void wrong_later(struct node *x) {
   //@ loop invariant list(p, b) * (list(x, s) up to list(p, b)) && b == s;
-  for (struct node *p = x; p; p = p->next) {}
+  for (struct node *p = x; p; p = p->next) {
+  }
 }
 
 // A segment may not be closed into a cycle.

@@ -84,7 +84,9 @@ struct link *append(struct link *x, struct link *y) {
 }
 
 // proved
-struct link *concatenate(struct link *x, struct link *y) { return append(x, y); }
+struct link *concatenate(struct link *x, struct link *y) {
+  return append(x, y);
+}
 
 struct tree {
   struct tree *left, *right;
