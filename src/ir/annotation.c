@@ -5,6 +5,7 @@
 typedef struct {
   const AcslDefinitions *definitions;
   bool *is_visited;
+  bool is_plain; // a name that nothing defines is a mistake, and no standard predicate
 } Search;
 
 static bool is_spatial(const Search *search, const Acsl *formula);
@@ -22,7 +23,7 @@ static bool is_defined_spatially(const Search *search, const Acsl *use) {
     vec_each (rule, &definition->cases)
       if (is_spatial(search, rule->body)) return true;
   }
-  return !is_known;
+  return !is_known && !search->is_plain;
 }
 
 static bool is_spatial(const Search *search, const Acsl *formula) {
@@ -37,10 +38,23 @@ static bool is_spatial(const Search *search, const Acsl *formula) {
   return false;
 }
 
-bool annotation_is_spatial(const Program *program, const Acsl *formula) {
+// Whether the formula has what no heap contract does.
+static bool is_plain(const Acsl *formula) {
+  if (!formula) return false;
+  vec_each (part, &formula->parts)
+    if (is_plain(*part)) return true;
+  return formula->kind == ACSL_CALL && (g_str_has_prefix(formula->text, "\\valid") ||
+                                        (formula->labels.count && *formula->text != '\\'));
+}
+
+static bool search_formula(const Program *program, const Acsl *formula, bool is_among_plain) {
   const AcslDefinitions *definitions = &program->theory->definitions;
   g_autofree bool *is_visited = g_new0(bool, definitions->count + 1);
-  return is_spatial(&(Search){definitions, is_visited}, formula);
+  return is_spatial(&(Search){definitions, is_visited, is_among_plain}, formula);
+}
+
+bool annotation_is_spatial(const Program *program, const Acsl *formula) {
+  return search_formula(program, formula, is_plain(formula));
 }
 
 bool annotation_has_collections(const Program *program, const Acsl *term) {
@@ -56,9 +70,10 @@ bool annotation_has_collections(const Program *program, const Acsl *term) {
   return has;
 }
 
-static bool has_spatial_clause(const Program *program, const AcslClauses *clauses) {
+static bool has_spatial_clause(const Program *program, const AcslClauses *clauses,
+                               bool is_among_plain) {
   vec_each (clause, clauses)
-    if (annotation_is_spatial(program, clause->formula)) return true;
+    if (search_formula(program, clause->formula, is_among_plain)) return true;
   return false;
 }
 
@@ -105,10 +120,12 @@ bool annotation_uses_heap(const Program *program, const Function *function) {
     if (annotations->lemma)
       return annotation_is_spatial(program, annotations->lemma->body) ||
              annotation_has_collections(program, annotations->lemma->body);
-    if (has_spatial_clause(program, &annotations->contract)) return true;
+    bool has_plain = false;
+    vec_each (clause, &annotations->contract) has_plain |= is_plain(clause->formula);
+    if (has_spatial_clause(program, &annotations->contract, has_plain)) return true;
     if (i && annotations->contract.count) continue;
     vec_each (point, &annotations->points)
-      if (has_spatial_clause(program, &point->clauses)) return true;
+      if (has_spatial_clause(program, &point->clauses, has_plain)) return true;
   }
   return false;
 }

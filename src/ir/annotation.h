@@ -174,7 +174,8 @@ static inline bool annotation_has_contract(const Function *function) {
 }
 
 // Whether the formula is one of separation logic: it has `|->`, `emp` or `up to`, or applies a
-// predicate whose definition has, or a name that nothing defines, as `sll` and `string` are.
+// predicate whose definition has, or a name that nothing defines, as `sll` and `string` are. Such a
+// name does not count beside `\valid` or labels.
 bool annotation_is_spatial(const Program *program, const Acsl *formula);
 
 // Whether the term has lists, sets or maps, as only the logic of heap contracts does.

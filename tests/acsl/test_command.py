@@ -19,7 +19,8 @@ class Files(Annotated):
 
     def test_line_ends_marks_and_tabs_do_not_matter(self) -> None:
         text = "//@ ghost int seen; // é\n" + NEXT.replace("x + 1", "x").replace("  ", "\t")
-        for saved in (text, "\ufeff" + text, text.replace("\n", "\r\n"), text.rstrip()):
+        for saved in (text, "\ufeff" + text, text.replace("\n", "\r\n"), text.rstrip(),
+                      text.replace(" x", "\u00a0x")):
             finding = self.check(saved)["findings"][0]
             self.assertEqual((finding["line"], finding["column"]), (3, 4))
 

@@ -90,3 +90,7 @@ int triangle(int n) { return n * (n + 1) / 2; }
 //@ ensures \result == \product(1, 3, \lambda integer k; k + 1);
 // proved
 int product(void) { return 24; }
+
+//@ requires \valid(a); ensures smal(a, 1);
+// unknown contracts: 'smal' is not declared
+void misspelt(int *a) {}

@@ -170,3 +170,14 @@ static void clear(int *a, int n) {
     ensures a[3] == b[4] == 0; */
 // proved
 void clears_both(int *a, int *b) { clear(a, 10), clear(b, 10); }
+
+//@ requires a > 0 && b >= 0; ensures \result > 0;
+// proved
+int greatest_divisor(int a, int b) {
+  while (b) {
+    int rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return a;
+}

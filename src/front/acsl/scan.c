@@ -38,6 +38,8 @@ static void advance(Scanner *scanner, size_t count) {
   }
 }
 
+static const char NO_BREAK_SPACE[] = "\xC2\xA0";
+
 static void skip_blanks(Scanner *scanner) {
   while (scanner->at < scanner->end) {
     if (is_at(scanner, "//"))
@@ -45,6 +47,7 @@ static void skip_blanks(Scanner *scanner) {
     else if (g_ascii_isspace(*scanner->at) || *scanner->at == '@' || is_at(scanner, "\\\n") ||
              is_at(scanner, "\\\r"))
       advance(scanner, 1);
+    else if (is_at(scanner, NO_BREAK_SPACE)) advance(scanner, strlen(NO_BREAK_SPACE));
     else return;
   }
 }
@@ -61,7 +64,7 @@ static const char *symbol_at(const Scanner *scanner, size_t *length) {
 static bool is_in_word(const Scanner *scanner) {
   char c = peek(scanner, 0);
   return g_ascii_isalnum(c) || c == '_' || c == '$' ||
-         ((c & 0x80) && !symbol_at(scanner, &(size_t){0}));
+         ((c & 0x80) && !is_at(scanner, NO_BREAK_SPACE) && !symbol_at(scanner, &(size_t){0}));
 }
 
 const char *acsl_first_word(const char *text, const char *end, const char **after) {

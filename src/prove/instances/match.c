@@ -89,8 +89,9 @@ static void take_step(Match *match, int index, int generation) {
     return;
   }
   const RuleStep *step = &plan->steps[index];
-  const Grounds *terms =
-      step->pattern ? model_family(search, step->pattern->head) : &search->simple;
+  const Grounds *terms = step->pattern       ? model_family(search, step->pattern->head)
+                         : step->wants_index ? &search->indexes
+                                             : &search->simple;
   bool is_loose = plan->cost && index == plan->count - 1;
   // The first simple term is 0.
   int count = !terms ? 0 : !step->pattern && step->moves.items->rest ? 1 : terms->count;

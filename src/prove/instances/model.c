@@ -93,6 +93,17 @@ static void add_simple(Search *search, Ground *term) {
   vec_push(search->round_arena, &search->simple, term);
 }
 
+static void add_indexes(Search *search, const Ground *sum) {
+  for (int i = 0; sum->kind == GROUND_SUM && sum->count > 1 && i < sum->count; i++) {
+    Ground *part = sum->parts[i];
+    bool is_new = part->kind == GROUND_CONSTANT && part->known->generation <= OLDEST_SIMPLE;
+    vec_each (other, &search->indexes) is_new &= *other != part;
+    if (!is_new) continue;
+    model_value_of(search, part);
+    vec_push(search->round_arena, &search->indexes, part);
+  }
+}
+
 static void enter_call(Search *search, Ground *call) {
   Arena *arena = search->round_arena;
   Num *values = arena_array(arena, Num, call->count + 1);
@@ -130,6 +141,7 @@ static void visit(Search *search, Ground *term) {
   } else {
     for (int i = 0; i < term->count; i++) visit(search, parts[i]);
   }
+  if (term->kind == GROUND_AT_MOST && !known->generation) add_indexes(search, parts[0]);
   if (term->kind == GROUND_CALL) {
     enter_call(search, term);
     if (term->meaning) visit(search, term->meaning);
@@ -144,7 +156,7 @@ void model_survey(Search *search) {
   search->round++;
   search->families.count = search->families.capacity = 0;
   search->candidates.count = search->candidates.capacity = 0;
-  search->active = search->simple = (Grounds){0};
+  search->active = search->simple = search->indexes = (Grounds){0};
   Ground *zero = ground_number(search->store, num(0));
   search_know(search, zero, 0);
   add_simple(search, zero);

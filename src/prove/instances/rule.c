@@ -5,7 +5,9 @@ enum {
   MOST_PLANS = 24,
   MOST_TRIES = 2000,
   LIKE_COST = 1,
+  INDEX_COST = 1,
   EDGE_COST = 3,
+  LONE_COST = 2,
   ANY_COST = 4
 };
 
@@ -126,7 +128,9 @@ static void add_loose_plans(Planner *planner, RulePlan plan, Mask chosen, int va
   if (!plan.count) add_edge_plans(planner, plan, variable);
   RuleStep step = {0};
   vec_push(arena, &step.moves, (RuleMove){.variable = variable});
-  add_plan(planner, plan, step, ANY_COST);
+  add_plan(planner, plan, step, plan.count ? ANY_COST : LONE_COST);
+  step.wants_index = true;
+  if (plan.count) add_plan(planner, plan, step, INDEX_COST);
 }
 
 static bool is_covered(const Planner *planner, Mask chosen) {

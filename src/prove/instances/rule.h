@@ -16,6 +16,7 @@ typedef struct {
 // variable may be any simple term; or if the move has a `rest`, it makes its sum about 0.
 typedef struct {
   Ground *pattern;
+  bool wants_index; // with no pattern: only constants that the problem compares with others
   VEC(RuleMove) moves;
 } RuleStep;
 

@@ -53,7 +53,7 @@ typedef struct {
   // For the current model.
   GHashTable *table; // calls by their symbol and values
   VEC(Family) families;
-  Grounds active, simple;
+  Grounds active, simple, indexes;
   VEC(Candidate) candidates;
   int next_level; // the least at which there is more to try
 } Search;

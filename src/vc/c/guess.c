@@ -61,6 +61,8 @@ FoTerms guess_invariants(const Generator *generator, const Rehearsal *rehearsal)
     vec_push(logic->arena, &guesses, at_most(logic, now, first));
     if (scalar_is_signed(rehearsal->layouts.items[i]->scalar))
       vec_push(logic->arena, &guesses, at_most(logic, zero, now));
+    if (rehearsal->layouts.items[i]->scalar.kind != SCALAR_POINTER)
+      vec_push(logic->arena, &guesses, integer_relate(logic, RELATION_LT, zero, now));
     if (gains.count < MOST_RELATED)
       vec_push(logic->arena, &gains, integer_subtract(logic, now, first));
   }

@@ -185,13 +185,14 @@ void path_require(const Generator *generator, const Call *call, Path *path, Prop
 
 CValue path_choose(const Generator *generator, Path *path, const char *name, const Layout *layout) {
   FoLogic *logic = generator->logic;
-  CValue value = {.number = fo_variable(logic, name ? name : "value", logic->integer)};
-  if (layout->scalar.kind == SCALAR_POINTER) {
-    value.block = fo_variable(logic, "block", logic->integer);
-    value.unit = cmemory_unit(layout->target);
-  } else {
-    path_assume(generator, path, integer_fits(logic, layout->scalar, value.number));
-  }
+  if (!name) name = "value";
+  if (layout->scalar.kind == SCALAR_POINTER)
+    return (CValue){
+        fo_variable(logic, arena_format(logic->arena, "offset(%s)", name), logic->integer),
+        fo_variable(logic, arena_format(logic->arena, "block(%s)", name), logic->integer),
+        cmemory_unit(layout->target)};
+  CValue value = {.number = fo_variable(logic, name, logic->integer)};
+  path_assume(generator, path, integer_fits(logic, layout->scalar, value.number));
   return value;
 }
 
