@@ -1,56 +1,11 @@
-#include "shape/analysis.h"
-
-#include "heap/reach.h"
-#include "ir/flow.h"
 #include "kernel/check.h"
+#include "shape/analyser.h"
 #include "shape/cells.h"
 #include "shape/exits.h"
-#include "shape/footprint.h"
-#include "shape/given.h"
 
 #include <glib.h>
 
-enum { DEEPEST_CALL_SPLIT = 3, MOST_FAILURES_PER_NODE = 24, MOST_RETURNS_PER_NODE = 200 };
-
-typedef struct Context Context;
-
-// A contract's precondition, one of its postconditions, or an invariant.
-typedef struct {
-  Disjunct disjunct; // first, so that a pointer to it is a pointer to the node
-  Context *context;
-  Frames frames;      // none in a precondition or a postcondition
-  int disjunct_index; // one more than that of a written invariant which it restates, or 0
-  bool is_queued;
-  States failures;
-  States returns; // where they are merged only at the end
-} Node;
-
-typedef VEC(Node *) Nodes;
-
-// The calls of one function that start in one precondition.
-struct Context {
-  Contract contract;
-  Node *entry; // the precondition without its extra ghosts
-  Nodes exits, callers;
-  bool has_fixed_posts;
-  bool is_retired; // replaced by a weaker one
-  int index;
-};
-
-typedef struct {
-  Arena *arena, *scratch;
-  const Request *request;
-  Merger merger;
-  Paths paths;
-  VEC(Context *) contexts;
-  Nodes nodes, queue;
-  TermMap bucket_indexes; // from the hash of a place
-  VEC(Nodes) buckets;
-  Analysis result;
-  bool has_failed, has_too_many_returns;
-} Analyser;
-
-static bool fail(Analyser *a, const State *state, const char *reason) {
+bool analyser_fail(Analyser *a, const State *state, const char *reason) {
   State stopped = *state;
   if (reason) stopped.obstacle = (Obstacle){PROPERTY_COUNT, .reason = reason};
   if (!a->has_failed)
@@ -59,13 +14,13 @@ static bool fail(Analyser *a, const State *state, const char *reason) {
   return false;
 }
 
-static void fail_for_lack(Analyser *a, const State *state, const char *reason) {
+void analyser_fail_for_lack(Analyser *a, const State *state, const char *reason) {
   State stopped = *state;
   stopped.obstacle = (Obstacle){PROPERTY_CONTRACTS, .reason = reason};
-  fail(a, &stopped, NULL);
+  analyser_fail(a, &stopped, NULL);
 }
 
-static void enqueue(Analyser *a, Node *node) {
+void analyser_enqueue(Analyser *a, Node *node) {
   if (!node->is_queued) vec_push(a->arena, &a->queue, node);
   node->is_queued = true;
 }
@@ -90,8 +45,8 @@ static Node *dequeue(Analyser *a) {
   return node;
 }
 
-static Node *new_node(Analyser *a, Context *context, const Disjunct *disjunct,
-                      const Frames *frames) {
+Node *analyser_new_node(Analyser *a, Context *context, const Disjunct *disjunct,
+                        const Frames *frames) {
   Node *node = arena_one(a->arena, Node);
   *node = (Node){*disjunct, context, *frames, .is_queued = false};
   vec_unshare(a->arena, &node->frames);
@@ -99,255 +54,7 @@ static Node *new_node(Analyser *a, Context *context, const Disjunct *disjunct,
   return node;
 }
 
-static Context *new_context(Analyser *a, const Function *function, const Disjunct *core,
-                            const Heap *pre) {
-  Context *context = arena_one(a->arena, Context);
-  *context = (Context){{function, *pre, {0}, NULL}, .index = a->contexts.count};
-  context->entry = new_node(a, context, core, &(Frames){0});
-  vec_push(a->arena, &a->contexts, context);
-  enqueue(a, context->entry);
-  return context;
-}
-
-static void fix_contract(Context *context, const WrittenCase *written, const Heaps *posts) {
-  context->contract.written = written;
-  context->has_fixed_posts = written || posts;
-  if (context->has_fixed_posts) context->contract.posts = written ? written->posts : *posts;
-}
-
-static Nodes *find_bucket(Analyser *a, const Context *context, const Frames *frames,
-                          int disjunct_index) {
-  uint32_t hash = (uint32_t)(context->index + 257 * disjunct_index);
-  vec_each (frame, frames)
-    hash = (hash * 8191 + (uint32_t)frame->function->index) * 131071 + (uint32_t)frame->pc;
-  for (hash |= 1U << 31;; hash = (hash + 1) | 1U << 31) {
-    Term index = term_map_get(&a->bucket_indexes, hash);
-    if (!index) break;
-    Nodes *bucket = &a->buckets.items[index - 1];
-    if (bucket->count && bucket->items[0]->context == context &&
-        bucket->items[0]->disjunct_index == disjunct_index &&
-        frames_equal(&bucket->items[0]->frames, frames))
-      return bucket;
-  }
-  vec_push(a->arena, &a->buckets, (Nodes){0});
-  term_map_set(a->arena, &a->bucket_indexes, hash, (Term)a->buckets.count);
-  return vec_last(&a->buckets);
-}
-
-static void clear_dead_registers(Analyser *a, State *state, bool keeps_pointers) {
-  for (int index = 0; index < state->frames.count; index++) {
-    const Frame *frame = &state->frames.items[index];
-    const bool *live = state_live_registers(a->scratch, a->request->task->machine, state, index);
-    for (int i = 0; i < frame->function->registers.count; i++) {
-      Value *slot = &state->heap.slots.items[frame->base + i];
-      if (!live[i] && !(keeps_pointers && slot->term && term_root(slot->term))) *slot = (Value){0};
-    }
-  }
-}
-
-// A variable that is never read again is forgotten, unless it alone keeps a block from leaking.
-static void forget_dead_variables(Analyser *a, const Context *context, State *state) {
-  clear_dead_registers(a, state, true);
-  Heap kept = state->heap;
-  vec_unshare(a->scratch, &state->heap.slots);
-  clear_dead_registers(a, state, false);
-  if (a->merger.leftover == LEFTOVER_ANY) return;
-  Terms roots = state_roots(
-      a->scratch, state, state->is_whole_program ? 0 : context->contract.function->parameter_count);
-  if (heap_may_leak(a->scratch, &state->heap, &roots)) state->heap = kept;
-}
-
-// Keeps the pointers that may count rounds or name a function to call.
-static void forget_pointers(State *state) {
-  state->heap.chunks.count = 0;
-  vec_each (frame, &state->frames)
-    for (int i = 0; i < frame->function->registers.count; i++) {
-      const Layout *layout = frame->function->registers.items[i].layout;
-      if (layout->scalar.kind == SCALAR_POINTER && layout->target &&
-          layout->target->kind != LAYOUT_FUNCTION && layout->target->kind != LAYOUT_SCALAR)
-        state->heap.slots.items[frame->base + i] = (Value){0};
-    }
-}
-
-// Returns the node that grew or was added, or NULL.
-static Node *merge_into(Analyser *a, Context *context, Nodes *nodes, State *state) {
-  Disjunct fresh;
-  int index = merge_state(&a->merger, (Disjunct **)nodes->items, nodes->count, state, &fresh);
-  if (index == MERGE_FAILED)
-    fail(a, state, "no invariant was found for the structure that is built here");
-  if (index == nodes->count)
-    vec_push(a->arena, nodes, new_node(a, context, &fresh, &state->frames));
-  return index < 0 ? NULL : nodes->items[index];
-}
-
-static void forget_ghosts(const Analyser *a, const Context *context, State *state) {
-  for (int i = 0; context->contract.written && i < context->contract.pre.slots.count; i++) {
-    Value *ghost = &state->heap.slots.items[i];
-    bool is_needed = a->request->brevity <
-                     (ghost->term && term_root(ghost->term) ? BRIEF_IN_POINTERS : BRIEF_IN_ALL);
-    vec_each (post, &context->contract.posts) is_needed |= post->slots.items[i].term != TERM_NONE;
-    if (!is_needed) *ghost = (Value){0};
-  }
-}
-
-static void merge_at_cut(Analyser *a, Context *context, State *state, int disjunct_index) {
-  if (a->request->ignores_memory) forget_pointers(state);
-  if (a->request->brevity) forget_ghosts(a, context, state);
-  forget_dead_variables(a, context, state);
-  Node *grown =
-      merge_into(a, context, find_bucket(a, context, &state->frames, disjunct_index), state);
-  if (!grown) return;
-  grown->disjunct_index = disjunct_index;
-  enqueue(a, grown);
-}
-
-static void arrive_at_invariant(Analyser *a, Context *context, const WrittenCase *written,
-                                const State *state) {
-  Restatements cases = {0};
-  if (!given_restate(a->scratch, a->request->prover, written, state, &cases)) {
-    if (!a->has_failed)
-      a->result.obstacle = (Finding){PROPERTY_CONTRACTS,
-                                     written_invariant(written, state_frame(state)->pc)->position,
-                                     "this invariant was not shown to hold", NULL, NULL};
-    a->has_failed = true;
-  }
-  Merger inferring = a->merger;
-  a->merger.folder.predicates = &(Predicates){0};
-  a->merger.precision = (Precision){
-      {.finds_strides = true}, .separates_data = true, .keeps_cells = true, .is_literal = true};
-  vec_each (each, &cases) merge_at_cut(a, context, each->state, 1 + each->disjunct);
-  a->merger = inferring;
-}
-
-static void arrive_at_cut(Analyser *a, Context *context, State *state) {
-  const Request *request = a->request;
-  const WrittenCase *written = request->follows_invariants && state->frames.count == 1
-                                   ? written_case_of(request->task, &context->contract)
-                                   : NULL;
-  if (written_invariant(written, state_frame(state)->pc))
-    arrive_at_invariant(a, context, written, state);
-  else if (request->infers_no_invariants && !state_frame(state)->function->is_model)
-    fail_for_lack(a, state, "this loop has no invariant");
-  else merge_at_cut(a, context, state, 0);
-}
-
-static bool defers_returns(const Analyser *a) {
-  return !flow_is_recursive(a->request->task->machine->program, a->request->task->function);
-}
-
-static void arrive_at_return(Analyser *a, Node *node, State *state) {
-  Context *context = node->context;
-  if (context->has_fixed_posts) return;
-  if (context->index == 0 && defers_returns(a)) {
-    a->has_too_many_returns |= node->returns.count == MOST_RETURNS_PER_NODE;
-    if (!a->has_too_many_returns && !node->failures.count)
-      vec_push(a->arena, &node->returns, state_copy(a->arena, state));
-  } else if (merge_into(a, context, &context->exits, state)) {
-    vec_each (caller, &context->callers) enqueue(a, *caller);
-  }
-}
-
-static bool can_serve(const Analyser *a, const Context *context, const Function *callee) {
-  return context->contract.function == callee && !context->is_retired &&
-         !(context->index == 0 && a->request->task->is_whole_program);
-}
-
-static void resume_after(Analyser *a, Node *caller, Context *context, const State *state,
-                         const Attempt *match) {
-  bool is_known = false;
-  vec_each (known, &context->callers) is_known |= *known == caller;
-  if (!is_known) vec_push(a->arena, &context->callers, caller);
-  const Heap *pre = &context->contract.pre;
-  if (context->has_fixed_posts)
-    vec_each (post, &context->contract.posts)
-      paths_resume(&a->paths, state, &match->frame, pre, &match->derivation.substitution, post);
-  vec_each (exit, &context->exits)
-    paths_resume(&a->paths, state, &match->frame, pre, &match->derivation.substitution,
-                 &(*exit)->disjunct.heap);
-}
-
-// The context that the kernel will be advised to use for a call.
-typedef struct {
-  Context *context; // NULL if none fits
-  Attempt attempt;
-  Terms hidden; // pointers that the caller will use again, and would know nothing of
-} Fit;
-
-static Fit find_context(Analyser *a, const State *call) {
-  VEC(Entailment) choices = {0};
-  VEC(Context *) contexts = {0};
-  vec_each (context, &a->contexts) {
-    if (!can_serve(a, *context, call->callee)) continue;
-    vec_push(a->scratch, &contexts, *context);
-    vec_push(a->scratch, &choices,
-             (Entailment){&call->heap, &(*context)->contract.pre, call->callee->parameter_count,
-                          LEFTOVER_ANY});
-  }
-  Fit fit = {0};
-  int choice =
-      prover_choose(a->request->prover, a->scratch, choices.items, choices.count, &fit.attempt);
-  if (choice < 0) {
-    fit.attempt.has_hint &= contexts.count && contexts.items[0]->index == 0;
-    return fit;
-  }
-  fit.context = contexts.items[choice];
-  const Frame *frame = state_frame(call);
-  const bool *live =
-      state_live_registers(a->scratch, a->request->task->machine, call, call->frames.count - 1);
-  for (int i = 0; i < frame->function->registers.count; i++) {
-    Term pointer = state_register(call, i)->term;
-    if (live[i] && attempt_hides(&choices.items[choice], &fit.attempt, pointer))
-      terms_add(a->scratch, &fit.hidden, term_root(pointer));
-  }
-  return fit;
-}
-
-// Adds or weakens a context so that it fits the call, and names the `kept` pointers.
-static bool add_context(Analyser *a, const State *call, const Terms *kept) {
-  State entry = {.heap = footprint_of_call(a->scratch, a->request->task->machine, call),
-                 .status = STATE_CALLING};
-  vec_each (pointer, kept) vec_push(a->scratch, &entry.heap.slots, (Value){*pointer, false});
-  Nodes entries = {0};
-  vec_each (context, &a->contexts)
-    if (can_serve(a, *context, call->callee) && (*context)->index > 0 &&
-        (*context)->entry->disjunct.heap.slots.count == entry.heap.slots.count)
-      vec_push(a->scratch, &entries, (*context)->entry);
-  Disjunct core;
-  int index = merge_state(&a->merger, (Disjunct **)entries.items, entries.count, &entry, &core);
-  if (index < 0) return false;
-  if (index < entries.count) {
-    entries.items[index]->context->is_retired = true;
-    core = entries.items[index]->disjunct;
-  }
-  // Earlier calls may now be advised differently.
-  vec_each (context, &a->contexts)
-    for (int i = 0; i < (*context)->callers.count && (*context)->contract.function == call->callee;
-         i++)
-      if ((*context)->is_retired || kept->count) enqueue(a, (*context)->callers.items[i]);
-  Heap pre = footprint_with_ghosts(a->arena, &core.heap, false);
-  new_context(a, call->callee, &core, &pre);
-  return true;
-}
-
-static void arrive_at_call(Analyser *a, Node *caller, const State *state, int depth) {
-  Fit fit = find_context(a, state);
-  if (!fit.context && fit.attempt.has_hint && depth < DEEPEST_CALL_SPLIT) {
-    Heaps cases = {0};
-    heap_unfold(a->scratch, &state->heap, fit.attempt.hint, &cases);
-    vec_each (each, &cases) {
-      State refined = *state;
-      refined.heap = *each;
-      arrive_at_call(a, caller, &refined, depth + 1);
-    }
-    return;
-  }
-  if (!fit.context && add_context(a, state, &fit.hidden)) fit = find_context(a, state);
-  if (fit.hidden.count && add_context(a, state, &fit.hidden)) fit = find_context(a, state);
-  if (fit.context) resume_after(a, caller, fit.context, state, &fit.attempt);
-  else fail(a, state, "no contract was found for this recursive call");
-}
-
-static void meet_obstacle(Analyser *a, Node *node, const State *state) {
+void analyser_meet_obstacle(Analyser *a, Node *node, const State *state) {
   const Obstacle *obstacle = &state->obstacle;
   bool may_be_excluded = !a->request->task->is_whole_program &&
                          a->request->claim->kind == CLAIM_SAFETY &&
@@ -359,27 +66,9 @@ static void meet_obstacle(Analyser *a, Node *node, const State *state) {
   a->result.fails_at_once |= node == a->contexts.items[0]->entry && a->contexts.count == 1 &&
                              node->context->callers.count == 0;
   if (!may_be_excluded && !(a->request->repair && a->request->repair->has_changed))
-    fail(a, state, NULL);
+    analyser_fail(a, state, NULL);
   else if (node->failures.count < MOST_FAILURES_PER_NODE)
     vec_push(a->arena, &node->failures, state_copy(a->arena, state));
-}
-
-static void arrive_at_written_call(Analyser *a, Node *node, const State *state) {
-  const Request *request = a->request;
-  Advisor advisor = prover_advisor(request->prover);
-  WrittenCall call = {request->task,           &a->paths, &advisor, a->merger.leftover,
-                      request->enters_callees, {0}};
-  const State *failure = written_call_follow(&call, state);
-  if (failure) meet_obstacle(a, node, failure);
-  vec_each (obligation, &call.obligations) {
-    const WrittenCase *written = obligation->written;
-    bool is_known = false;
-    vec_each (context, &a->contexts) is_known |= (*context)->contract.written == written;
-    if (!is_known)
-      fix_contract(
-          new_context(a, written->function, &(Disjunct){.heap = written->pre}, &written->pre),
-          written, NULL);
-  }
 }
 
 static State *start_state(Analyser *a, const Node *node) {
@@ -404,21 +93,21 @@ static void explore(Analyser *a, Node *node) {
   paths_start(&a->paths, start_state(a, node));
   for (State *state; !a->has_failed && !context->is_retired && (state = paths_next(&a->paths));) {
     if (proof_is_obstacle(a->scratch, request->task, request->claim, &context->contract, state))
-      meet_obstacle(a, node, state);
-    else if (state->status == STATE_RUNNING) arrive_at_cut(a, context, state);
+      analyser_meet_obstacle(a, node, state);
+    else if (state->status == STATE_RUNNING) analyser_arrive_at_cut(a, context, state);
     else if (state->status == STATE_CALLING && a->paths.executor.heeds_annotations &&
              written_has_contract(request->task->machine, state->callee))
-      arrive_at_written_call(a, node, state);
+      analyser_arrive_at_written_call(a, node, state);
     else if (state->status == STATE_CALLING && request->infers_no_invariants)
-      fail_for_lack(a, state, "this recursive call has no contract");
-    else if (state->status == STATE_CALLING) arrive_at_call(a, node, state, 0);
+      analyser_fail_for_lack(a, state, "this recursive call has no contract");
+    else if (state->status == STATE_CALLING) analyser_arrive_at_call(a, node, state, 0);
     else if (state->status == STATE_RETURNED && !state->is_whole_program)
-      arrive_at_return(a, node, state);
+      analyser_arrive_at_return(a, node, state);
   }
   if (budget_exhausted(request->budget))
-    fail(a, start_state(a, node), "the search for invariants ran out of steps here");
+    analyser_fail(a, start_state(a, node), "the search for invariants ran out of steps here");
   if (request->repair && request->repair->has_changed && node->failures.count)
-    fail(a, node->failures.items[0], NULL);
+    analyser_fail(a, node->failures.items[0], NULL);
 }
 
 static void collect_failures(Analyser *a) {
@@ -426,7 +115,7 @@ static void collect_failures(Analyser *a) {
   vec_each (node, &a->nodes) {
     if ((*node)->context->is_retired) continue;
     vec_each (state, &(*node)->failures) {
-      fail(a, *state, NULL);
+      analyser_fail(a, *state, NULL);
       if (is_complete && (*node)->context->index == 0)
         vec_push(a->arena, &a->result.failures, *state);
     }
@@ -499,8 +188,9 @@ Analysis analysis_run(Arena *arena, const Request *request) {
   a.merger = merger_new(
       arena, (Folder){a.scratch, request->prover, .predicates = request->predicates}, task->machine,
       request->precision, proof_leftover(task, request->claim), request->budget);
-  fix_contract(new_context(&a, task->function, &(Disjunct){.heap = request->pre}, &request->pre),
-               request->written, request->posts);
+  analyser_fix_contract(
+      analyser_new_context(&a, task->function, &(Disjunct){.heap = request->pre}, &request->pre),
+      request->written, request->posts);
   while (a.queue.count && !a.has_failed) {
     Node *node = dequeue(&a);
     if (!node->context->is_retired) explore(&a, node);

@@ -77,10 +77,12 @@ static Chunk *find_or_add_chunk(Repair *repair, const Use *use) {
   return vec_last(&pre->chunks);
 }
 
-static bool is_at_variable_place(const Repair *repair, Term root) {
-  vec_each (slot, &repair->pre.slots)
-    if (slot->term == root) return false;
-  return true;
+// The slot that holds just this root, or -1 if all that point into its block are at variable
+// places.
+static int slot_of(const Repair *repair, Term root) {
+  for (int i = 0; i < repair->pre.slots.count; i++)
+    if (repair->pre.slots.items[i].term == root) return i;
+  return -1;
 }
 
 // Whether the use is before the pointer that the input holds, by design and not by a bad index.
@@ -107,7 +109,9 @@ static bool is_in_bounds(const Use *use) {
 
 static void make_room(Repair *repair, const Use *use, Chunk *chunk) {
   int64_t element = chunk->layout ? chunk->layout->size : element_size(use);
-  if (!is_at_variable_place(repair, term_root(chunk->address)) && goes_back(use, chunk)) {
+  // An index before the start of an argument is a mistake far more often than it is meant.
+  int slot = slot_of(repair, term_root(chunk->address));
+  if (slot >= repair->task->function->parameter_count && goes_back(use, chunk)) {
     input_open_start(repair->arena, repair->task, &repair->pre, chunk, element);
     repair->has_changed = true;
     return;
@@ -271,10 +275,10 @@ static void join_blocks(Repair *repair, Use *a, Use *b) {
   if (!chunk) return;
   int64_t element = MAX(element_size(a), element_size(b));
   if (chunk->layout && chunk->layout->size > element) element = chunk->layout->size;
-  if (!is_at_variable_place(repair, term_root(chunk->address)) && chunk->storage != STORAGE_HEAP)
+  if (slot_of(repair, term_root(chunk->address)) >= 0 && chunk->storage != STORAGE_HEAP)
     input_open_start(arena, repair->task, pre, chunk, element);
   Term joined = chunk->address, root = term_root(b->input);
-  if (!is_at_variable_place(repair, root)) {
+  if (slot_of(repair, root) >= 0) {
     Term offset = term_scale(num(element), term_fresh(SORT_INTEGER));
     joined = term_add(joined, offset);
     vec_push(arena, &pre->facts, term_le(TERM_ZERO, offset));

@@ -63,3 +63,8 @@ void is_off_by_one(int i, int *other) {
   if (i < 0 || i > 8 || !other) return;
   table[i] = *other;
 }
+
+// unknown memory: out of bounds
+void starts_too_early(int *numbers, int count) {
+  for (int i = 0; i < count; i++) numbers[i - 1] = 0;
+}
