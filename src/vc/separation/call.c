@@ -45,6 +45,22 @@ static bool is_described(const Executor *executor, const SepFormula *formula, in
   return true;
 }
 
+// Whether the function, and all that it calls, only ever loads from the global.
+static bool only_reads(const Program *program, const Function *function, int global) {
+  const Reach *reach = flow_reach(program, function);
+  vec_each (index, &reach->globals)
+    vec_each (initializer, &program->globals.items[*index].initializers)
+      if (initializer->value.kind == OPERAND_GLOBAL && initializer->value.index == global)
+        return false;
+  vec_each (index, &reach->functions)
+    vec_each (instruction, &program->functions.items[*index]->code)
+      for (int i = instruction->opcode == IR_LOAD; i < flow_operand_count(instruction); i++)
+        if (flow_operand(instruction, i)->kind == OPERAND_GLOBAL &&
+            flow_operand(instruction, i)->index == global)
+          return false;
+  return true;
+}
+
 // A function may use the globals that it names, and the caller may think that it owns one.
 static void check_callee(Executor *executor, const SepState *state, const Function *callee,
                          Position position) {
@@ -54,10 +70,11 @@ static void check_callee(Executor *executor, const SepState *state, const Functi
                    callee->name);
   vec_each (index, &flow_reach(executor->program, callee)->globals) {
     const Global *global = &executor->program->globals.items[*index];
-    if (!global->is_constant && callee != executor->root->function &&
+    if (!global->is_constant && !global_is_private(global) && callee != executor->root->function &&
+        !only_reads(executor->program, callee, *index) &&
         !is_described(executor, &contract->pre.formula, *index))
       executor_fault(executor, state, PROPERTY_CONTRACTS, position,
-                     "'%s' may use '%s', which its precondition does not describe", callee->name,
+                     "'%s' may change '%s', which its precondition does not describe", callee->name,
                      global->name);
   }
   vec_each (known, &executor->callees)

@@ -68,6 +68,15 @@ bool step_release(Region *region, SepState *state, const Instruction *instructio
 // Opens what is folded at the address, and has the instruction executed again in each case.
 bool step_reopen(Region *region, SepState state, FoTerm *address, bool has_failed);
 
+// The global within which lie `size` bytes at the address, owned or not; or NULL.
+const Global *executor_global_at(const Executor *executor, const SepState *state, FoTerm *address,
+                                 int64_t size);
+
+// The library's own state, such as errno, is no contract's business.
+static inline bool global_is_private(const Global *global) {
+  return strncmp(global->name, "__model_", strlen("__model_")) == 0;
+}
+
 // The states after a call by contract, each with its `result`.
 SepStates call_by_contract(Executor *executor, SepState state, const Function *callee,
                            FoTerms arguments, Position position);

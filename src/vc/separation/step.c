@@ -197,6 +197,7 @@ static void step_offset(Region *region, SepState state, const Instruction *instr
   SepProver *prover = region->executor->prover;
   if (step_reopen(region, state, moved, false)) return;
   if (!sep_coincide(prover, &state, pointer, moved) &&
+      !executor_global_at(region->executor, &state, moved, 0) &&
       !sep_share_object(prover, &state, moved, moved) &&
       !sep_knows(prover, &state, sep_equal(logic, pointer, moved))) {
     if (!step_reopen(region, state, moved, true))

@@ -23,6 +23,22 @@ bool step_reopen(Region *region, SepState state, FoTerm *address, bool has_faile
   return true;
 }
 
+const Global *executor_global_at(const Executor *executor, const SepState *state, FoTerm *address,
+                                 int64_t size) {
+  FoLogic *logic = executor->prover->logic;
+  SepSum sum = sep_difference(logic, state->aliases, address, NULL);
+  vec_each (summand, &sum.summands) {
+    int index = sep_index_of(executor->theory->globals, summand->term);
+    const Global *global = index < 0 ? NULL : &executor->program->globals.items[index];
+    if (global && !global->is_external &&
+        sep_proves(executor->prover, state,
+                   sep_is_within(logic, address, integer_number(logic, num(size)), summand->term,
+                                 integer_number(logic, num(global->size)))))
+      return global;
+  }
+  return NULL;
+}
+
 static void fault(Region *region, const SepState *state, const Instruction *instruction,
                   FoTerm *address, const char *verb) {
   SepProver *prover = region->executor->prover;
@@ -77,6 +93,10 @@ static void load(Region *region, SepState state, const Instruction *instruction,
   SepProver *prover = region->executor->prover;
   FoTerm *value = sep_load(prover, &state, address, instruction->type);
   FoTerm *size = integer_number(prover->logic, num(scalar_bytes(instruction->type, 0)));
+  if (!value &&
+      executor_global_at(region->executor, &state, address, scalar_bytes(instruction->type, 0)) &&
+      !sep_locate(prover, &state, address, size))
+    value = sep_any(prover, &state, NULL, instruction->type);
   if (value) step_finish(region, state, instruction, value);
   else if (!sep_locate(prover, &state, address, size))
     fail_at(region, state, instruction, address, "read");
@@ -84,6 +104,19 @@ static void load(Region *region, SepState state, const Instruction *instruction,
     executor_fault(region->executor, &state, PROPERTY_INITIALIZATION,
                    region_position(region, instruction),
                    "this may read memory that is not initialised with a value of that type");
+}
+
+static void store(Region *region, SepState state, const Instruction *instruction, FoTerm *address) {
+  FoTerm *value = operand_value(region, &state, instruction, &instruction->b);
+  const Global *global =
+      executor_global_at(region->executor, &state, address, scalar_bytes(instruction->type, 0));
+  if (global && global->is_constant)
+    executor_fault(region->executor, &state, PROPERTY_MEMORY, region_position(region, instruction),
+                   "a constant may be written");
+  else if ((global && global_is_private(global)) ||
+           sep_store(region->executor->prover, &state, address, instruction->type, value))
+    step_finish(region, state, instruction, NULL);
+  else fail_at(region, state, instruction, address, "written");
 }
 
 static void access(Region *region, SepState state, const Instruction *instruction,
@@ -100,11 +133,7 @@ static void access(Region *region, SepState state, const Instruction *instructio
                                 integer_number(logic, num(instruction->elements)))))
     executor_fault(region->executor, &state, PROPERTY_MEMORY, position,
                    "this index may be out of bounds");
-  if (instruction->opcode == IR_LOAD) load(region, state, instruction, address);
-  else if (sep_store(prover, &state, address, instruction->type,
-                     operand_value(region, &state, instruction, &instruction->b)))
-    step_finish(region, state, instruction, NULL);
-  else fail_at(region, state, instruction, address, "written");
+  (instruction->opcode == IR_LOAD ? load : store)(region, state, instruction, address);
 }
 
 static bool are_apart(SepProver *prover, SepState state, FoTerm *a, FoTerm *b, FoTerm *size) {
