@@ -101,18 +101,19 @@ static ProveAttempt read_attempt(Reader *reader, json_t *object, const ProveDriv
 static const ProveDriver *read_driver(Reader *reader) {
   if (setjmp(reader->failure.exit)) return NULL;
   int version = (int)json_integer_value(json_object_get(reader->root, "version"));
+  if (!version) refuse(reader, "a driver needs a 'version', which is the integer %d", VERSION);
   if (version != VERSION)
     refuse(reader, "this driver has version %d, and only version %d is known", version, VERSION);
   json_t *command = NULL, *prelude = NULL, *epilogue = NULL, *transformations = NULL, *types = NULL,
          *symbols = NULL, *removed = NULL, *attempts = NULL;
-  const char *printer = NULL, *proved = NULL, *failed = NULL;
+  const char *printer = NULL, *proved = NULL, *failed = NULL, *countered = NULL;
   json_error_t error;
   if (json_unpack_ex(reader->root, &error, JSON_STRICT,
-                     "{si ss so s?o s?o s?o s?o s?o s?o ss s?s so}", "version", &version, "printer",
-                     &printer, "command", &command, "prelude", &prelude, "epilogue", &epilogue,
-                     "transformations", &transformations, "types", &types, "symbols", &symbols,
-                     "removed-axioms", &removed, "proved", &proved, "failed", &failed, "attempts",
-                     &attempts))
+                     "{si ss so s?o s?o s?o s?o s?o s?o ss s?s s?s so}", "version", &version,
+                     "printer", &printer, "command", &command, "prelude", &prelude, "epilogue",
+                     &epilogue, "transformations", &transformations, "types", &types, "symbols",
+                     &symbols, "removed-axioms", &removed, "proved", &proved, "failed", &failed,
+                     "countered", &countered, "attempts", &attempts))
     refuse(reader, "%s", error.text);
   ProveDriver *driver = arena_one(reader->failure.arena, ProveDriver);
   driver->syntax = prove_syntax_named(printer);
@@ -122,6 +123,7 @@ static const ProveDriver *read_driver(Reader *reader) {
   driver->epilogue = read_lines(reader, epilogue, "epilogue");
   driver->proved = read_pattern(reader, proved);
   driver->failed = read_pattern(reader, failed);
+  driver->countered = read_pattern(reader, countered);
   driver->types = read_builtins(reader, types, "types");
   driver->symbols = read_builtins(reader, symbols, "symbols");
   driver->removed_axioms = read_strings(reader, removed, "removed-axioms");

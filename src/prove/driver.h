@@ -33,6 +33,7 @@ struct ProveDriver {
   Strings command; // empty for Z3 in this process
   const char *prelude, *epilogue;
   const char *proved, *failed; // patterns of the output; the second may be NULL
+  const char *countered;       // the pattern of a model; may be NULL
   ProveBuiltins types, symbols;
   Strings removed_axioms;
   VEC(ProveAttempt) attempts;

@@ -177,7 +177,6 @@ static void unfold_sighted(ProblemWriter *writer) {
 static void add_part(ProblemWriter *writer, ProveAxioms axioms, ProvePart part) {
   unsigned transformations = writer->transformations;
   unsigned lemmas = transformations & PROVE_DROP_LEMMAS ? 0 : OWN_LEMMAS | LIBRARY_LEMMAS;
-  if (transformations & PROVE_DROP_LIBRARY_LEMMAS) lemmas &= OWN_LEMMAS;
   FoTerm *denial = fo_not(writer->logic, part.formula);
   problem_add_likenesses(writer, part.formula);
   if (transformations & PROVE_GUESS_WITNESSES) problem_add_witnesses(writer, axioms, part);

@@ -101,17 +101,26 @@ char *prove_run(ProveSolvers *solvers, const ProveAttempt *attempt, const Proble
   return prove_z3_run(solvers->z3, text->str, attempt->seconds, !runs_here(solvers, attempt));
 }
 
-bool prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAttempt *attempt,
-                   ProveAxioms axioms, ProvePart part) {
+static bool matches(const char *pattern, const char *answer) {
+  return pattern && answer && g_regex_match_simple(pattern, answer, 0, 0);
+}
+
+ProveAnswer prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAttempt *attempt,
+                          ProveAxioms axioms, ProvePart part) {
   if (attempt->transformations & PROVE_INSTANTIATE) {
     if (!solvers->instances) solvers->instances = prove_instances_new(logic);
-    return solvers->instances && prove_by_instances(solvers->instances, attempt, axioms, part);
+    bool is_proved =
+        solvers->instances && prove_by_instances(solvers->instances, attempt, axioms, part);
+    return is_proved ? PROVE_PROVED : PROVE_FAILED;
   }
   g_auto(Problem) problem =
       problem_write(logic, attempt, axioms, part, (ProveShown){0}, ++solvers->serial);
-  if (attempt->features && !(attempt->features & problem.features)) return false;
+  if (attempt->features && !(attempt->features & problem.features)) return PROVE_FAILED;
   g_autofree char *answer = prove_run(solvers, attempt, &problem);
   const ProveDriver *driver = attempt->driver;
-  return answer && g_regex_match_simple(driver->proved, answer, 0, 0) &&
-         !(driver->failed && g_regex_match_simple(driver->failed, answer, 0, 0));
+  if (matches(driver->failed, answer)) return PROVE_FAILED;
+  if (matches(driver->proved, answer)) return PROVE_PROVED;
+  bool is_whole = !(attempt->transformations & ~PROVE_EXPAND_DEFINITIONS) &&
+                  !(problem.features & PROVE_HAS_BIT_VECTORS);
+  return is_whole && matches(driver->countered, answer) ? PROVE_HOPELESS : PROVE_FAILED;
 }

@@ -17,9 +17,12 @@ struct ProveSolvers {
   GHashTable *goals; // the hashes of those of this declaration so far
 };
 
-// True only if the prover says that the part holds.
-bool prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAttempt *attempt,
-                   ProveAxioms axioms, ProvePart part);
+typedef enum { PROVE_FAILED, PROVE_PROVED, PROVE_HOPELESS } ProveAnswer;
+
+// Proved only if the prover says that the part holds. Hopeless if it has a model of all that is
+// known, so that no other attempt is worth making.
+ProveAnswer prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAttempt *attempt,
+                          ProveAxioms axioms, ProvePart part);
 
 // The values in a model of Z3's in which this part of the goal may be false, or NULL (values.c).
 const char *prove_values(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms,

@@ -22,7 +22,7 @@ struct Node {
   uint64_t key;          // in a session
   int unfoldings, cases; // the tactics that led to it
   int next_round;
-  bool is_proved, has_tactics;
+  bool is_proved, is_hopeless, has_tactics;
   bool is_passed_over; // by all but the first rounds of attempts, in favour of its parts
   VEC(Tactic) tactics;
 };
@@ -79,8 +79,11 @@ static bool succeed(const Search *search, Node *node, const char *step) {
 }
 
 static bool try_attempt(const Search *search, Node *node, const ProveAttempt *attempt) {
-  return prove_attempt(search->logic, search->solvers, attempt, search->axioms, node->part) &&
-         succeed(search, node, attempt->name);
+  if (node->is_hopeless) return false;
+  ProveAnswer answer =
+      prove_attempt(search->logic, search->solvers, attempt, search->axioms, node->part);
+  node->is_hopeless = answer == PROVE_HOPELESS;
+  return answer == PROVE_PROVED && succeed(search, node, attempt->name);
 }
 
 static bool try_round(const Search *search, Node *node, int round) {
@@ -93,7 +96,7 @@ static bool try_round(const Search *search, Node *node, int round) {
 
 static bool solve(const Search *search, Node *node, int round) {
   while (!node->is_proved && node->next_round <= round) try_round(search, node, node->next_round++);
-  if (node->is_proved) return true;
+  if (node->is_proved || node->is_hopeless) return node->is_proved;
   find_tactics(search, node);
   vec_each (tactic, &node->tactics) {
     bool has_held = tactic->first_round <= round && round <= tactic->last_round;
@@ -166,7 +169,7 @@ bool prove_goal(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, const
 static bool is_plain(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, ProvePart part) {
   vec_each (attempt, &solvers->attempts)
     if (!(*attempt)->round && !(*attempt)->driver->command.count &&
-        prove_attempt(logic, solvers, *attempt, axioms, part))
+        prove_attempt(logic, solvers, *attempt, axioms, part) == PROVE_PROVED)
       return true;
   return false;
 }

@@ -1,16 +1,26 @@
 #include "prove/syntax.h"
 
-const char *const prove_transformation_names[] = {"expand-definitions",  "definitions-as-axioms",
-                                                  "data-as-axioms",      "maps-as-axioms",
-                                                  "inline-lets",         "drop-triggers",
-                                                  "weigh-triggers",      "drop-lemmas",
-                                                  "near-lemmas",         "near-facts",
-                                                  "drop-quantifiers",    "products-as-axioms",
-                                                  "unfold-on-sight",     "whole-definitions",
-                                                  "native-bit-vectors",  "instantiate",
-                                                  "guess-witnesses",     "hide-recursion",
-                                                  "drop-library-lemmas", "eager-lambdas",
-                                                  "far-lemmas",          NULL};
+const char *const prove_transformation_names[] = {"expand-definitions",
+                                                  "definitions-as-axioms",
+                                                  "data-as-axioms",
+                                                  "maps-as-axioms",
+                                                  "inline-lets",
+                                                  "drop-triggers",
+                                                  "weigh-triggers",
+                                                  "drop-lemmas",
+                                                  "near-lemmas",
+                                                  "near-facts",
+                                                  "drop-quantifiers",
+                                                  "products-as-axioms",
+                                                  "unfold-on-sight",
+                                                  "whole-definitions",
+                                                  "native-bit-vectors",
+                                                  "instantiate",
+                                                  "guess-witnesses",
+                                                  "hide-recursion",
+                                                  "eager-lambdas",
+                                                  "far-lemmas",
+                                                  NULL};
 
 const char *const prove_feature_names[] = {"products",  "bit-vectors", "lemmas",
                                            "witnesses", "far-facts",   NULL};

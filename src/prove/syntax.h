@@ -23,9 +23,8 @@ enum {
   PROVE_INSTANTIATE = 1 << 15, // Z3 in this process gets no quantifier; see instances/instances.h
   PROVE_GUESS_WITNESSES = 1 << 16, // tries the problem's constants in a goal that says 'there is'
   PROVE_HIDE_RECURSION = 1 << 17,  // leaves recursive and inductive symbols to the lemmas
-  PROVE_DROP_LIBRARY_LEMMAS = 1 << 18,
-  PROVE_EAGER_LAMBDAS = 1 << 19, // a lambda is applied wherever what it reads is read
-  PROVE_FAR_LEMMAS = 1 << 20,    // a lemma of the library needs only the symbol that sets it off
+  PROVE_EAGER_LAMBDAS = 1 << 18,   // a lambda is applied wherever what it reads is read
+  PROVE_FAR_LEMMAS = 1 << 19,      // a lemma of the library needs only the symbol that sets it off
 };
 
 // What a problem may have that calls for an attempt of its own.

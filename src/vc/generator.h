@@ -109,7 +109,7 @@ FoTerm *vc_invariant(Vc *vc, VcFrame frame, const MlNode *type, FoSort *sort, Vc
 // The value of a number or a string (literal.c).
 FoTerm *vc_literal(Vc *vc, const MlNode *node);
 
-// Programs (run.c, contract.c).
+// Programs (run.c, contract.c, variant.c).
 VcValue vc_run(Vc *vc, VcFrame frame, const MlNode *node);
 VcValue vc_run_block(Vc *vc, VcFrame frame, const MlNode *node);
 VcValue vc_run_call(Vc *vc, VcFrame frame, const MlNode *node, const VcValue *arguments);

@@ -68,6 +68,12 @@ class Provers(unittest.TestCase):
         wary = self.driver("echo unsat; echo warning", proved="unsat", failed="warning")
         self.assertEqual(check_text(OPEN_GOAL, "--driver", wary)["verdict"], "unknown")
 
+    def test_model_ends_the_attempts(self) -> None:
+        attempts = [{"name": name, "round": 0, "seconds": 1} for name in ("first", "second")]
+        driver = self.driver("echo call >> calls; echo sat", attempts=attempts, countered="\\Asat")
+        self.assertEqual(check_text(OPEN_GOAL, "--driver", driver)["verdict"], "unknown")
+        self.assertEqual((self.folder / "calls").read_text(), "call\n")
+
     def test_driver_shapes_the_problem(self) -> None:
         driver = self.driver(
             "cat > problem",
@@ -101,6 +107,7 @@ class Provers(unittest.TestCase):
     def test_bad_drivers(self) -> None:
         cases: list[tuple[dict[str, Any], str]] = [
             ({"version": 2}, "has version 2"),
+            ({"version": "1"}, "the integer 1"),
             ({"printer": "latin"}, "not 'latin'"),
             ({"command": ["no-such-prover"]}, "'no-such-prover' is not on PATH"),
             ({"command": "z3"}, "list of strings"),
