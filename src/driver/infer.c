@@ -170,6 +170,18 @@ static bool ask_callees(Draft *draft, const Program *program, const Entry *calle
   return has_asked;
 }
 
+// What its callees said only for its sake is no longer needed.
+static void give_up(Draft *draft, const Program *program, Entry *entry) {
+  entry->form = FORM_NONE;
+  vec_each (callee, &draft->entries) {
+    bool is_needed = callee->form != FORM_FULL || !callee->short_form_checks;
+    vec_each (caller, &draft->entries)
+      is_needed |= caller->form == FORM_FULL && !caller->short_form_checks &&
+                   flow_reaches(program, caller->function, callee->function);
+    if (!is_needed) callee->form = FORM_SHORT;
+  }
+}
+
 // Whether a function that it calls, and that does not call it, is to be revised first.
 static bool awaits_callee(const Draft *draft, const Program *program, const Entry *caller,
                           const bool *has_failed) {
@@ -195,7 +207,7 @@ static bool revise(Draft *draft, const Program *program) {
     if (entry->form == FORM_FULL && entry->short_form_checks)
       entry->form = FORM_SHORT, entry->short_form_checks = false;
     else if (!entry->has_tried_full) entry->form = FORM_FULL, entry->has_tried_full = true;
-    else if (!ask_callees(draft, program, entry)) entry->form = FORM_NONE;
+    else if (!ask_callees(draft, program, entry)) give_up(draft, program, entry);
   }
   return has_changed;
 }

@@ -68,6 +68,7 @@ static void append_comment(GString *result, FileText source, const Placed *place
   g_autofree char *margin = g_strdup_printf("%s%.*s", newline, indentation, source.text + start);
   g_autofree char *inner_margin = starts_line ? g_strconcat(margin, "    ", NULL) : g_strdup(" ");
   g_autoptr(GString) text = g_string_new(placed->insertion->text);
+  while (!starts_line && g_string_replace(text, "\n ", "\n", 0)) continue;
   g_string_replace(text, "\n", inner_margin, 0);
   g_string_append_printf(result, "/*@ %s */%s", text->str, starts_line ? margin : " ");
 }

@@ -124,6 +124,12 @@ static const char *clause(Arena *arena, const char *keyword, const char *formula
   return arena_format(arena, "%s%s%s;", keyword, is_split ? "\n  " : " ", text->str);
 }
 
+static bool is_size(const Heap *heap, Term term) {
+  vec_each (instance, &heap->instances)
+    if (instance->size == term) return true;
+  return false;
+}
+
 static void add_case(Glossary *glossary, const Task *task, const Heap *pre, const Heaps *posts,
                      Annotation *annotation, Judgement *text) {
   Arena *arena = glossary->arena;
@@ -131,7 +137,7 @@ static void add_case(Glossary *glossary, const Task *task, const Heap *pre, cons
   define_all(glossary, task, pre, annotation);
   vec_each (post, posts) {
     define_all(glossary, task, post, annotation);
-    Heap shown = *post;
+    Heap shown = *post, evident = {0};
     vec_unshare(arena, &shown.slots);
     for (int i = 0; i < shown.slots.count; i++) {
       const Layout *layout = i == shown.slots.count - 1 ? task->function->result
@@ -139,7 +145,14 @@ static void add_case(Glossary *glossary, const Task *task, const Heap *pre, cons
                                  ? task->function->registers.items[i].layout
                                  : NULL;
       if (layout && layout->scalar.kind == SCALAR_FLOAT) shown.slots.items[i] = (Value){0};
+      Term value = shown.slots.items[i].term;
+      if (layout) heap_assume_range(arena, &evident, value, layout->scalar);
+      else if (value && i < pre->slots.count && is_size(pre, pre->slots.items[i].term))
+        vec_push(arena, &evident.facts, term_le(TERM_ZERO, value));
     }
+    vec_unshare(arena, &shown.facts);
+    for (int i = shown.facts.count - 1; i >= 0; i--)
+      if (arith_entails(&evident.facts, shown.facts.items[i])) vec_remove(&shown.facts, i);
     vec_push(arena, &contract.posts, writable(arena, task->machine, &shown, &(Frames){0}));
   }
   Strings taken = names_in_scope(arena, task);
@@ -233,6 +246,13 @@ static Visible find_visible(Arena *arena, const Task *task, const WrittenCase *w
   const Value *registers = whole.slots.items + invariant->frames.items[0].base;
   for (int i = 0; i < function->registers.count; i++) {
     const Register *each = &function->registers.items[i];
+    // A local that holds nothing yet may not even be declared yet.
+    const Chunk *local = each->is_object_address && registers[i].term
+                             ? heap_chunk_at(&whole, registers[i].term)
+                             : NULL;
+    if (local && local->storage == STORAGE_STACK && local->cells.count == 0 &&
+        local->filled == TERM_ZERO)
+      continue;
     show_slot(arena, &visible, registers[i],
               each->name && each->is_object_address ? arena_format(arena, "&%s", each->name)
                                                     : each->name,

@@ -1,6 +1,7 @@
 #include "shape/ensures.h"
 
 #include "arith/arith.h"
+#include "heap/contents.h"
 #include "heap/facts.h"
 #include "heap/reach.h"
 
@@ -78,6 +79,11 @@ static void keep_telling_facts(Arena *arena, const Contract *contract, Heap *hea
 static void drop_cells_of_no_interest(Heap *heap, bool keeps_numbers) {
   for (int i = heap->chunks.count - 1; i >= 0; i--) {
     Chunk *chunk = &heap->chunks.items[i];
+    Chunk whole = *chunk;
+    whole.filled = whole.size;
+    whole.zeroed = false;
+    if (!term_is_constant(chunk->size) && !chunk->zeroed && chunk_implies(heap, chunk, &whole))
+      *chunk = whole;
     if (!term_is_constant(chunk->filled) && chunk->filled != chunk->size) chunk->filled = TERM_ZERO;
     for (int j = chunk->cells.count - 1; j >= 0 && (chunk->filled == TERM_ZERO || !chunk->zeroed);
          j--) {
