@@ -1,0 +1,5 @@
+#include "jobs.h"
+
+void drain(struct job *list) {
+  while (list) pop(&list);
+}
