@@ -172,11 +172,13 @@ static void place_memory(Sampler *sampler) {
     const SepAtom *atom = sampler->flat.atoms.items[i];
     if (atom->kind == SEP_CELL && is_open(sampler, sep_term(atom, SEP_VALUE)))
       assign(sampler, sep_term(atom, SEP_VALUE), new_slot(sampler, atom->type));
-    if (atom->kind != SEP_ARRAY) continue;
-    assign(sampler, sep_term(atom, SEP_CONTENTS), new_table(sampler, (FoTerms){0}, atom->type));
-    if (is_open(sampler, sep_term(atom, SEP_INITIALISED)))
-      assign(sampler, sep_term(atom, SEP_INITIALISED),
-             fo_map_constant(logic, logic->integer, logic->truth));
+    for (int j = 0; atom->kind == SEP_ARRAY && j < atom->shape->members.count; j++) {
+      assign(sampler, sep_term(atom, sep_contents(j)),
+             new_table(sampler, (FoTerms){0}, atom->shape->members.items[j].type));
+      if (is_open(sampler, sep_term(atom, sep_initialised(j))))
+        assign(sampler, sep_term(atom, sep_initialised(j)),
+               fo_map_constant(logic, logic->integer, logic->truth));
+    }
   }
 }
 
@@ -263,15 +265,20 @@ static bool write_atom(const Sampler *sampler, const SepAtom *atom, Input *input
   Num end = num_add(place.number, size.number);
   if (!block || num_compare(end, num(LARGEST_OBJECT)) > 0) return num_is(size.number, 0);
   block->size = MAX(block->size, num_int64(end));
-  int64_t width = scalar_bytes(atom->type, 0);
-  for (int64_t i = 0; atom->kind != SEP_BYTES && i < num_int64(size.number) / width; i++) {
-    InputCell cell = {num_int64(place.number) + i * width, .type = atom->type};
-    FoTerm *value = atom->kind == SEP_CELL ? sep_term(atom, SEP_VALUE)
-                                           : fo_select(logic, sep_term(atom, SEP_CONTENTS),
-                                                       integer_number(logic, num(i)));
-    if (!input_value(sampler, value, atom->type, &cell.value)) return false;
-    vec_push(logic->arena, &block->cells, cell);
-  }
+  if (atom->kind == SEP_BYTES) return true;
+  const SepShape *shape =
+      atom->kind == SEP_CELL ? sep_scalar_shape(logic, atom->type) : atom->shape;
+  for (int64_t i = 0; i < num_int64(size.number) / shape->size; i++)
+    for (int j = 0; j < shape->members.count; j++) {
+      const SepMember *member = &shape->members.items[j];
+      InputCell cell = {num_int64(place.number) + i * shape->size + member->offset,
+                        .type = member->type};
+      FoTerm *value = atom->kind == SEP_CELL ? sep_term(atom, SEP_VALUE)
+                                             : fo_select(logic, sep_term(atom, sep_contents(j)),
+                                                         integer_number(logic, num(i)));
+      if (!input_value(sampler, value, member->type, &cell.value)) return false;
+      vec_push(logic->arena, &block->cells, cell);
+    }
   return true;
 }
 

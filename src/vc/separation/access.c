@@ -1,10 +1,11 @@
 #include "vc/separation/access.h"
 
 #include "logic/collections.h"
-#include "vc/separation/bytes.h"
+#include "vc/separation/array.h"
 #include "vc/separation/family.h"
 
-// One value of a chunk: its term at `index`, or what that map has at `key`.
+// One value of a chunk: its term at `index`, or what that map has at `key`. In an array, the
+// next term tells whether it is initialised.
 typedef struct {
   const SepAtom *chunk;
   int index;
@@ -23,19 +24,42 @@ static const SepAtom *find_plain(const SepProver *prover, const SepState *state,
   return NULL;
 }
 
-// Makes one array of the chunks from `start` on, if the address is that of an element.
+// Makes one array of the chunks from `start` on, if the address is that of a member of an element.
+static Place find_element_in(SepProver *prover, SepState *state, const SepAtom *start,
+                             const SepShape *shape, FoTerm *address, Scalar type) {
+  FoLogic *logic = prover->logic;
+  FoTerm *first = sep_atom_root(start), *extent = sep_extent(prover, state, start, shape);
+  FoTerm *size = integer_number(logic, num(scalar_bytes(type, 0))), *key = NULL;
+  int member = -1;
+  while (!key && ++member < shape->members.count)
+    if (scalar_equal(shape->members.items[member].type, type))
+      key = sep_count_elements(
+          prover, state,
+          sep_subtract(logic, address,
+                       sep_shift(logic, first, shape->members.items[member].offset)),
+          shape->size);
+  const SepAtom *array =
+      key && sep_proves(prover, state, sep_is_within(logic, address, size, first, extent))
+          ? sep_take_array(prover, state, first, shape, NULL)
+          : NULL;
+  if (array) sep_atoms_add(logic, &state->chunks, array);
+  return (Place){array, sep_contents(member), key};
+}
+
+// Bytes do not tell their type, so the structs that contracts have arrays of are tried first.
 static Place find_element_from(SepProver *prover, SepState *state, const SepAtom *start,
                                FoTerm *address, Scalar type) {
-  FoLogic *logic = prover->logic;
-  int width = scalar_bytes(type, 0);
-  FoTerm *first = sep_atom_root(start), *extent = sep_extent(prover, state, start, type);
-  if (!sep_proves(prover, state,
-                  sep_is_within(logic, address, integer_number(logic, num(width)), first, extent)))
-    return (Place){0};
-  FoTerm *key = sep_count_elements(prover, state, sep_subtract(logic, address, first), width);
-  const SepAtom *array = key ? sep_take_array(prover, state, first, type, NULL) : NULL;
-  if (array) sep_atoms_add(logic, &state->chunks, array);
-  return (Place){array, SEP_CONTENTS, key};
+  if (start->kind == SEP_ARRAY)
+    return find_element_in(prover, state, start, start->shape, address, type);
+  vec_each (shape, prover->shapes) {
+    SepSum distance = sep_difference(prover->logic, state->aliases, address, sep_atom_root(start));
+    Place place = sep_shape_find(*shape, type, &distance) < 0
+                      ? (Place){0}
+                      : find_element_in(prover, state, start, *shape, address, type);
+    if (place.chunk) return place;
+  }
+  return find_element_in(prover, state, start, sep_scalar_shape(prover->logic, type), address,
+                         type);
 }
 
 static Place find_element(SepProver *prover, SepState *state, FoTerm *address, Scalar type,
@@ -78,7 +102,7 @@ FoTerm *sep_load(SepProver *prover, SepState *state, FoTerm *address, Scalar typ
   if (!place.key) return held;
   if (place.chunk->kind == SEP_ARRAY &&
       !sep_insists(prover, state,
-                   fo_select(logic, sep_term(place.chunk, SEP_INITIALISED), place.key)))
+                   fo_select(logic, sep_term(place.chunk, place.index + 1), place.key)))
     return NULL;
   FoTerm *value = sep_any(prover, state, NULL, type);
   sep_assume(prover, state, sep_equal(logic, value, fo_select(logic, held, place.key)));
@@ -101,9 +125,9 @@ bool sep_store(SepProver *prover, SepState *state, FoTerm *address, Scalar type,
   }
   if (place.key) value = fo_map_store(logic, sep_term(changed, place.index), place.key, value);
   changed = sep_atom_with(logic, changed, place.index, value);
-  FoTerm *initialised = changed->kind == SEP_ARRAY ? sep_term(changed, SEP_INITIALISED) : NULL;
+  FoTerm *initialised = changed->kind == SEP_ARRAY ? sep_term(changed, place.index + 1) : NULL;
   if (initialised && fo_select(logic, initialised, place.key) != logic->truth)
-    changed = sep_atom_with(logic, changed, SEP_INITIALISED,
+    changed = sep_atom_with(logic, changed, place.index + 1,
                             fo_map_store(logic, initialised, place.key, logic->truth));
   sep_atoms_remove(logic, &state->chunks, place.chunk);
   sep_atoms_add(logic, &state->chunks, changed);
@@ -149,7 +173,7 @@ bool sep_share_object(SepProver *prover, const SepState *state, FoTerm *a, FoTer
       if (is_based != sep_is_based_on(logic, state->aliases, a, start, &distance)) continue;
       if (is_family) extent = integer_number(logic, num((*chunk)->shape->size));
       else if ((*chunk)->kind == SEP_BLOCK) extent = sep_term(*chunk, SEP_SIZE);
-      else extent = sep_extent(prover, state, *chunk, (Scalar){0});
+      else extent = sep_extent(prover, state, *chunk, NULL);
       FoTerm *are_inside = sep_and(logic, sep_is_within(logic, a, zero, start, extent),
                                    sep_is_within(logic, b, zero, start, extent));
       if (is_family)

@@ -1,9 +1,6 @@
 #include "vc/separation/bytes.h"
 
-#include "logic/collections.h"
 #include "vc/separation/family.h"
-
-enum { MOST_PIECES = 256 };
 
 static bool is_memory(const SepAtom *chunk) { return chunk->kind <= SEP_ARRAY; }
 
@@ -39,7 +36,7 @@ const SepAtom *sep_locate(SepProver *prover, const SepState *state, FoTerm *addr
   return NULL;
 }
 
-FoTerm *sep_count_elements(SepProver *prover, const SepState *state, FoTerm *bytes, int width) {
+FoTerm *sep_count_elements(SepProver *prover, const SepState *state, FoTerm *bytes, int64_t width) {
   FoLogic *logic = prover->logic;
   SepSum written = sep_difference(logic, NULL, bytes, NULL);
   if (sep_sum_divide(&written, num(width))) return sep_sum_term(logic, written);
@@ -60,55 +57,96 @@ static FoTerm *map_from(FoLogic *logic, FoTerm *map, FoTerm *index) {
                  fo_select(logic, map, sep_add(logic, key, index)));
 }
 
-// Replaces a chunk by its parts before and after `offset`, which lies within it.
-static void cut(SepProver *prover, SepState *state, const SepAtom *chunk, FoTerm *offset,
-                const SepAtom *parts[2]) {
-  FoLogic *logic = prover->logic;
-  FoTerm *start = sep_atom_root(chunk), *middle = sep_add(logic, start, offset);
-  FoTerm *index = chunk->kind == SEP_ARRAY
-                      ? sep_count_elements(prover, state, offset, scalar_bytes(chunk->type, 0))
-                      : NULL;
-  SepAtom after = *chunk;
-  if (index) {
-    parts[0] = sep_atom_with(logic, chunk, SEP_LENGTH, index);
-    after.terms = fo_terms(logic, middle, sep_subtract(logic, sep_term(chunk, SEP_LENGTH), index),
-                           map_from(logic, sep_term(chunk, SEP_CONTENTS), index),
-                           map_from(logic, sep_term(chunk, SEP_INITIALISED), index));
-  } else {
-    after.kind = SEP_BYTES;
-    after.terms = fo_terms(logic, start, offset);
-    parts[0] = sep_atom(logic, after);
-    after.terms = fo_terms(logic, middle, sep_subtract(logic, sep_atom_size(logic, chunk), offset));
-  }
-  parts[1] = sep_atom(logic, after);
-  sep_atoms_remove(logic, &state->chunks, chunk);
-  for (int i = 0; i < 2; i++) sep_atoms_add(logic, &state->chunks, parts[i]);
+// Those that are plainly empty are left out.
+static void replace(SepProver *prover, SepState *state, const SepAtom *chunk,
+                    const SepAtom *const *parts, int count) {
+  sep_atoms_remove(prover->logic, &state->chunks, chunk);
+  for (int i = 0; i < count; i++)
+    if (!sep_coincide(prover, state, sep_atom_size(prover->logic, parts[i]), NULL))
+      sep_atoms_add(prover->logic, &state->chunks, parts[i]);
 }
 
-static const SepAtom *starting_at(const SepProver *prover, const SepState *state, SepAtoms chunks,
-                                  FoTerm *address) {
+static const SepAtom *array_from(FoLogic *logic, const SepAtom *array, FoTerm *index) {
+  SepAtom rest = *array;
+  rest.terms = fo_terms(
+      logic, sep_add(logic, sep_atom_root(array), sep_scale(logic, index, num(array->shape->size))),
+      sep_subtract(logic, sep_term(array, SEP_LENGTH), index));
+  for (int i = sep_contents(0); i < array->terms.count; i++)
+    vec_push(logic->arena, &rest.terms, map_from(logic, sep_term(array, i), index));
+  return sep_atom(logic, rest);
+}
+
+// Gives the element at `index` a chunk for each member.
+static void open_element(SepProver *prover, SepState *state, const SepAtom *array, FoTerm *index) {
+  FoLogic *logic = prover->logic;
+  SepShape known = {.size = array->shape->size};
+  FoTerms values = {0};
+  for (int i = 0; i < array->shape->members.count; i++) {
+    if (!sep_proves(prover, state, fo_select(logic, sep_term(array, sep_initialised(i)), index)))
+      continue;
+    vec_push(logic->arena, &known.members, array->shape->members.items[i]);
+    vec_push(logic->arena, &values, fo_select(logic, sep_term(array, sep_contents(i)), index));
+    sep_assume(prover, state,
+               sep_in_range(logic, vec_last(&known.members)->type, *vec_last(&values)));
+  }
+  SepAtoms parts = sep_shape_atoms(logic, &known, sep_atom_root(array_from(logic, array, index)),
+                                   values, array->origin);
+  sep_atoms_add(logic, &parts, sep_atom_with(logic, array, SEP_LENGTH, index));
+  sep_atoms_add(logic, &parts, array_from(logic, array, sep_shift(logic, index, 1)));
+  replace(prover, state, array, parts.items, parts.count);
+}
+
+// Replaces a chunk by its parts before and after `offset`, which lies within it. False if that is
+// within an element, which has been opened instead.
+static bool cut(SepProver *prover, SepState *state, const SepAtom *chunk, FoTerm *offset,
+                const SepAtom *parts[2]) {
+  FoLogic *logic = prover->logic;
+  int64_t width = chunk->kind == SEP_ARRAY ? chunk->shape->size : 0;
+  FoTerm *index = width ? sep_count_elements(prover, state, offset, width) : NULL;
+  if (width && !index) {
+    SepSum element = sep_difference(logic, state->aliases, offset, NULL);
+    element.constant = num_multiply(num_floor_divide(element.constant, num(width)), num(width));
+    if (sep_sum_divide(&element, num(width))) {
+      open_element(prover, state, chunk, sep_sum_term(logic, element));
+      return false;
+    }
+  }
+  FoTerm *start = sep_atom_root(chunk);
+  SepAtom bytes = {SEP_BYTES, fo_terms(logic, start, offset), .is_zeroed = chunk->is_zeroed,
+                   .origin = chunk->origin};
+  parts[0] = index ? sep_atom_with(logic, chunk, SEP_LENGTH, index) : sep_atom(logic, bytes);
+  bytes.terms = fo_terms(logic, sep_add(logic, start, offset),
+                         sep_subtract(logic, sep_atom_size(logic, chunk), offset));
+  parts[1] = index ? array_from(logic, chunk, index) : sep_atom(logic, bytes);
+  sep_atoms_remove(logic, &state->chunks, chunk);
+  for (int i = 0; i < 2; i++) sep_atoms_add(logic, &state->chunks, parts[i]);
+  return true;
+}
+
+const SepAtom *sep_starting_at(const SepProver *prover, const SepState *state, SepAtoms chunks,
+                               FoTerm *address) {
   vec_each (chunk, &chunks)
     if (is_memory(*chunk) && sep_coincide(prover, state, sep_atom_root(*chunk), address))
       return *chunk;
   return NULL;
 }
 
-// A chunk that starts at the address, if cutting one can make it.
-static const SepAtom *cut_at(SepProver *prover, SepState *state, FoTerm *address, FoTerm *size) {
+// Cuts the chunk that has the address, so that one comes nearer to starting there.
+static bool cut_at(SepProver *prover, SepState *state, FoTerm *address, FoTerm *size) {
   FoLogic *logic = prover->logic;
   FoTerm *one = integer_number(logic, num(1));
   const SepAtom *chunk = sep_locate(prover, state, address, size), *parts[2];
   if (!chunk) chunk = sep_locate(prover, state, address, one);
-  if (!chunk && sep_family_extract(prover, state, address))
-    chunk = sep_locate(prover, state, address, one);
-  if (!chunk) return NULL;
-  FoTerm *start = sep_atom_root(chunk), *is_start = sep_equal(logic, start, address);
-  if (sep_knows(prover, state, is_start)) {
-    state->aliases = sep_alias(logic, state->aliases, start, address);
-    return chunk;
+  if (!chunk) return sep_family_extract(prover, state, address);
+  FoTerm *start = sep_atom_root(chunk);
+  if (sep_knows(prover, state, sep_equal(logic, start, address))) {
+    parts[1] = chunk;
+  } else if (!cut(prover, state, chunk, sep_subtract(logic, address, start), parts)) {
+    return true;
   }
-  cut(prover, state, chunk, sep_subtract(logic, address, start), parts);
-  return parts[1];
+  sep_atoms_remove(logic, &state->chunks, parts[1]);
+  sep_atoms_add(logic, &state->chunks, sep_atom_with(logic, parts[1], SEP_ADDRESS, address));
+  return true;
 }
 
 bool sep_take_bytes(SepProver *prover, SepState *state, FoTerm *address, FoTerm *size,
@@ -117,22 +155,22 @@ bool sep_take_bytes(SepProver *prover, SepState *state, FoTerm *address, FoTerm 
   FoTerm *zero = integer_number(logic, num(0));
   SepState rest = *state;
   *pieces = (SepAtoms){0};
-  while (!sep_coincide(prover, &rest, size, zero)) {
-    const SepAtom *chunk = starting_at(prover, &rest, rest.chunks, address), *parts[2];
+  for (int steps = 0; !sep_coincide(prover, &rest, size, zero); steps++) {
+    const SepAtom *chunk = sep_starting_at(prover, &rest, rest.chunks, address), *parts[2];
     if (!chunk && sep_knows(prover, &rest, sep_equal(logic, size, zero))) break;
-    if (!chunk) chunk = cut_at(prover, &rest, address, size);
-    if (!chunk || pieces->count == MOST_PIECES) return false;
+    if (steps == SEP_MOST_PIECES || (!chunk && !cut_at(prover, &rest, address, size))) return false;
+    if (!chunk) continue;
     FoTerm *own = sep_atom_size(logic, chunk);
     if (!sep_proves(prover, &rest, sep_at_most(logic, own, size))) {
       if (!sep_proves(
               prover, &rest,
               sep_and(logic, sep_at_most(logic, zero, size), sep_at_most(logic, size, own))))
         return false;
-      cut(prover, &rest, chunk, size, parts);
+      if (!cut(prover, &rest, chunk, size, parts)) continue;
       chunk = parts[0], own = size;
     }
     sep_atoms_remove(logic, &rest.chunks, chunk);
-    vec_push(prover->arena, pieces, chunk);
+    vec_push(prover->arena, pieces, sep_atom_with(logic, chunk, SEP_ADDRESS, address));
     address = sep_add(logic, address, own);
     size = sep_subtract(logic, size, own);
   }
@@ -159,97 +197,22 @@ const SepAtom *sep_take_block(SepProver *prover, SepState *state, FoTerm *addres
   return block;
 }
 
-static bool fits_array(const SepAtom *chunk, Scalar type) {
-  return type.kind == SCALAR_VOID || chunk->kind == SEP_BYTES || scalar_equal(chunk->type, type);
+static bool fits_array(const SepAtom *chunk, const SepShape *shape) {
+  if (!shape || chunk->kind == SEP_BYTES) return true;
+  if (chunk->kind == SEP_ARRAY) return sep_shape_equal(chunk->shape, shape);
+  vec_each (member, &shape->members)
+    if (scalar_equal(member->type, chunk->type)) return true;
+  return false;
 }
 
 FoTerm *sep_extent(const SepProver *prover, const SepState *state, const SepAtom *chunk,
-                   Scalar type) {
+                   const SepShape *shape) {
   FoLogic *logic = prover->logic;
   FoTerm *start = sep_atom_root(chunk), *extent = integer_number(logic, num(0));
-  for (SepAtoms rest = state->chunks; chunk && fits_array(chunk, type);
-       chunk = starting_at(prover, state, rest, sep_add(logic, start, extent))) {
+  for (SepAtoms rest = state->chunks; chunk && fits_array(chunk, shape);
+       chunk = sep_starting_at(prover, state, rest, sep_add(logic, start, extent))) {
     extent = sep_add(logic, extent, sep_atom_size(logic, chunk));
     sep_atoms_remove(logic, &rest, chunk);
   }
   return extent;
-}
-
-static SepAtom new_array(FoLogic *logic, Scalar type, FoTerm *address, FoTerm *length,
-                         FoTerm *each) {
-  FoTerm *contents =
-      each ? fo_map_constant(logic, logic->integer, each)
-           : fo_variable(logic, "contents", fo_sort_map(logic, logic->integer, logic->integer));
-  FoTerm *initialised =
-      fo_map_constant(logic, logic->integer, each ? logic->truth : logic->falsity);
-  return (SepAtom){SEP_ARRAY, fo_terms(logic, address, length, contents, initialised),
-                   .type = type};
-}
-
-static const SepAtom *as_array(SepProver *prover, const SepState *state, const SepAtom *chunk,
-                               Scalar type) {
-  FoLogic *logic = prover->logic;
-  if (chunk->kind == SEP_ARRAY && fits_array(chunk, type)) return chunk;
-  FoTerm *length =
-      sep_count_elements(prover, state, sep_atom_size(logic, chunk), scalar_bytes(type, 0));
-  if (!length) return NULL;
-  FoTerm *each = chunk->is_zeroed ? integer_number(logic, num(0)) : NULL;
-  if (chunk->kind == SEP_CELL && fits_array(chunk, type)) each = sep_term(chunk, SEP_VALUE);
-  SepAtom array = new_array(logic, type, sep_atom_root(chunk), length, each);
-  array.origin = chunk->origin;
-  return sep_atom(logic, array);
-}
-
-static const SepAtom *concatenate(FoLogic *logic, const SepAtom *first, const SepAtom *second) {
-  FoTerm *length = sep_term(first, SEP_LENGTH);
-  const SepAtom *both =
-      sep_atom_with(logic, first, SEP_LENGTH, sep_add(logic, length, sep_term(second, SEP_LENGTH)));
-  for (int part = SEP_CONTENTS; part <= SEP_INITIALISED; part++) {
-    FoTerm *key = fo_variable(logic, "i", logic->integer);
-    FoTerm *later_key = sep_subtract(logic, key, length);
-    FoTerm *early = fo_select(logic, sep_term(first, part), key);
-    FoTerm *late = fo_select(logic, sep_term(second, part), later_key);
-    bool is_blank = fo_select(logic, sep_term(second, SEP_INITIALISED), key) == logic->falsity;
-    if (sep_is_same(early, late) || (part == SEP_CONTENTS && is_blank)) continue;
-    both = sep_atom_with(logic, both, part,
-                         fo_bind(logic, FO_LAMBDA, fo_terms(logic, key),
-                                 fo_if(logic, sep_less(logic, key, length), early, late)));
-  }
-  return both;
-}
-
-const SepAtom *sep_take_array(SepProver *prover, SepState *state, FoTerm *address, Scalar type,
-                              FoTerm *length) {
-  FoLogic *logic = prover->logic;
-  const SepAtom *first = starting_at(prover, state, state->chunks, address), *array = NULL;
-  if (!length && !first) return NULL;
-  FoTerm *size = length ? sep_scale(logic, length, num(scalar_bytes(type, 0)))
-                        : sep_extent(prover, state, first, type);
-  SepState rest = *state;
-  SepAtoms pieces;
-  if (!sep_take_bytes(prover, &rest, address, size, &pieces)) return NULL;
-  vec_each (piece, &pieces) {
-    const SepAtom *part = as_array(prover, &rest, *piece, type);
-    if (!part) return NULL;
-    array = array ? concatenate(logic, array, part) : part;
-  }
-  *state = rest;
-  if (!array)
-    return sep_atom(logic, new_array(logic, type, address, integer_number(logic, num(0)), NULL));
-  return sep_atom_with(logic, array, SEP_ADDRESS, address);
-}
-
-FoTerm *sep_take_cell(SepProver *prover, SepState *state, FoTerm *address, Scalar type) {
-  FoLogic *logic = prover->logic;
-  FoTerm *zero = integer_number(logic, num(0));
-  SepState rest = *state;
-  const SepAtom *array =
-      sep_take_array(prover, &rest, address, type, integer_number(logic, num(1)));
-  if (!array ||
-      !sep_proves(prover, &rest, fo_select(logic, sep_term(array, SEP_INITIALISED), zero)))
-    return NULL;
-  *state = rest;
-  FoTerm *value = fo_select(logic, sep_term(array, SEP_CONTENTS), zero);
-  if (value->kind == FO_SELECT) sep_assume(prover, state, sep_in_range(logic, type, value));
-  return value;
 }

@@ -103,25 +103,32 @@ static FoTerm *blank_map(const Match *match, const SepAtom *atom, int index) {
   return sep_fresh(match->logic, sep_term(atom, index));
 }
 
-static Truth take_array(Match *match, const SepAtom *atom, Num address, Num length) {
+static Truth take_member(Match *match, const SepAtom *atom, int index, Num address,
+                         int64_t length) {
   FoLogic *logic = match->logic;
-  Num width = num(scalar_bytes(atom->type, 0));
-  Truth is_there = take_bytes(match, address, num_multiply(length, width));
-  if (is_there != TRUTH_YES) return is_there;
-  if (num_compare(length, num(LONGEST_ARRAY)) > 0) return TRUTH_UNKNOWN;
-  bool is_raw = !is_closed(match, sep_term(atom, SEP_INITIALISED));
-  FoTerm *contents = blank_map(match, atom, SEP_CONTENTS),
-         *initialised = blank_map(match, atom, SEP_INITIALISED);
-  for (int64_t i = 0; i < num_int64(length); i++) {
-    FoTerm *value, *index = integer_number(logic, num(i));
-    Truth is_set = load(match, num_add(address, num_multiply(num(i), width)), atom->type, &value);
+  const SepMember *member = &atom->shape->members.items[index];
+  bool is_raw = !is_closed(match, sep_term(atom, sep_initialised(index)));
+  FoTerm *contents = blank_map(match, atom, sep_contents(index));
+  FoTerm *initialised = blank_map(match, atom, sep_initialised(index));
+  for (int64_t i = 0; i < length; i++) {
+    FoTerm *value = NULL, *key = integer_number(logic, num(i));
+    Truth is_set = load(match, num_add(address, num(i * atom->shape->size + member->offset)),
+                        member->type, &value);
     if (is_set == TRUTH_UNKNOWN || (!is_set && !is_raw)) return is_set;
-    if (is_set) contents = fo_map_store(logic, contents, index, value);
-    initialised = fo_map_store(logic, initialised, index, is_set ? logic->truth : logic->falsity);
+    if (is_set) contents = fo_map_store(logic, contents, key, value);
+    initialised = fo_map_store(logic, initialised, key, is_set ? logic->truth : logic->falsity);
   }
-  unify(match, atom, SEP_CONTENTS, contents);
-  if (is_raw) unify(match, atom, SEP_INITIALISED, initialised);
+  unify(match, atom, sep_contents(index), contents);
+  if (is_raw) unify(match, atom, sep_initialised(index), initialised);
   return TRUTH_YES;
+}
+
+static Truth take_array(Match *match, const SepAtom *atom, Num address, Num length) {
+  Truth is_there = take_bytes(match, address, num_multiply(length, num(atom->shape->size)));
+  if (is_there == TRUTH_YES && num_compare(length, num(LONGEST_ARRAY)) > 0) return TRUTH_UNKNOWN;
+  for (int i = 0; is_there == TRUTH_YES && i < atom->shape->members.count; i++)
+    is_there = take_member(match, atom, i, address, num_int64(length));
+  return is_there;
 }
 
 // Wants each of its objects. Only one that is a whole block can be found.

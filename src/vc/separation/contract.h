@@ -42,6 +42,7 @@ typedef struct {
   VEC(SepPredicate *) predicates; // the recursive ones, each after those that it uses
   int studied_count;              // of those, which have their lemmas
   VEC(FoType *) types;            // abstract ones
+  SepShapes shapes;               // of the structs that formulas have arrays of
   ProveAxioms standard;           // of lists and integers
 } SepTheory;
 

@@ -1,7 +1,7 @@
 #include "vc/separation/family.h"
 
 #include "logic/collections.h"
-#include "vc/separation/bytes.h"
+#include "vc/separation/array.h"
 
 const SepAtom *sep_family_member(SepProver *prover, const SepState *state, FoTerm *address,
                                  Scalar type, FoTerm **object, int *index) {

@@ -45,11 +45,11 @@ FoTerm *sep_atom_root(const SepAtom *atom) {
 }
 
 FoTerm *sep_atom_size(FoLogic *logic, const SepAtom *atom) {
-  Num width = num(scalar_bytes(atom->type, 0));
+
   switch (atom->kind) {
-  case SEP_CELL: return integer_number(logic, width);
+  case SEP_CELL: return integer_number(logic, num(scalar_bytes(atom->type, 0)));
   case SEP_BYTES: return sep_term(atom, SEP_SIZE);
-  case SEP_ARRAY: return sep_scale(logic, sep_term(atom, SEP_LENGTH), width);
+  case SEP_ARRAY: return sep_scale(logic, sep_term(atom, SEP_LENGTH), num(atom->shape->size));
   default: return NULL;
   }
 }
@@ -80,6 +80,26 @@ SepAtoms sep_shape_atoms(FoLogic *logic, const SepShape *shape, FoTerm *address,
   if (shape->is_heap)
     vec_push(logic->arena, &atoms, sized_atom(logic, SEP_BLOCK, address, shape->size, origin));
   return atoms;
+}
+
+const SepShape *sep_scalar_shape(FoLogic *logic, Scalar type) {
+  SepShape *shape = arena_one(logic->arena, SepShape);
+  shape->size = scalar_bytes(type, 0);
+  vec_push(logic->arena, &shape->members, {.type = type});
+  return shape;
+}
+
+int sep_shape_find(const SepShape *shape, Scalar type, SepSum *distance) {
+  for (int i = 0; i < shape->members.count; i++) {
+    SepSum start = *distance;
+    start.constant = num_subtract(start.constant, num(shape->members.items[i].offset));
+    if (!scalar_equal(shape->members.items[i].type, type) ||
+        !sep_sum_divide(&start, num(shape->size)))
+      continue;
+    *distance = start;
+    return i;
+  }
+  return -1;
 }
 
 bool sep_shape_equal(const SepShape *a, const SepShape *b) {

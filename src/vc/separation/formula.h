@@ -13,29 +13,33 @@ typedef struct {
 
 // Each comment lists the atom's terms.
 typedef enum {
-  SEP_CELL,     // address, value: an initialised scalar
-  SEP_BYTES,    // address, size: memory that may not be initialised
-  SEP_ARRAY,    // address, length, a map to the elements, the set of those that are initialised
-  SEP_BLOCK,    // address, size: the right to free that block, but none of its bytes
-  SEP_FAMILY,   // a set of addresses of objects, and for each member a map from them to its values
+  SEP_CELL,   // address, value: an initialised scalar
+  SEP_BYTES,  // address, size: memory that may not be initialised
+  SEP_ARRAY,  // address, length; for each member, a map to its values and the set where it has one
+  SEP_BLOCK,  // address, size: the right to free that block, but none of its bytes
+  SEP_FAMILY, // a set of addresses of objects, and for each member a map from them to its values
   SEP_INSTANCE, // the arguments of a recursive predicate, and then the size of its derivation
   SEP_WAND,     // the arguments of `predicate` and then of `hole`: with the hole, it is the whole
   SEP_HINT,     // the arguments of a predicate that was replaced by its body; it owns nothing
 } SepKind;
 
-enum { SEP_ADDRESS, SEP_VALUE = 1, SEP_SIZE = 1, SEP_LENGTH = 1, SEP_CONTENTS, SEP_INITIALISED };
+enum { SEP_ADDRESS, SEP_VALUE = 1, SEP_SIZE = 1, SEP_LENGTH = 1 };
+static inline int sep_contents(int member) { return 2 + 2 * member; }
+static inline int sep_initialised(int member) { return 3 + 2 * member; }
 
 typedef struct {
   int64_t offset;
   Scalar type;
 } SepMember;
 
-// The objects of a family. Their bytes outside the members may not be initialised.
+// The objects of a family, or an array's elements. Bytes outside the members may not be
+// initialised.
 typedef struct {
   int64_t size;
   bool is_heap;
   VEC(SepMember) members; // by offset
 } SepShape;
+typedef VEC(const SepShape *) SepShapes;
 
 typedef struct SepPredicate SepPredicate;
 
@@ -43,7 +47,7 @@ typedef struct SepPredicate SepPredicate;
 typedef struct {
   SepKind kind;
   FoTerms terms;
-  Scalar type;    // of a cell, or of an array's elements
+  Scalar type;    // of a cell
   bool is_zeroed; // of bytes
   bool is_kept;   // in a lemma: it must be owned, and stays
   bool is_direct; // in a lemma: it must be there as it is, and is not made by folding
@@ -110,6 +114,10 @@ FoTerm *sep_atom_size(FoLogic *logic, const SepAtom *atom);
 // The atoms of one object of a family, whose members have those values.
 SepAtoms sep_shape_atoms(FoLogic *logic, const SepShape *shape, FoTerm *address, FoTerms values,
                          const SepOrigin *origin);
+const SepShape *sep_scalar_shape(FoLogic *logic, Scalar type);
+// The member of that type that lies so many bytes into an array of the shape, or -1. Leaves in
+// `distance` the index of its element.
+int sep_shape_find(const SepShape *shape, Scalar type, SepSum *distance);
 bool sep_shape_equal(const SepShape *a, const SepShape *b);
 
 // These leave alone any copy of the vector.

@@ -34,7 +34,7 @@ typedef struct {
 static bool is_slot(const SepAtom *chunk, int index) {
   switch (chunk->kind) {
   case SEP_CELL: return index == SEP_VALUE;
-  case SEP_ARRAY: return index >= SEP_CONTENTS;
+  case SEP_ARRAY: return index >= sep_contents(0);
   case SEP_FAMILY: return index > 0;
   case SEP_INSTANCE:
     return index == sep_arity(chunk->predicate) || !chunk->predicate->is_pointer.items[index];

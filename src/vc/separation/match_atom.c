@@ -1,6 +1,6 @@
 // How each kind of atom is found in a state.
 #include "logic/collections.h"
-#include "vc/separation/bytes.h"
+#include "vc/separation/array.h"
 #include "vc/separation/establish.h"
 #include "vc/separation/family.h"
 #include "vc/separation/match_parts.h"
@@ -61,24 +61,31 @@ static bool match_block(Match match, const SepAtom *atom) {
   return continue_with(match, block);
 }
 
-static bool match_array(Match match, const SepAtom *atom) {
-  FoLogic *logic = match.prover->logic;
-  FoTerm *length = sep_term(atom, SEP_LENGTH), *initialised = sep_term(atom, SEP_INITIALISED);
-  const SepAtom *array = sep_take_array(match.prover, &match.state, sep_atom_root(atom), atom->type,
-                                        match_is_closed(&match, length) ? length : NULL);
-  if (!array) return miss(&match, atom);
-  unify(&match, atom, SEP_LENGTH, sep_term(array, SEP_LENGTH));
-  unify(&match, atom, SEP_CONTENTS, sep_term(array, SEP_CONTENTS));
-  if (!match_is_closed(&match, initialised)) {
-    unify(&match, atom, SEP_INITIALISED, sep_term(array, SEP_INITIALISED));
-  } else if (!sep_is_same(initialised, sep_term(array, SEP_INITIALISED))) {
+static void match_initialised(Match *match, const SepAtom *atom, const SepAtom *array, int index) {
+  FoLogic *logic = match->prover->logic;
+  if (!match_is_closed(match, sep_term(atom, index))) {
+    unify(match, atom, index, sep_term(array, index));
+  } else if (!sep_is_same(sep_term(atom, index), sep_term(array, index))) {
     FoTerm *any = fo_variable(logic, "i", logic->integer);
     FoTerm *is_needed = sep_and(logic, sep_is_index(logic, any, sep_term(array, SEP_LENGTH)),
-                                fo_select(logic, initialised, any));
-    FoTerm *is_there = fo_select(logic, sep_term(array, SEP_INITIALISED), any);
-    claim(&match, atom,
+                                fo_select(logic, sep_term(atom, index), any));
+    claim(match, atom,
           fo_bind(logic, FO_FORALL, fo_terms(logic, any),
-                  fo_binary(logic, FO_IMPLIES, is_needed, is_there)));
+                  fo_binary(logic, FO_IMPLIES, is_needed,
+                            fo_select(logic, sep_term(array, index), any))));
+  }
+}
+
+static bool match_array(Match match, const SepAtom *atom) {
+  FoTerm *length = sep_term(atom, SEP_LENGTH);
+  const SepAtom *array =
+      sep_take_array(match.prover, &match.state, sep_atom_root(atom), atom->shape,
+                     match_is_closed(&match, length) ? length : NULL);
+  if (!array) return miss(&match, atom);
+  unify(&match, atom, SEP_LENGTH, sep_term(array, SEP_LENGTH));
+  for (int i = 0; i < atom->shape->members.count; i++) {
+    unify(&match, atom, sep_contents(i), sep_term(array, sep_contents(i)));
+    match_initialised(&match, atom, array, sep_initialised(i));
   }
   return continue_with(match, array);
 }

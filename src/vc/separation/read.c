@@ -3,16 +3,19 @@
 static FoTerm *read_array(const SepView *view, const SepRead *read, const SepAtom *array,
                           FoTerm *address, FoTerm **in_range) {
   FoLogic *logic = view->logic;
-  Num width = num(scalar_bytes(read->type, 0));
+
   SepSum distance;
   if (!sep_is_based_on(logic, NULL, address, sep_atom_root(array), &distance) &&
       !sep_is_based_on(logic, view->aliases, address, sep_atom_root(array), &distance))
     return NULL;
-  if (!sep_sum_divide(&distance, width)) return NULL;
+  int member = sep_shape_find(array->shape, read->type, &distance);
+  if (member < 0) return NULL;
   FoTerm *index = sep_sum_term(logic, distance);
   *in_range = sep_is_index(logic, index, sep_term(array, SEP_LENGTH));
-  return fo_select(logic, sep_term(array, read->asks_initialised ? SEP_INITIALISED : SEP_CONTENTS),
-                   index);
+  return fo_select(
+      logic,
+      sep_term(array, read->asks_initialised ? sep_initialised(member) : sep_contents(member)),
+      index);
 }
 
 static FoTerm *read_family(const SepView *view, const SepRead *read, const SepAtom *family,
@@ -32,8 +35,8 @@ static FoTerm *read_family(const SepView *view, const SepRead *read, const SepAt
 static FoTerm *read_chunk(const SepView *view, const SepRead *read, const SepAtom *chunk,
                           FoTerm *address, FoTerm **in_range) {
   if (chunk->kind == SEP_FAMILY) return read_family(view, read, chunk, address, in_range);
-  if (!scalar_equal(chunk->type, read->type)) return NULL;
   if (chunk->kind == SEP_ARRAY) return read_array(view, read, chunk, address, in_range);
+  if (!scalar_equal(chunk->type, read->type)) return NULL;
   SepSum distance = sep_difference(view->logic, view->aliases, address, sep_atom_root(chunk));
   if (distance.summands.count || !num_is(distance.constant, 0)) return NULL;
   *in_range = view->logic->truth;

@@ -35,6 +35,7 @@ typedef struct {
   ProveSolvers *solvers;
   ProveAxioms axioms;
   Num largest_object;
+  const SepShapes *shapes;   // of the structs that contracts have arrays of
   FoSymbols defined, opaque; // functions, and what stands for each in light facts
   Budget budget;             // questions to the solver
   bool tries_hard;           // slow attempts are allowed

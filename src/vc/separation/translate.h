@@ -102,5 +102,7 @@ typedef void (*MemberVisitor)(void *context, int64_t offset, const Layout *layou
                               const Acsl *value);
 void translate_members(Translator *translator, const Acsl *points_to, MemberVisitor visit,
                        void *context);
+// The shape with all the scalars of the type.
+const SepShape *translate_element(Translator *translator, const Acsl *where, const Layout *layout);
 SepCase translate_points_to(Translator *translator, const Acsl *points_to);
 SepCase translate_family(Translator *translator, const Acsl *quantifier);

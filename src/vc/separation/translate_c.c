@@ -92,30 +92,38 @@ static bool find_object(Translator *translator, const Acsl *term, Object *object
   return true;
 }
 
-static FoTerm *read_object(Translator *translator, const Acsl *term, Object object,
-                           bool asks_initialised) {
+static FoTerm *read_object(Translator *translator, const Acsl *term, Object object) {
   SepRead read = {.type = translate_scalar(translator, term, object.layout),
-                  .is_old = translator->is_old,
-                  .asks_initialised = asks_initialised};
+                  .is_old = translator->is_old};
   return sep_read(translator->logic, read, object.address);
+}
+
+static FoTerm *is_initialised(Translator *translator, const Acsl *term) {
+  FoLogic *logic = translator->logic;
+  Typed pointer = translate_pointer(translator, term);
+  const SepShape *shape = translate_element(translator, term, pointer.type.layout->target);
+  FoTerm *all = logic->truth;
+  vec_each (member, &shape->members) {
+    SepRead read = {.type = member->type, .is_old = translator->is_old, .asks_initialised = true};
+    all =
+        sep_and(logic, all, sep_read(logic, read, sep_shift(logic, pointer.term, member->offset)));
+  }
+  return all;
 }
 
 bool translate_c(Translator *translator, const Acsl *term, Typed *result) {
   Object object;
   if (is_written(term, ACSL_CALL, "\\initialized") && term->parts.count == 1 &&
       !term->labels.count) {
-    Typed pointer = translate_pointer(translator, part_of(term, 0));
-    object = (Object){pointer.term, pointer.type.layout->target};
-    *result = (Typed){read_object(translator, term, object, true), boolean_type};
+    *result = (Typed){is_initialised(translator, part_of(term, 0)), boolean_type};
   } else if (is_written(term, ACSL_UNARY, "&")) {
     if (!find_object(translator, part_of(term, 0), &object))
       translate_reject(translator, term, "the function does not take this address");
     *result = (Typed){object.address, pointer_to(translator, object.layout)};
   } else if (find_object(translator, term, &object)) {
-    *result =
-        object.layout->kind == LAYOUT_ARRAY
-            ? (Typed){object.address, pointer_to(translator, object.layout->target)}
-            : (Typed){read_object(translator, term, object, false), {.layout = object.layout}};
+    *result = object.layout->kind == LAYOUT_ARRAY
+                  ? (Typed){object.address, pointer_to(translator, object.layout->target)}
+                  : (Typed){read_object(translator, term, object), {.layout = object.layout}};
   } else if (term->kind == ACSL_VARIABLE) {
     *result = (Typed){operand_term(translator, term), {.layout = term->type.layout}};
   } else {

@@ -116,40 +116,61 @@ static FoTerm *for_all(FoLogic *logic, FoTerm *variable, FoTerm *condition, FoTe
                  fo_binary(logic, FO_IMPLIES, condition, formula));
 }
 
+const SepShape *translate_element(Translator *translator, const Acsl *where, const Layout *layout) {
+  Entries all = {.translator = translator};
+  walk_object(&(Walk){translator, add_entry, &all, 0}, 0, layout,
+              &(Acsl){ACSL_NAME, where->position, .text = "_"});
+  if (!all.entries.count) translate_reject(translator, where, "'%s' holds no values", layout->name);
+  SepShape *shape = arena_one(translator->logic->arena, SepShape);
+  shape->size = layout->size;
+  vec_each (entry, &all.entries) vec_push(translator->logic->arena, &shape->members, entry->member);
+  return shape;
+}
+
+// `qualifier` is "raw", "zeroed" or "".
+static void add_member_maps(FoLogic *logic, SepCase *made, SepAtom *array, const char *qualifier) {
+  FoTerm *contents =
+      add_variable(logic, made, "contents", fo_sort_map(logic, logic->integer, logic->integer));
+  FoTerm *initialised = strcmp(qualifier, "raw") == 0
+                            ? add_variable(logic, made, "initialised",
+                                           fo_sort_map(logic, logic->integer, logic->boolean))
+                            : fo_map_constant(logic, logic->integer, logic->truth);
+  vec_push(logic->arena, &array->terms, contents);
+  vec_push(logic->arena, &array->terms, initialised);
+  if (strcmp(qualifier, "zeroed") != 0) return;
+  FoTerm *any = fo_variable(logic, "i", logic->integer);
+  FoTerm *is_zero =
+      sep_equal(logic, fo_select(logic, contents, any), integer_number(logic, num(0)));
+  sep_claims_add(logic, &made->claims,
+                 (SepClaim){for_all(logic, any,
+                                    sep_is_index(logic, any, sep_term(array, SEP_LENGTH)), is_zero),
+                            .origin = array->origin});
+}
+
 static SepCase translate_array(Translator *translator, const Acsl *points_to) {
   FoLogic *logic = translator->logic;
   const Acsl *array = part_of(points_to, 1);
-  const SepOrigin *origin = translate_origin(translator, points_to);
   Typed address = translate_term(translator, part_of(points_to, 0), NULL);
   if (!type_is_pointer(address.type) || !array->type.layout || part_of(array, 1))
     translate_reject(translator, points_to, "this kind of array is not supported with data");
-  Scalar type = translate_scalar(translator, array, array->type.layout);
   SepCase made = {0};
   FoTerm *length = is_written(part_of(array, 0), ACSL_NAME, "_")
                        ? add_variable(logic, &made, "length", logic->integer)
                        : translate_as(translator, part_of(array, 0), integer_type);
-  FoTerm *contents =
-      add_variable(logic, &made, "contents", fo_sort_map(logic, logic->integer, logic->integer));
-  FoTerm *initialised = strcmp(array->text, "raw") == 0
-                            ? add_variable(logic, &made, "initialised",
-                                           fo_sort_map(logic, logic->integer, logic->boolean))
-                            : fo_map_constant(logic, logic->integer, logic->truth);
-  SepAtom atom = {SEP_ARRAY, fo_terms(logic, address.term, length, contents, initialised), type,
-                  .origin = origin};
+  SepAtom atom = {SEP_ARRAY, fo_terms(logic, address.term, length),
+                  .shape = translate_element(translator, array, array->type.layout),
+                  .origin = translate_origin(translator, points_to)};
+  for (int i = 0; i < atom.shape->members.count; i++)
+    add_member_maps(logic, &made, &atom, array->text);
   sep_atoms_add(logic, &made.atoms, sep_atom(logic, atom));
   if (points_to->is_heap) {
     SepAtom block = {SEP_BLOCK, fo_terms(logic, address.term, sep_atom_size(logic, &atom)),
-                     .origin = origin};
+                     .origin = atom.origin};
     sep_atoms_add(logic, &made.atoms, sep_atom(logic, block));
   }
-  if (strcmp(array->text, "zeroed") == 0) {
-    FoTerm *any = fo_variable(logic, "i", logic->integer);
-    FoTerm *is_zero =
-        sep_equal(logic, fo_select(logic, contents, any), integer_number(logic, num(0)));
-    sep_claims_add(logic, &made.claims,
-                   (SepClaim){for_all(logic, any, sep_is_index(logic, any, length), is_zero),
-                              .origin = origin});
-  }
+  bool is_known = array->type.layout->kind == LAYOUT_SCALAR;
+  vec_each (shape, &translator->theory->shapes) is_known |= sep_shape_equal(*shape, atom.shape);
+  if (!is_known) vec_push(logic->arena, &translator->theory->shapes, atom.shape);
   return made;
 }
 

@@ -127,6 +127,7 @@ SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *func
                       theory->solvers,
                       axioms,
                       scalar_max((Scalar){SCALAR_SIGNED, (uint8_t)program->pointer_bits}),
+                      &theory->shapes,
                       .budget = {MOST_QUESTIONS}};
   const AcslClause *assigns = sep_contract_of(theory, function)->assigns;
   if (assigns)
