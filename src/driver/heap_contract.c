@@ -32,7 +32,7 @@ static Judgement decide(SeparationTask task, SepReport *report) {
           contract_describe_input(task.arena, task.program, search.judgement.counterexample);
       return search.judgement;
     }
-    task.options.tries_hard = round;
+    task.options.tries_hard = round, task.options.infers_data = report->infers_data;
     if (!round || report->could_try_harder) judgement = separation_judge(&task, report);
   }
   return judgement;
@@ -47,7 +47,8 @@ bool heap_contract_judge(Arena *arena, const CheckOptions *options, const Progra
   // The executor's own questions need Z3 in this process, whichever provers were chosen.
   Strings drivers = {0};
   if (options->drivers.count) vec_push(arena, &drivers, "z3");
-  vec_each (name, &options->drivers) vec_push(arena, &drivers, *name);
+  vec_each (name, &options->drivers)
+    if (strcmp(*name, "z3") != 0) vec_push(arena, &drivers, *name);
   Diagnostics errors = {0};
   ProveSolvers *solvers = prove_solvers_open(arena, drivers, NULL, &errors);
   const char *reason = solvers ? prove_begin(solvers, function->position.file, function->name)

@@ -39,8 +39,8 @@ int main(int argc, char **argv) {
   for (int i = 0; program && program->theory && i < program->functions.count; i++) {
     const Function *function = program->functions.items[i];
     if (strcmp(function->name, argv[2]) != 0 || prove_begin(solvers, argv[1], argv[2])) continue;
-    is_judged =
-        judge((SeparationTask){arena, program, function, solvers, {PROPERTIES_ALL, true, false}});
+    is_judged = judge(
+        (SeparationTask){arena, program, function, solvers, {PROPERTIES_ALL, .infers = true}});
     prove_end(solvers);
   }
   prove_solvers_close(solvers, &errors);

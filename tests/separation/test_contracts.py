@@ -52,7 +52,7 @@ class Contracts(unittest.TestCase):
 
     def test_every_case_gets_its_verdict(self) -> None:
         for path in sorted((HERE / "cases").glob("*.c")):
-            report = check(path)
+            report = check("--driver", "z3", path)
             self.assertTrue(report["functions"], report["errors"])
             lines = path.read_text().splitlines()
             for function in report["functions"]:

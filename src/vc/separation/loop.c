@@ -245,7 +245,8 @@ static bool try_with(const LoopEntry *start, SepClauses clauses, const char *tex
   Executor *executor = start->executor;
   SepProver *prover = executor->prover;
   Properties properties = executor->properties;
-  bool must_end = executor->must_end;
+  bool must_end = executor->must_end, tries_hard = prover->tries_hard;
+  prover->tries_hard = false; // a guess is not worth it
   jmp_buf *outer = prover->exit, own;
   volatile bool holds = false;
   prover->exit = &own;
@@ -254,7 +255,7 @@ static bool try_with(const LoopEntry *start, SepClauses clauses, const char *tex
     holds = true;
   }
   prover->exit = outer;
-  prover->is_supposing = false;
+  prover->is_supposing = false, prover->tries_hard = tries_hard;
   executor->properties = properties, executor->must_end = must_end;
   return holds;
 }

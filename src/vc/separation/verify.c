@@ -97,7 +97,7 @@ static SepReport verify(SepTheory *theory, SepProver prover, const Function *fun
                                   options.infers && is_first && annotation_has_contract(function)},
                        .loops = arena_array(prover.arena, SepLoop, function->loops.count + 1),
                        .steps = {MOST_STEPS}};
-  SepReport report = {.loops = executor.loops};
+  SepReport report = {.infers_data = !is_first, .loops = executor.loops};
   report.is_proved = attempt(&executor, &root, &report);
   report.failure = prover.failure;
   report.could_try_harder = prover.could_try_harder;
@@ -140,10 +140,10 @@ SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *func
   prover.tries_hard = options.tries_hard;
   prover.could_try_harder = false;
   bool has_restarted, unused;
+  if (options.tries_hard)
+    return verify(theory, prover, function, options, !options.infers_data, &unused);
   SepReport first = verify(theory, prover, function, options, true, &has_restarted);
   if (first.is_proved || !options.infers || !has_loop_within(program, function)) return first;
   SepReport second = verify(theory, prover, function, options, false, &unused);
-  SepReport shown = second.is_proved || !has_restarted ? second : first;
-  shown.could_try_harder = first.could_try_harder || second.could_try_harder;
-  return shown;
+  return second.is_proved || !has_restarted ? second : first;
 }

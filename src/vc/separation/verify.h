@@ -12,14 +12,16 @@ typedef struct {
 
 typedef struct {
   Properties properties;
-  bool infers;     // what loop invariants leave unsaid
-  bool tries_hard; // the provers' slow attempts are allowed
+  bool infers;      // what loop invariants leave unsaid
+  bool tries_hard;  // the provers' slow attempts are allowed; then only one way is tried:
+  bool infers_data; // as the report of the short attempts says
 } SepOptions;
 
 typedef struct {
   bool is_proved;
   SepFailure failure;
   bool could_try_harder;         // slow attempts might prove it
+  bool infers_data;              // shapes and data were guessed, and no loop was taken for a call
   bool is_vacuous;               // its precondition is contradictory
   const char *recursion;         // why that ends; may be NULL
   SepLoop *loops;                // one for each of the function's
