@@ -23,8 +23,10 @@ static bool refute(Arena *arena, const Terms *facts) {
 
 // What the facts about a single variable say of the monomials of a term.
 typedef struct {
-  Interval range; // of their sum
-  bool is_exact;  // no other fact mentions their variables
+  Interval range;  // of their sum
+  bool is_exact;   // no other fact mentions their variables
+  bool is_related; // a fact ties one of them to another variable
+  int holes;       // the facts that exclude one value
 } Estimate;
 
 static Estimate estimate(const Terms *facts, const TermNode *term) {
@@ -33,14 +35,16 @@ static Estimate estimate(const Terms *facts, const TermNode *term) {
   memset(bounds, 0, sizeof bounds);
   uint64_t filter = 0;
   for (int i = 0; i < term->count; i++) filter |= (uint64_t)1 << term->monomials[i].variable % 64;
-  Estimate result = {interval_point(num(0)), true};
+  Estimate result = {interval_point(num(0)), .is_exact = true};
   vec_each (fact, facts) {
     const TermNode *node = term_node(*fact);
-    if (node->count > 1 && !result.is_exact) continue;
+    if (node->count > 1 && result.is_related) continue;
     for (int i = 0; i < node->count; i++) {
       if (!(filter >> node->monomials[i].variable % 64 & 1) || !arith_is_numeric(*fact)) continue;
       for (int j = 0; j < term->count; j++) {
         if (term->monomials[j].variable != node->monomials[i].variable) continue;
+        result.is_related |= node->count > 1;
+        result.holes += node->kind == TERM_DISEQUATION;
         if (node->count > 1 || node->kind == TERM_DISEQUATION) result.is_exact = false;
         else
           interval_meet(&bounds[j],
@@ -84,6 +88,12 @@ bool arith_entails(const Terms *facts, Term goal) {
     return true;
   // A sum of several variables may skip values within its range.
   if (known.is_exact && (node->kind != TERM_DISEQUATION || node->count == 1)) return false;
+
+  // As in a long switch: a few holes neither fix a variable, nor keep it from another value.
+  if (!known.is_related && node->count == 1 && node->kind != TERM_NONNEGATIVE &&
+      (!known.range.has_low || !known.range.has_high ||
+       num_compare(num_subtract(known.range.high, known.range.low), num(known.holes)) > 0))
+    return false;
 
   Arena *arena = arena_new();
   Terms slice = slice_around(arena, facts, &(Terms){&goal, 1, 1});

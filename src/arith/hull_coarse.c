@@ -1,6 +1,24 @@
 // The image and the join of hull.h, with no projection and no linear programs of their own.
 #include "arith/hull.h"
 
+static bool is_bound(const TermNode *fact) {
+  return fact->kind == TERM_NONNEGATIVE && fact->count == 1;
+}
+
+// Of two bounds on one side of a variable, only the stronger stays.
+static void add_fact(Arena *arena, Terms *facts, Term fact) {
+  const TermNode *node = term_node(fact);
+  for (int i = 0; i < facts->count && is_bound(node); i++) {
+    const TermNode *other = term_node(facts->items[i]);
+    if (!is_bound(other) || other->monomials->variable != node->monomials->variable ||
+        !num_equal(other->monomials->coefficient, node->monomials->coefficient))
+      continue;
+    if (num_compare(node->constant, other->constant) < 0) facts->items[i] = fact;
+    return;
+  }
+  terms_add(arena, facts, fact);
+}
+
 static bool is_over(Term term, const TermMap *renaming) {
   const TermNode *node = term_node(term);
   for (int i = 0; i < node->count; i++)
@@ -10,8 +28,8 @@ static bool is_over(Term term, const TermMap *renaming) {
 
 static void add_bounds(Arena *arena, Terms *image, const Terms *facts, Term variable, Term value) {
   Interval range = arith_bounds(facts, value);
-  if (range.has_low) terms_add(arena, image, term_le(term_number(range.low), variable));
-  if (range.has_high) terms_add(arena, image, term_le(variable, term_number(range.high)));
+  if (range.has_low) add_fact(arena, image, term_le(term_number(range.low), variable));
+  if (range.has_high) add_fact(arena, image, term_le(variable, term_number(range.high)));
 }
 
 Terms hull_coarse_image(Arena *arena, const Terms *facts, const Terms *variables,
@@ -29,7 +47,7 @@ Terms hull_coarse_image(Arena *arena, const Terms *facts, const Terms *variables
   Terms image = {0};
   vec_each (fact, facts)
     if (arith_is_numeric(*fact) && is_over(*fact, &renaming))
-      terms_add(arena, &image, term_substitute(*fact, &renaming));
+      add_fact(arena, &image, term_substitute(*fact, &renaming));
   vec_each (i, &others) {
     Term variable = variables->items[*i], value = values->items[*i];
     if (is_over(value, &renaming))
@@ -43,7 +61,7 @@ Terms hull_coarse_image(Arena *arena, const Terms *facts, const Terms *variables
 static void keep_implied(Arena *arena, const Terms *candidates, const Terms *facts, Terms *kept) {
   vec_each (fact, candidates) {
     if (arith_entails(facts, *fact)) {
-      terms_add(arena, kept, *fact);
+      add_fact(arena, kept, *fact);
     } else if (term_kind(*fact) == TERM_EQUATION) {
       Term halves[] = {term_le(TERM_ZERO, term_operand(*fact)),
                        term_le(term_operand(*fact), TERM_ZERO)};

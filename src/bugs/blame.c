@@ -70,11 +70,19 @@ void blame_add_survivor(Blame *blame, const State *state, const Decision *decisi
   if (finished != decisions) add_survivals(blame, decisions, luck);
 }
 
-static bool only_fails_assertion(const Blame *blame, int edge) {
+// Or is a test within the condition of the assertion that failed.
+static bool only_fails_assertion(const Blame *blame, int edge, const State *fault) {
   const Function *function = blame->task->function;
-  return edge < edge_count(blame) - 1 &&
-         code_only_fails(blame->task->machine->program, function,
-                         function->code.items[edge / 2].targets[edge % 2]);
+  if (edge == edge_count(blame) - 1) return false;
+  const Instruction *branch = &function->code.items[edge / 2];
+  bool is_own = fault->obstacle.property == PROPERTY_ASSERTIONS && fault->frames.count &&
+                state_user_frame(fault)->function == function;
+  if (is_own) {
+    Position failed = frame_instruction(state_user_frame(fault))->position;
+    if (branch->position.line == failed.line && branch->position.column == failed.column)
+      return true;
+  }
+  return code_only_fails(blame->task->machine->program, function, branch->targets[edge % 2]);
 }
 
 bool blame_falls_on_function(Blame *blame, const State *fault, const Decision *decisions) {
@@ -92,7 +100,7 @@ bool blame_falls_on_function(Blame *blame, const State *fault, const Decision *d
   vec_each (edge, &edges)
     if (!is_survivable(&blame->survivals[*edge], luck,
                        fault->obstacle.property == PROPERTY_TERMINATION) &&
-        !only_fails_assertion(blame, *edge / TIMES))
+        !only_fails_assertion(blame, *edge / TIMES, fault))
       return true;
   return false;
 }

@@ -46,6 +46,19 @@ static void assume_callees(Arena *arena, const CheckOptions *options, const Prog
   contract_list_assumptions(arena, options, program, callees.items, callees.count, judgement);
 }
 
+// A project's report counts the functions that are safe and end, whatever else is unknown of them.
+static void prove_chief_properties(Arena *arena, const Program *program, Properties asked,
+                                   Judgement *judgement) {
+  Properties chief = asked & (1U << PROPERTY_MEMORY | 1U << PROPERTY_TERMINATION);
+  if (judgement->verdict != VERDICT_UNKNOWN || judgement->proved || !chief ||
+      properties_have(chief, judgement->findings.items[0].property))
+    return;
+  Judgement lesser =
+      analyze_task(arena, &(Task){machine_new(arena, program), judgement->function, chief, false},
+                   &(Guidance){0});
+  judgement->proved = lesser.verdict == VERDICT_PROVED ? chief : lesser.proved;
+}
+
 static Judgement judge_c(Arena *arena, const CheckOptions *options, const Program *program,
                          const Function *function) {
   bool is_whole_program = options->names_are_entries || strcmp(function->name, "main") == 0;
@@ -56,6 +69,9 @@ static Judgement judge_c(Arena *arena, const CheckOptions *options, const Progra
                          .is_modular = options->infers_nothing};
     shapes = shape_contract_judge(arena, program, function, options->question.properties,
                                   is_whole_program, guidance, &is_understood);
+    if (!is_annotated && !is_whole_program && is_understood && options->project.build_folder &&
+        !options->infers_nothing)
+      prove_chief_properties(arena, program, options->question.properties, &shapes);
     if (is_annotated && shapes.verdict == VERDICT_PROVED)
       assume_callees(arena, options, program, &shapes);
     if (!is_annotated || shapes.verdict != VERDICT_UNKNOWN) return shapes;

@@ -3,6 +3,8 @@
 #include "heap/unfold.h"
 #include "ir/flow.h"
 
+enum { FACTS_BETWEEN_SWEEPS = 100 };
+
 void paths_start(Paths *paths, State *state) {
   paths->executor.uses_contracts = paths->cuts != CUT_NOWHERE;
   paths->executor.successors = paths->pending = paths->stopped = (States){0};
@@ -83,7 +85,28 @@ static void settle(Paths *paths, State *state) {
   }
 }
 
+// Each query reads all the facts, and long straight code would keep those of all its temporaries.
+static void sweep_facts(Paths *paths, State *state) {
+  Arena *arena = paths->executor.arena;
+  Terms facts = state->heap.facts, *kept = &state->heap.facts;
+  state_forget_temporaries(arena, paths->executor.machine, state);
+  kept->count = 0;
+  TermMap uses = heap_tally_uses(arena, &state->heap);
+  vec_each (fact, &facts) {
+    bool is_live = true;
+    for (int i = 0; i < term_node(*fact)->count; i++) {
+      Term variable = term_node(*fact)->monomials[i].variable;
+      is_live &= term_is_rigid(variable) || term_map_get(&uses, variable);
+    }
+    if (is_live) kept->items[kept->count++] = *fact;
+  }
+  state->facts_kept = kept->count;
+}
+
 static void advance(Paths *paths, State *state) {
+  if (paths->executor.is_coarse &&
+      state->heap.facts.count > 2 * state->facts_kept + FACTS_BETWEEN_SWEEPS)
+    sweep_facts(paths, state);
   const Frame frame = *state_frame(state);
   const Instruction *instruction = frame_instruction(&frame);
   if (paths->observe) paths->observe(paths->context, state);

@@ -61,6 +61,7 @@ typedef struct {
   Ints chosen;           // how often each site of the machine's script has chosen
   int warm_up;           // cut points still to pass without stopping
   int splits;            // case splits made only for the sake of precision
+  int facts_kept;        // by the last sweep for those about values that are gone
   uint8_t released;      // a bit for each place in `held` that has been emptied
   bool went_round;       // a loop that is meant to run for ever has finished a round
   bool has_moved;        // some instruction has run to its end

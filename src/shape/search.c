@@ -15,16 +15,24 @@
 
 const Claim SAFETY = {CLAIM_SAFETY, NULL, 0};
 
+static int size_of_callees(const Task *task) {
+  return flow_reach_size(task->machine->program, task->function) - task->function->code.count;
+}
+
 static bool is_huge(const Task *task) {
-  return !task->is_whole_program &&
-         flow_reach_size(task->machine->program, task->function) > HUGE_FUNCTION;
+  return !task->is_whole_program && size_of_callees(task) > HUGE_FUNCTION;
+}
+
+// Merely to run through a long function takes steps.
+static int64_t steps_for_length(const Task *task) {
+  return STEPS_PER_INSTRUCTION * (int64_t)MAX(task->function->code.count - LARGE_FUNCTION, 0);
 }
 
 // A whole program is one function to judge, where a library has thousands; and the more code that
 // one of those leads to, the less likely it is to be proved by trying again.
 static int64_t allowance(const Task *task, int64_t steps) {
   if (task->is_whole_program) return steps;
-  int size = flow_reach_size(task->machine->program, task->function);
+  int size = size_of_callees(task);
   return steps / (size > HUGE_FUNCTION    ? 40
                   : size > LARGE_FUNCTION ? 12
                   : size > SMALL_FUNCTION ? 6
@@ -33,8 +41,9 @@ static int64_t allowance(const Task *task, int64_t steps) {
 
 ShapeSearch *shape_search_new(Arena *arena, const Task *task, const Guidance *guidance) {
   ShapeSearch *search = arena_one(arena, ShapeSearch);
-  *search =
-      (ShapeSearch){arena, task, .steps_left = allowance(task, TOTAL_STEPS), .guidance = *guidance};
+  *search = (ShapeSearch){arena, task,
+                          .steps_left = allowance(task, TOTAL_STEPS) + 4 * steps_for_length(task),
+                          .guidance = *guidance};
   search->was_too_large = is_huge(task);
   search->prover = prover_new(arena, &search->budget);
   return search;
@@ -176,6 +185,7 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
   int64_t steps =
       candidate == search->last_candidate ? MAX(strategy->steps, FIRST_STEPS) : strategy->steps;
   if (search->task->is_whole_program) steps = strategy->steps;
+  steps += steps_for_length(search->task);
   for (int round = 0; !checked && round <= MOST_STRENGTHENINGS; round++) {
     Analysis analysis = candidate->is_repaired
                             ? analyse_and_repair(search, &request, steps)

@@ -9,11 +9,12 @@ enum {
   MOST_STRENGTHENINGS = 6,
   MOST_REPAIRS = 14,
   FIRST_STEPS = 100000,
+  STEPS_PER_INSTRUCTION = 150,
   TOTAL_STEPS = 2100000,
   DEAD_EDGE_STEPS = 60000
 };
-// In instructions, callees included.
-enum { SMALL_FUNCTION = 80, LARGE_FUNCTION = 600, HUGE_FUNCTION = 4000 };
+// In instructions.
+enum { SMALL_FUNCTION = 60, LARGE_FUNCTION = 600, HUGE_FUNCTION = 4000 };
 
 typedef struct {
   Cuts cuts;

@@ -1,6 +1,6 @@
 // Preconditions that no traversal gives away: allocator tables, stacks of tagged values, aliases.
+#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct hooks {
   void *(*allocate)(size_t);
@@ -68,3 +68,6 @@ void is_off_by_one(int i, int *other) {
 void starts_too_early(int *numbers, int count) {
   for (int i = 0; i < count; i++) numbers[i - 1] = 0;
 }
+
+// unknown
+void asserts_a_range(const int *start, const int *end) { assert((start && end) || start == end); }
