@@ -113,6 +113,8 @@ static void list_assumptions(const Run *run, Report *report) {
                   "a name that several files define means the definition nearest to its use");
 }
 
+static const char *plural(size_t count) { return count == 1 ? "" : "s"; }
+
 static void print_changes(TextOutput out, const json_t *changes) {
   const json_t *lost = json_object_get(changes, "lost_proofs");
   if (json_array_size(lost)) fputs("no longer proved:\n", out.stream);
@@ -123,9 +125,11 @@ static void print_changes(TextOutput out, const json_t *changes) {
     text_function(out, record, json_object_get(record, "shown"));
     json_decref(record);
   }
-  text_line(out, "against the baseline: %zu new findings, %zu lost proofs, %d known findings",
-            json_array_size(json_object_get(changes, "new_findings")), json_array_size(lost),
-            record_number(changes, "known_findings"));
+  size_t fresh = json_array_size(json_object_get(changes, "new_findings"));
+  size_t known = (size_t)record_number(changes, "known_findings");
+  text_line(out, "against the baseline: %zu new finding%s, %zu lost proof%s, %zu known finding%s",
+            fresh, plural(fresh), json_array_size(lost), plural(json_array_size(lost)), known,
+            plural(known));
 }
 
 // Text shows the bugs, or against a baseline the new ones, unless it is to show every function.
