@@ -59,6 +59,7 @@ class Files(Annotated):
                 ("lemma l: 1 < 2 > 0;", "must go one way"),
                 ("lemma l: 0.5 > 0;", "0.5 is not supported"),
                 ("lemma l: " + "(" * 300 + "1" + ")" * 300 + ";", "nested more than 256 deep"),
+                ("axiom l: \\forall integer x; x" + " / 3" * 40 + ";", "expands to more than 50000"),
                 ("lemma l: 1" + " + 1" * 1001 + ";", "more than 1000 operators deep")]:
             with self.subTest(words):
                 self.assertIn(words, self.reason(f"/*@ {annotation} */\nint g;\n" + NEXT))

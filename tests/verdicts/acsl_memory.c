@@ -199,3 +199,24 @@ void arrays_are_values(void) { row[2] = 7; }
 //@ ensures row[0] == \old(row)[1] && \valid(row + (0 .. 2)) && row == &row[0];
 // proved
 void old_array(void) { row[0] = row[1], row[1] = 0; }
+
+//@ requires 0 < n < 10; ensures \result == 1;
+// proved
+int variable_length(int n) {
+  int a[n];
+  a[n - 1] = 1;
+  return a[n - 1];
+}
+
+//@ requires x < 9; ensures \result == x + 1;
+// proved
+int parameter_in_memory(int x) {
+  int *p = &x;
+  ++*p;
+  //@ assert x == \at(x, Pre) + 1;
+  return x;
+}
+
+//@ ensures \true;
+// unknown contracts: inline assembly is not modelled
+void assembly(void) { __asm__(""); }

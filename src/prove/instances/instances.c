@@ -210,7 +210,7 @@ static int64_t option(const ProveAttempt *attempt, const char *name, int64_t oth
 
 bool prove_by_instances(ProveInstances *instances, const ProveAttempt *attempt, ProveAxioms axioms,
                         ProvePart part) {
-  enum { USUAL_LEVEL = 4, USUAL_WORK = 500000 };
+  enum { USUAL_LEVEL = 4, USUAL_WORK = 500000, FEWEST_Z3_STEPS = 300000 };
   GroundStore *store = instances->store;
   Ground *goal = ground_translate(store, part.formula);
   if (!goal) return false;
@@ -222,7 +222,7 @@ bool prove_by_instances(ProveInstances *instances, const ProveAttempt *attempt, 
                    g_hash_table_new(NULL, NULL),
                    match_new_set(),
                    .work = option(attempt, ":work", USUAL_WORK)};
-  oracle_restart(search.oracle);
+  oracle_restart(search.oracle, (unsigned)CLAMP(search.work / 4, FEWEST_Z3_STEPS, INT32_MAX));
   add_root(&search, ground_not(store, goal), SOURCE_FACT);
   for (const ProveFacts *facts = part.facts; facts; facts = facts->next)
     add_root(&search, ground_translate(store, facts->formula), SOURCE_FACT);

@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-enum { STEPS_PER_CHECK = 300000, SIMPLEX = 2 };
+enum { SIMPLEX = 2 };
 
 typedef void *Handle;
 
@@ -39,12 +39,13 @@ struct Oracle {
 #undef DECLARE_FUNCTION
   GroundStore *store;
   Handle z3, solver, model;
+  unsigned steps;
 };
 
 static void configure(const Oracle *oracle) {
   Handle z3 = oracle->z3, options = oracle->mk_params(z3);
   oracle->params_inc_ref(z3, options);
-  oracle->params_set_uint(z3, options, oracle->mk_string_symbol(z3, "rlimit"), STEPS_PER_CHECK);
+  oracle->params_set_uint(z3, options, oracle->mk_string_symbol(z3, "rlimit"), oracle->steps);
   oracle->params_set_uint(z3, options, oracle->mk_string_symbol(z3, "arith.solver"), SIMPLEX);
   oracle->params_set_uint(z3, options, oracle->mk_string_symbol(z3, "relevancy"), 2);
   oracle->params_set_bool(z3, options, oracle->mk_string_symbol(z3, "auto_config"), false);
@@ -80,9 +81,13 @@ void oracle_free(Oracle *oracle) {
   oracle->del_context(oracle->z3);
 }
 
-void oracle_restart(Oracle *oracle) {
+void oracle_restart(Oracle *oracle, unsigned steps) {
   drop_model(oracle);
   oracle->solver_pop(oracle->z3, oracle->solver, 1);
+  if (steps != oracle->steps) {
+    oracle->steps = steps;
+    configure(oracle);
+  }
   oracle->solver_push(oracle->z3, oracle->solver);
 }
 

@@ -9,8 +9,8 @@ typedef struct Oracle Oracle;
 Oracle *oracle_new(GroundStore *store);
 void oracle_free(Oracle *oracle);
 
-// Forgets all that was asserted.
-void oracle_restart(Oracle *oracle);
+// Forgets all that was asserted. Each check then has that many of Z3's steps.
+void oracle_restart(Oracle *oracle, unsigned steps);
 void oracle_assert(Oracle *oracle, Ground *formula);
 
 typedef enum { ORACLE_CONTRADICTORY = -1, ORACLE_UNSURE, ORACLE_HAS_MODEL } OracleAnswer;

@@ -29,16 +29,9 @@ CValue run_operand(const Generator *generator, const Call *call, Path *path, Ope
   return path->registers[index];
 }
 
-static bool is_larger(const FoTerm *term, int *room) {
-  vec_each (argument, &term->arguments)
-    if (is_larger(*argument, room)) return true;
-  return --*room < 0;
-}
-
 // Terms are trees, so a large one gets a name before it is copied.
 static FoTerm *named(const Generator *generator, Path *path, const char *name, FoTerm *term) {
-  if (!term ||
-      !is_larger(term, &(int){generator->rehearsals ? LARGEST_REHEARSED : LARGEST_UNNAMED}))
+  if (!term_is_larger(term, generator->rehearsals ? LARGEST_REHEARSED : LARGEST_UNNAMED))
     return term;
   FoTerm *variable = fo_variable(generator->logic, name ? name : "value", term->sort);
   path_assume(generator, path, fo_binary(generator->logic, FO_EQUAL, variable, term));
@@ -135,7 +128,10 @@ static bool execute(Generator *generator, const Call *call, Path *path,
     break;
   case IR_TAKE:
   case IR_GIVE:
-  case IR_UNMODELLED: generator_refuse(generator, instruction->text);
+  case IR_UNMODELLED:
+    path_prove(generator, call, path, PROPERTY_CONTRACTS, generator->position, logic->falsity,
+               arena_format(logic->arena, "%s is not modelled", instruction->text));
+    return false;
   default:
     if (instruction->opcode < IR_LOAD) result = compute(generator, call, path, instruction, a, b);
     else access_execute(generator, call, path, instruction, operands, &result);
@@ -253,6 +249,18 @@ static int *find_loop_ends(Arena *arena, const Function *function) {
   return ends;
 }
 
+// A parameter whose address is taken is first copied to a block, under its own name.
+static int end_of_prologue(const Function *function) {
+  const Instruction *code = function->code.items;
+  int pc = 0;
+  while (code[pc].opcode == IR_LOCAL && code[pc + 1].opcode == IR_STORE &&
+         code[pc + 1].b.kind == OPERAND_REGISTER &&
+         code[pc + 1].b.index < function->parameter_count &&
+         code[pc].text == function->registers.items[code[pc + 1].b.index].name)
+    pc += 2 + (code[pc + 2].opcode == IR_FORGET && code[pc + 2].result == code[pc + 1].b.index);
+  return pc;
+}
+
 Path *run_function(Generator *generator, const Function *function, const Call *caller,
                    const char *name, Path *path) {
   Arena *arena = generator->logic->arena;
@@ -269,8 +277,10 @@ Path *run_function(Generator *generator, const Function *function, const Call *c
                find_loop_ends(arena, function),
                .first_writes =
                    arena_array(arena, int, annotations ? annotations->points.count : 0)};
-  path_add_label(generator, path, "Pre");
+  int start = end_of_prologue(function);
   call.pending[0] = path;
-  run_range(generator, &call, 0, function->code.count - 1);
+  run_range(generator, &call, 0, start - 1);
+  path_add_label(generator, call.pending[start], "Pre");
+  run_range(generator, &call, start, function->code.count - 1);
   return call.returned;
 }

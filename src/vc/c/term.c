@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+enum { LARGEST_TERM = 50000 };
+
 static const char *const arithmetic[] = {
     [IR_ADD] = "+",         [IR_SUBTRACT] = "-",    [IR_MULTIPLY] = "*", [IR_DIVIDE] = "/",
     [IR_REMAINDER] = "%",   [IR_AND] = "&",         [IR_OR] = "|",       [IR_XOR] = "^",
@@ -229,7 +231,7 @@ static Typed quantified(Meaning meaning, const Acsl *term) {
                              fo_binary(logic, is_all ? FO_IMPLIES : FO_AND, fits, body)));
 }
 
-Typed term_translate(Meaning meaning, const Acsl *term) {
+static Typed translate(Meaning meaning, const Acsl *term) {
   Acsl *const *parts = term->parts.items;
   if (is_lvalue(term)) return term_load(meaning, term_object(meaning, term), term->position);
   switch (term->kind) {
@@ -270,4 +272,22 @@ Typed term_translate(Meaning meaning, const Acsl *term) {
            : term->kind < ACSL_LIST    ? "a set"
                                        : "a heap formula");
   }
+}
+
+static bool uses_up(const FoTerm *term, int *room) {
+  vec_each (argument, &term->arguments)
+    if (uses_up(*argument, room)) return true;
+  return --*room < 0;
+}
+
+bool term_is_larger(const FoTerm *term, int size) { return term && uses_up(term, &size); }
+
+// `\let` and some operators copy their operands, so terms can outgrow their text.
+Typed term_translate(Meaning meaning, const Acsl *term) {
+  Typed typed = translate(meaning, term);
+  if (term_is_larger(typed.value.number, LARGEST_TERM) ||
+      term_is_larger(typed.value.block, LARGEST_TERM))
+    reject(meaning.theory->rejection, term->position, "a term expands to more than %d operators",
+           LARGEST_TERM);
+  return typed;
 }

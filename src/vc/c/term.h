@@ -94,6 +94,9 @@ typedef struct {
 // theory.c. Errors in declarations are kept with them.
 CTheory *theory_new(FoLogic *logic, const Program *program);
 
+// Whether the term, which may be NULL, has more nodes than that as a tree (term.c).
+bool term_is_larger(const FoTerm *term, int size);
+
 // term.c. All of the following reject what is ill-typed or not supported.
 
 Typed term_translate(Meaning meaning, const Acsl *term);
