@@ -1,4 +1,5 @@
 // The order of a match: atoms whose place is known, then equations and hints, and last the claims.
+#include "logic/collections.h"
 #include "vc/separation/match_parts.h"
 #include "vc/separation/read.h"
 
@@ -150,12 +151,23 @@ static const SepAtom *choose_atom(const Match *match, bool must_be_ready) {
   return chosen;
 }
 
+// A set that is folded again gets back the name that the facts know it by.
+static FoTerm *known_name(const SepState *state, FoTerm *value) {
+  for (const ProveFacts *fact = state->facts; fact && value->kind == FO_LAMBDA; fact = fact->next) {
+    FoTerm **sides = fact->formula->arguments.items;
+    if (fact->formula->kind == FO_EQUAL && sides[0]->kind == FO_VARIABLE &&
+        sep_is_same(sides[1], value))
+      return sides[0];
+  }
+  return value;
+}
+
 static bool solve(Match *match, FoTerm *equation) {
   FoTerm *unknown, *value;
   if (!sep_solve_equation(match->prover->logic, match->unknowns, equation, &unknown, &value) ||
       sep_has_read(value))
     return false;
-  bind(match, unknown, value);
+  bind(match, unknown, known_name(&match->state, value));
   return true;
 }
 
@@ -187,6 +199,12 @@ static bool use_hint(Match *match) {
 }
 
 static bool prove_claim(const Match *match, const SepState *state, FoTerm *formula) {
+  FoLogic *logic = match->prover->logic;
+  FoTerm **sides = formula->arguments.items;
+  // Provers find it easier to compare two maps key by key.
+  if (formula->kind == FO_EQUAL && fo_sort_head(sides[0]->sort)->type == logic->map &&
+      !sep_plainly_knows(match->prover, state, formula))
+    formula = fo_map_relate(logic, FO_EQUAL, sides[0], sides[1]);
   if (match->search->is_last_try) {
     if (sep_insists(match->prover, state, formula)) return true;
     match->search->steps->steps = 0;

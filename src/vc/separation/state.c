@@ -1,5 +1,7 @@
 #include "vc/separation/state.h"
 
+#include "logic/collections.h"
+
 static bool is_integer_equation(const FoLogic *logic, const FoTerm *term) {
   return term->kind == FO_EQUAL && fo_sort_equal(term->arguments.items[0]->sort, logic->integer);
 }
@@ -95,6 +97,12 @@ void sep_assume(SepProver *prover, SepState *state, FoTerm *fact) {
   }
   if (look_up(prover, state, fact) == ANSWER_YES) return;
   state->facts = prove_assume(prover->logic, state->facts, with_triggers(prover->logic, fact));
+  // Key by key, an equation of maps leads from a part of a union to the whole, too.
+  if (fact->kind == FO_EQUAL && (fact->arguments.items[0]->kind == FO_LAMBDA) !=
+                                    (fact->arguments.items[1]->kind == FO_LAMBDA))
+    sep_assume(
+        prover, state,
+        fo_map_relate(prover->logic, FO_EQUAL, fact->arguments.items[0], fact->arguments.items[1]));
   FoTerm *light = lighten(prover, fact);
   if (light) state->light = prove_assume(prover->logic, state->light, light);
   if (is_integer_equation(prover->logic, fact))
