@@ -77,8 +77,12 @@ static void list_assumptions(const Job *job, const CUnit *unit, Judgement *judge
 static void describe_proof(const Job *job, const CUnit *unit, Judgement *judgement) {
   list_assumptions(job, unit, judgement);
   if (annotation_has_contract(job->task.function)) contract_show(job->arena, judgement);
-  if (unit->start &&
-      prove_is_contradictory(job->theory->logic, job->solvers, unit->axioms, unit->start))
+  FoLogic *logic = job->theory->logic;
+  bool has_statements = false;
+  vec_each (item, &job->theory->items) has_statements |= item->formula != NULL;
+  if (has_statements && prove_is_contradictory(logic, job->solvers, unit->axioms, NULL))
+    vec_push(job->arena, &judgement->notes, "the axioms or lemmas are contradictory");
+  else if (unit->start && prove_is_contradictory(logic, job->solvers, unit->axioms, unit->start))
     vec_push(job->arena, &judgement->notes, "its precondition contradicts itself or the axioms");
 }
 

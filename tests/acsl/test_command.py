@@ -51,6 +51,10 @@ class Files(Annotated):
         text = "/*@ lemma first: \\forall integer k; k > 0;\n lemma second: \\false; */\n"
         self.assertEqual(self.reason(text), "the lemma 'first' may not hold")
 
+    def test_contradictory_axioms_are_noted(self) -> None:
+        text = "/*@ logic integer c; axiom a: c > 0; axiom b: c < 0; */\n" + NEXT
+        self.assertEqual(self.check(text)["functions"][0]["notes"], ["the axioms or lemmas are contradictory"])
+
     def test_what_is_not_understood_is_never_ignored(self) -> None:
         for annotation, words in [
                 ("global invariant small: 1 < 0;", "'global' is not supported"),
