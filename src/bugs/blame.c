@@ -79,8 +79,10 @@ static bool only_fails_assertion(const Blame *blame, int edge, const State *faul
                 state_user_frame(fault)->function == function;
   if (is_own) {
     Position failed = frame_instruction(state_user_frame(fault))->position;
-    if (branch->position.line == failed.line && branch->position.column == failed.column)
-      return true;
+    Position test = branch->position;
+    bool is_written_later =
+        test.line > failed.line || (test.line == failed.line && test.column >= failed.column);
+    if (is_written_later && edge / 2 < state_user_frame(fault)->pc) return true;
   }
   return code_only_fails(blame->task->machine->program, function, branch->targets[edge % 2]);
 }
