@@ -178,7 +178,7 @@ static void add_part(ProblemWriter *writer, ProveAxioms axioms, ProvePart part) 
   unsigned transformations = writer->transformations;
   unsigned lemmas = transformations & PROVE_DROP_LEMMAS ? 0 : OWN_LEMMAS | LIBRARY_LEMMAS;
   FoTerm *denial = fo_not(writer->logic, part.formula);
-  problem_add_likenesses(writer, part.formula);
+  problem_add_likenesses(writer, axioms, part.formula);
   if (transformations & PROVE_GUESS_WITNESSES) problem_add_witnesses(writer, axioms, part);
   writer->hides_recursion = transformations & PROVE_HIDE_RECURSION;
   if (transformations & PROVE_NEAR_LEMMAS) {

@@ -80,5 +80,5 @@ void problem_add_products(ProblemWriter *writer);
 void problem_add_facts(ProblemWriter *writer, ProvePart part);
 
 // Hints for a goal (problem_hint.c). Each adds to `pending`.
-void problem_add_likenesses(ProblemWriter *writer, FoTerm *formula);
+void problem_add_likenesses(ProblemWriter *writer, ProveAxioms axioms, FoTerm *formula);
 void problem_add_witnesses(ProblemWriter *writer, ProveAxioms axioms, ProvePart part);

@@ -3,13 +3,23 @@
 
 enum { MOST_GUESSES = 10 };
 
+// Otherwise it may be declared after the goal, and its definition rest on that very goal.
+static bool is_in_axioms(ProveAxioms axioms, const FoSymbol *symbol) {
+  vec_each (axiom, &axioms)
+    vec_each (call, &(*axiom)->calls)
+      if ((*call)->symbol == symbol) return true;
+  return false;
+}
+
 // Two values that must be equal may be alike, but no prover would think of asking.
-void problem_add_likenesses(ProblemWriter *writer, FoTerm *formula) {
+void problem_add_likenesses(ProblemWriter *writer, ProveAxioms axioms, FoTerm *formula) {
   FoLogic *logic = writer->logic;
   if (formula->bound.count || formula->kind < FO_NOT) return;
-  vec_each (argument, &formula->arguments) problem_add_likenesses(writer, *argument);
+  vec_each (argument, &formula->arguments) problem_add_likenesses(writer, axioms, *argument);
   FoSort *sort = formula->arguments.items[0]->sort;
-  if (formula->kind != FO_EQUAL || !sort->type || !sort->type->likeness) return;
+  if (formula->kind != FO_EQUAL || !sort->type || !sort->type->likeness ||
+      !is_in_axioms(axioms, sort->type->likeness))
+    return;
   FoTerm *alike = fo_call(logic, sort->type->likeness, sort->arguments, formula->arguments);
   vec_push(logic->arena, &writer->pending,
            fo_binary(logic, FO_EQUAL, fo_variable(logic, "alike", logic->boolean), alike));

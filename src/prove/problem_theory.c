@@ -51,7 +51,13 @@ static void add_equations(ProblemWriter *writer, FoTerm *call) {
     }
     return;
   }
-  problem_add_rule(writer, call->arguments, FO_EQUAL, call, fo_unfold(logic, call));
+  FoTerm *body = fo_unfold(logic, call);
+  problem_add_rule(writer, call->arguments, FO_EQUAL, call, body);
+  // An abbreviation of another call is recognised there too, as a macro would be.
+  if (call->arguments.count && !call->symbol->is_recursive && body->kind == FO_CALL &&
+      !body->symbol->builtin && !body->symbol->data)
+    vec_push(logic->arena, &(*vec_last(&writer->pending))->arguments,
+             fo_term(logic, FO_TRIGGER, logic->boolean, fo_terms(logic, body)));
 }
 
 static void add_inductive(ProblemWriter *writer, FoTerm *call) {

@@ -60,6 +60,7 @@ const char *prove_begin(ProveSolvers *solvers, const char *file, const char *nam
   if (solvers->session) prove_session_begin(solvers->session, file, name);
   solvers->goals = g_hash_table_new(NULL, NULL);
   solvers->serial = 0;
+  solvers->favourite = NULL;
   return NULL;
 }
 

@@ -22,6 +22,7 @@ struct Node {
   uint64_t key;          // in a session
   int unfoldings, cases; // the tactics that led to it
   int next_round;
+  const ProveAttempt *early; // that was made out of its turn
   bool is_proved, is_hopeless, has_tactics;
   bool is_passed_over; // by all but the first rounds of attempts, in favour of its parts
   VEC(Tactic) tactics;
@@ -86,11 +87,20 @@ static bool try_attempt(const Search *search, Node *node, const ProveAttempt *at
   return answer == PROVE_PROVED && succeed(search, node, attempt->name);
 }
 
+// The goals of one declaration are alike, so what won last goes first in round 1.
 static bool try_round(const Search *search, Node *node, int round) {
+  ProveSolvers *solvers = search->solvers;
   if (round > 1) find_tactics(search, node);
   if (round > 1 && node->is_passed_over) return false;
-  vec_each (attempt, &search->solvers->attempts)
-    if ((*attempt)->round == round && try_attempt(search, node, *attempt)) return true;
+  if (round == 1) node->early = solvers->favourite;
+  if (round == 1 && node->early && try_attempt(search, node, node->early)) return true;
+  vec_each (attempt, &solvers->attempts) {
+    if ((*attempt)->round != round || *attempt == node->early ||
+        !try_attempt(search, node, *attempt))
+      continue;
+    if (round > 0 && round < PROVE_LAST_ROUND) solvers->favourite = *attempt;
+    return true;
+  }
   return false;
 }
 

@@ -139,7 +139,11 @@ static VcValue call_value(Vc *vc, VcFrame frame, const MlNode *node) {
   vec_each (sort, &node->instance) vec_push(vc->arena, &instance, sort_of(vc, frame, *sort));
   FoTerms arguments = {0};
   vec_each (item, &node->items) vec_push(vc->arena, &arguments, vc_term(vc, frame, *item));
-  if (symbol->logical) return (VcValue){.term = vc_apply(vc, symbol->logical, instance, arguments)};
+  FoSymbol *logical = symbol->logical;
+  // Until its recursion is shown to end, nothing may be concluded from a function's definition.
+  if (logical && vc_lookup(frame, symbol))
+    logical = fo_symbol_new(vc->logic, logical->name, logical->variables, logical->sort);
+  if (logical) return (VcValue){.term = vc_apply(vc, logical, instance, arguments)};
   for (int i = 0; i < arguments.count; i++)
     frame = vc_bind(vc, frame,
                     (VcBinding){symbol->parameters.items[i], .value.term = arguments.items[i]});

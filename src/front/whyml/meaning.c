@@ -73,7 +73,7 @@ static void note_likeness(const WhyChecker *checker, const MlSymbol *symbol) {
               sort->arguments.count == symbol->variables.count;
   for (int i = 0; fits && i < sort->arguments.count; i++)
     fits = fo_sort_head(sort->arguments.items[i]) == symbol->variables.items[i];
-  if (fits) sort->type->likeness = symbol->logical;
+  if (fits && !sort->type->likeness) sort->type->likeness = symbol->logical;
 }
 
 void why_give_meaning(WhyChecker *checker, MlSymbol *symbol) {
