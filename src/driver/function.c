@@ -16,6 +16,7 @@
 #include "driver/shape_contract.h"
 #include "ir/annotation.h"
 #include "ir/flow.h"
+#include "kernel/honesty.h"
 #include <glib.h>
 
 static void list_proved_properties(json_t *record, Properties proved) {
@@ -59,6 +60,28 @@ static void prove_chief_properties(Arena *arena, const Program *program, Propert
   judgement->proved = lesser.verdict == VERDICT_PROVED ? chief : lesser.proved;
 }
 
+static bool is_always_initialised(Arena *arena, const Program *program, const Function *function,
+                                  bool is_whole_program) {
+  Task task = {machine_new(arena, program), function, 1U << PROPERTY_INITIALIZATION,
+               is_whole_program};
+  Judgement judgement = analyze_task(arena, &task, &(Guidance){0});
+  return judgement.verdict == VERDICT_PROVED &&
+         !precondition_asks_for_something(&checked_proof(judgement.safety)->contracts.items[0].pre);
+}
+
+// ACSL cannot say that a loop fills a local array, but inference can find that out.
+static bool judge_acsl(Arena *arena, const CheckOptions *options, const Program *program,
+                       const Function *function, bool is_whole_program, Judgement *judgement) {
+  if (!contract_judge(arena, options, program, function, is_whole_program, judgement)) return false;
+  if (judgement->verdict != VERDICT_UNKNOWN || judgement->findings.count == 0 ||
+      judgement->findings.items[0].property != PROPERTY_INITIALIZATION ||
+      !is_always_initialised(arena, program, function, is_whole_program))
+    return true;
+  CheckOptions others = *options;
+  others.question.properties &= ~(1U << PROPERTY_INITIALIZATION);
+  return contract_judge(arena, &others, program, function, is_whole_program, judgement);
+}
+
 static Judgement judge_c(Arena *arena, const CheckOptions *options, const Program *program,
                          const Function *function) {
   bool is_whole_program = options->names_are_entries || strcmp(function->name, "main") == 0;
@@ -78,8 +101,7 @@ static Judgement judge_c(Arena *arena, const CheckOptions *options, const Progra
   }
   if (heap_contract_judge(arena, options, program, function, is_whole_program, &judgement))
     return is_understood && judgement.verdict == VERDICT_UNKNOWN ? shapes : judgement;
-  if (contract_judge(arena, options, program, function, is_whole_program, &judgement))
-    return judgement;
+  if (judge_acsl(arena, options, program, function, is_whole_program, &judgement)) return judgement;
   return analyze_function(arena, program, function, options->question.properties, is_whole_program);
 }
 

@@ -3,16 +3,10 @@
 
 #include "heap/facts.h"
 
-static bool has_atom_at(const Heap *heap, Term root) {
-  vec_each (instance, &heap->instances)
-    if (instance_root(instance) == root) return true;
-  return heap_chunk_at(heap, root);
-}
-
 bool attempt_hides(const Entailment *entailment, const Attempt *attempt, Term pointer) {
   Term root = pointer ? term_root(pointer) : TERM_NONE;
-  if (!root || term_is_rigid(root) || !has_atom_at(entailment->left, root) ||
-      has_atom_at(&attempt->frame, root))
+  if (!root || term_is_rigid(root) || !heap_has_atom_at(entailment->left, root) ||
+      heap_has_atom_at(&attempt->frame, root))
     return false;
   vec_each (slot, &entailment->right->slots)
     if (slot->term &&

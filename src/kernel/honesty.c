@@ -338,3 +338,9 @@ const Instruction *honesty_excluded_branch(const Proofs *cases, const Checked *d
   }
   return NULL;
 }
+
+bool precondition_asks_for_something(const Heap *pre) {
+  vec_each (chunk, &pre->chunks)
+    if (!term_is_rigid(term_root(chunk->address))) return true;
+  return pre->instances.count || pre->facts.count;
+}

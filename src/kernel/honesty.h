@@ -7,6 +7,9 @@
 // structure open. A bound that it puts on a number must be a capacity or a range in the code.
 const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *pre);
 
+// Anything but its globals.
+bool precondition_asks_for_something(const Heap *pre);
+
 // Whether the fact bounds nothing, except by a capacity or a range.
 bool honesty_allows_fact(const Task *task, Term fact);
 

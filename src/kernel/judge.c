@@ -21,12 +21,6 @@ static bool is_for(const Checked *checked, const Task *task, int claim) {
          checked_task(checked)->function == task->function;
 }
 
-static bool asks_for_something(const Heap *pre) {
-  vec_each (chunk, &pre->chunks)
-    if (!term_is_rigid(term_root(chunk->address))) return true;
-  return pre->instances.count || pre->facts.count;
-}
-
 static bool find_dishonesty(Arena *arena, const Proofs *cases, const Checked *dead_edges,
                             Finding *reason) {
   const Checked *safety = cases->items[0];
@@ -41,10 +35,10 @@ static bool find_dishonesty(Arena *arena, const Proofs *cases, const Checked *de
     reason->message = arena_format(arena, "the only precondition found is not honest: %s", flaw);
     return true;
   }
-  if (!asks_for_something(pre)) return false;
+  if (!precondition_asks_for_something(pre)) return false;
   bool excuses =
       is_for(dead_edges, task, CLAIM_DEAD_EDGES) &&
-      !asks_for_something(&checked_proof(dead_edges)->contracts.items[0].pre) &&
+      !precondition_asks_for_something(&checked_proof(dead_edges)->contracts.items[0].pre) &&
       !honesty_of_precondition(arena, task, &checked_proof(dead_edges)->contracts.items[0].pre);
   const Instruction *branch = honesty_excluded_branch(cases, excuses ? dead_edges : NULL);
   if (!branch) return false;

@@ -149,3 +149,19 @@ bool call_equal(const Call *a, const Call *b) {
     if (*call_argument(a, i) != *call_argument(b, i)) return false;
   return true;
 }
+
+bool heap_has_instance_at(const Heap *heap, Term root) {
+  vec_each (instance, &heap->instances)
+    if (instance_root(instance) == root) return true;
+  return false;
+}
+
+bool heap_has_atom_at(const Heap *heap, Term root) {
+  return heap_has_instance_at(heap, root) || heap_chunk_at(heap, root);
+}
+
+bool heap_has_slot(const Heap *heap, Term value) {
+  vec_each (slot, &heap->slots)
+    if (slot->term == value) return true;
+  return false;
+}

@@ -143,6 +143,12 @@ Terms heap_shape_variables(Arena *arena, const Heap *heap);
 // A chunk whose address has that root, or NULL.
 Chunk *heap_chunk_at(const Heap *heap, Term root);
 
+// Whether an instance, or else a chunk, starts at that root.
+bool heap_has_instance_at(const Heap *heap, Term root);
+bool heap_has_atom_at(const Heap *heap, Term root);
+
+bool heap_has_slot(const Heap *heap, Term value);
+
 static inline Term instance_root(const Instance *instance) {
   return term_root(instance->head.arguments[0]);
 }

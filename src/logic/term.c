@@ -145,7 +145,8 @@ Term term_make(TermKind kind, Num constant, Monomial *monomials, int count) {
   assert(kind != TERM_TRUTH);
   count = collect_like_terms(monomials, count);
   if (kind >= TERM_CALLBACK && count == 0) return truth(num_is(constant, 0));
-  if (kind == TERM_CALLBACK && count == 1 && num_is(monomials->coefficient, -1))
+  if (kind == TERM_CALLBACK && count == 1 && num_is(monomials->coefficient, -1) &&
+      term_root(monomials->variable))
     return truth(num_is(constant, 0));
   if (kind == TERM_SUM || kind >= TERM_CALLBACK) return intern(kind, constant, monomials, count);
   if (count == 0 && kind == TERM_NONNEGATIVE) return truth(num_sign(constant) >= 0);

@@ -212,12 +212,6 @@ static bool is_assigned(const Function *function, int index) {
   return false;
 }
 
-static bool holds_address(const Heap *heap, Term address) {
-  vec_each (slot, &heap->slots)
-    if (slot->term == address) return true;
-  return false;
-}
-
 // The slots of an invariant that have names: the variables first, and then the ghosts.
 typedef struct {
   Heap heap;
@@ -272,7 +266,7 @@ static Visible find_visible(Arena *arena, const Task *task, const WrittenCase *w
   // What the loop does not speak of stays as it is.
   for (int i = visible.heap.chunks.count - 1; i >= 0; i--) {
     const Chunk *chunk = &visible.heap.chunks.items[i];
-    if (chunk->storage == STORAGE_STACK && !holds_address(&visible.heap, chunk->address))
+    if (chunk->storage == STORAGE_STACK && !heap_has_slot(&visible.heap, chunk->address))
       vec_remove(&visible.heap.chunks, i);
   }
   visible.heap = writable(arena, task->machine, &visible.heap, &(Frames){0});

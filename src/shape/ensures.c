@@ -7,12 +7,6 @@
 
 enum { LARGEST_TELLING_CONSTANT = 1 << 14, MOST_READABLE_CASES = 3 };
 
-static bool is_atom_root(const Heap *heap, Term root) {
-  vec_each (instance, &heap->instances)
-    if (instance_root(instance) == root) return true;
-  return heap_chunk_at(heap, root);
-}
-
 static bool entails(const Folder *folder, const Heap *left, const Heap *right, Leftover leftover) {
   return prover_prove(folder->prover, folder->arena,
                       &(Entailment){left, right, left->slots.count, leftover}, &(Attempt){0});
@@ -145,7 +139,8 @@ static Heap forget_dangling_arguments(Arena *arena, const Heap *heap) {
       heap_shape_variables(arena, &(Heap){.chunks = heap->chunks, .instances = heap->instances});
   for (int i = 0; i < weaker.slots.count; i++) {
     Term root = weaker.slots.items[i].term ? term_root(weaker.slots.items[i].term) : TERM_NONE;
-    if (root && !term_is_rigid(root) && !is_atom_root(heap, root) && !terms_contain(&used, root))
+    if (root && !term_is_rigid(root) && !heap_has_atom_at(heap, root) &&
+        !terms_contain(&used, root))
       weaker.slots.items[i] = (Value){0};
   }
   return weaker;

@@ -4,9 +4,7 @@ enum { EXACT_STEPS = 15000, BLURRED_STEPS = 15000, MOST_EXACT_RETURNS = 60 };
 
 static bool leads_to_memory(const Heap *heap, Term value) {
   Term root = value ? term_root(value) : TERM_NONE;
-  vec_each (instance, &heap->instances)
-    if (root && instance_root(instance) == root) return true;
-  return root && !term_is_rigid(root) && heap_chunk_at(heap, root);
+  return root && !term_is_rigid(root) && heap_has_atom_at(heap, root);
 }
 
 static void blur(Heap *heap) {

@@ -58,26 +58,14 @@ Heap footprint_of_call(Arena *arena, const Machine *machine, const State *call) 
   return heap_copy(arena, &footprint);
 }
 
-static bool is_slot(const Heap *heap, Term term) {
-  vec_each (slot, &heap->slots)
-    if (slot->term == term) return true;
-  return false;
-}
-
-static bool starts_instance(const Heap *heap, Term root) {
-  vec_each (instance, &heap->instances)
-    if (instance_root(instance) == root) return true;
-  return false;
-}
-
 Heap footprint_with_ghosts(Arena *arena, const Heap *pre, bool names_pointers) {
   Heap named = heap_copy(arena, pre);
   Terms variables = heap_shape_variables(arena, pre);
   vec_each (variable, &variables) {
     const Chunk *chunk = heap_chunk_at(pre, *variable);
     bool is_wanted = !term_root(*variable) || (chunk && chunk->storage == STORAGE_STACK) ||
-                     (names_pointers && !starts_instance(pre, *variable));
-    if (is_wanted && !is_slot(&named, *variable))
+                     (names_pointers && !heap_has_instance_at(pre, *variable));
+    if (is_wanted && !heap_has_slot(&named, *variable))
       vec_push(arena, &named.slots, (Value){*variable, false});
   }
   return named;

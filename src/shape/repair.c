@@ -24,12 +24,6 @@ Repair repair_new(Arena *arena, const Task *task, const Heap *pre) {
   return (Repair){arena, task, heap_copy(arena, pre), pre->slots.count, .has_changed = false};
 }
 
-static bool has_instance(const Heap *heap, Term root) {
-  vec_each (instance, &heap->instances)
-    if (instance_root(instance) == root) return true;
-  return false;
-}
-
 // False if the operand is no pointer of the input.
 static bool find_use(const Repair *repair, const State *state, const Operand *operand, Use *use) {
   *use =
@@ -44,7 +38,7 @@ static bool find_use(const Repair *repair, const State *state, const Operand *op
 
 static bool is_editable(const Repair *repair, const Use *use) {
   return !term_is_rigid(term_root(use->input)) &&
-         !has_instance(&repair->pre, term_root(use->input));
+         !heap_has_instance_at(&repair->pre, term_root(use->input));
 }
 
 static int64_t element_size(const Use *use) { return use->layout ? use->layout->size : 1; }
@@ -213,7 +207,7 @@ static void observe_access(Repair *repair, const State *state, const Operand *op
   use.offset = is_scalar ? instruction->offset : 0;
   use.length = term_root(length) ? term_fresh(SORT_INTEGER) : length;
   Chunk *chunk = find_or_add_chunk(repair, &use);
-  if (!chunk || has_instance(&repair->pre, term_root(use.input))) return;
+  if (!chunk || heap_has_instance_at(&repair->pre, term_root(use.input))) return;
   if (is_editable(repair, &use)) make_room(repair, &use, chunk);
   if (!reads) return;
   use.input = input_of(&repair->pre, repair->ghosts, state, use.pointer, &use.is_exact);

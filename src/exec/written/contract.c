@@ -61,12 +61,6 @@ static void mark_ghosts(Heap *heap, const Heap *pre, bool *is_used) {
   }
 }
 
-static bool is_slot(const Heap *heap, Term variable) {
-  vec_each (slot, &heap->slots)
-    if (slot->term == variable) return true;
-  return false;
-}
-
 static bool is_length(const Heap *heap, Term value) {
   vec_each (chunk, &heap->chunks)
     if (term_mentions(chunk->size, value)) return true;
@@ -131,7 +125,7 @@ static WrittenCase read_case(Scope *entry, const Acsls *ensures) {
   Heap globals = unspoken_globals(written, function, &entry->heap);
   Terms variables = heap_shape_variables(arena, &entry->heap);
   vec_each (variable, &variables)
-    if (!is_slot(&entry->heap, *variable))
+    if (!heap_has_slot(&entry->heap, *variable))
       vec_push(arena, &entry->heap.slots, (Value){*variable, false});
   int ghosts = entry->heap.slots.count;
 

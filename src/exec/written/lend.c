@@ -60,12 +60,6 @@ static bool is_free(const Lender *lender, Term hidden, Term offset, Term size) {
   return true;
 }
 
-static bool has_elements(const Heap *heap, Term root) {
-  vec_each (instance, &heap->instances)
-    if (instance_root(instance) == root) return true;
-  return false;
-}
-
 static Chunk part_of(const Lender *lender, const Chunk *whole, Term offset, Term size) {
   Chunk part = {.size = size, .filled = TERM_ZERO};
   const Terms *facts = &lender->heap->facts;
@@ -100,7 +94,7 @@ static Chunk *provide(Lender *lender, const Chunk *wanted, Term address) {
   if (term_root(size) || !require(lender, term_le(TERM_ZERO, offset)) ||
       !require(lender, term_le(TERM_ZERO, size)) ||
       !require(lender, term_le(term_add(offset, size), whole->size)) ||
-      (!is_whole && has_elements(heap, root)) ||
+      (!is_whole && heap_has_instance_at(heap, root)) ||
       !is_free(lender, is_constant ? TERM_NONE : whole->address, offset, size))
     return NULL;
   Chunk part = part_of(lender, whole, offset, size);

@@ -38,7 +38,7 @@ void access_mark_blank(const Generator *generator, Path *path, FoTerm *block) {
                any_byte(logic), logic->truth);
 }
 
-static void mark_set(const Generator *generator, Path *path, Region region) {
+void access_mark_set(const Generator *generator, Path *path, Region region) {
   define_blank(generator, path, region, any_byte(generator->logic), generator->logic->falsity);
 }
 
@@ -105,11 +105,21 @@ void access_prove_within(const Generator *generator, const Call *call, const Pat
 }
 
 void access_forget(const Generator *generator, Path *path, Regions regions) {
-  if (!regions.count) return;
-  path_assume(generator, path, cmemory_forget(generator->memory, &path->now.contents, regions));
-  if (path->blank)
-    generator_trust(generator, "what a loop or a contract assigns is then initialised");
-  vec_each (region, &regions) mark_set(generator, path, *region);
+  if (regions.count)
+    path_assume(generator, path, cmemory_forget(generator->memory, &path->now.contents, regions));
+}
+
+void access_require_set(const Generator *generator, const Call *call, Path *path, Region region,
+                        const char *failure) {
+  FoLogic *logic = generator->logic;
+  CValue byte = any_byte(logic);
+  if (!path->blank || !generator_checks(generator, PROPERTY_INITIALIZATION)) return;
+  FoTerm *is_inside =
+      region_overlaps(logic, region_of(logic, byte, small(generator, 1), 1), region);
+  path_prove(
+      generator, call, path, PROPERTY_INITIALIZATION, generator->position,
+      fo_binary(logic, FO_IMPLIES, is_inside, fo_not(logic, is_blank(logic, path->blank, byte))),
+      failure);
 }
 
 static Region reach(Generator *generator, const Call *call, Path *path, CValue address,
@@ -152,7 +162,7 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
   if (is_store) {
     path_assume(generator, path,
                 cmemory_store(generator->memory, &path->now.contents, address, type, operands[1]));
-    mark_set(generator, path, region);
+    access_mark_set(generator, path, region);
     return;
   }
   const Register *target = &call->function->registers.items[instruction->result];
@@ -183,6 +193,10 @@ static void copy(Generator *generator, const Call *call, Path *path, const Instr
                  "the source and the target of a copy may overlap");
   path_assume(generator, path,
               cmemory_copy(generator->memory, &path->now.contents, target, source, size));
+  // At its head, a loop is taken to have made nothing uninitialised.
+  if (call->round)
+    access_require_set(generator, call, path, from,
+                       "what this copies in a loop may not be initialised");
   CValue byte = any_byte(logic);
   define_blank(generator, path, to, byte,
                is_blank(logic, path->blank,
@@ -200,7 +214,7 @@ static void fill(Generator *generator, const Call *call, Path *path, const Instr
                   ? cmemory_forget(generator->memory, &path->now.contents, regions)
                   : cmemory_fill(generator->memory, &path->now.contents, operands[0],
                                  operands[1].number, operands[2].number));
-  mark_set(generator, path, region);
+  access_mark_set(generator, path, region);
 }
 
 void access_execute(Generator *generator, const Call *call, Path *path,

@@ -229,7 +229,44 @@ static void check_ending(const Site *site, Meaning before) {
   else if (generator->task.infers) guess_descents(site);
 }
 
-static void follow_contract(const Site *site, CValue *result) {
+// Whether the argument may point to a variable or a block that this function made.
+static bool may_be_unset(const Site *site, int index) {
+  FoTerm *block = site->arguments[index].block;
+  if (!block || !site->path->blank || (index == 0 && contract_aggregate_result(site->callee)))
+    return false;
+  vec_each (own, &site->generator->argument_blocks)
+    if (*own == block) return false;
+  return true;
+}
+
+static bool holds_pointers(const Layout *layout) {
+  vec_each (field, &layout->fields)
+    if (holds_pointers(field->layout)) return true;
+  if (layout->kind == LAYOUT_ARRAY) return holds_pointers(layout->target);
+  return layout->kind == LAYOUT_OPAQUE ||
+         (layout->kind == LAYOUT_SCALAR && layout->scalar.kind == SCALAR_POINTER);
+}
+
+// A contract does not tell what its function reads or initialises, and the function was proved for
+// memory that is initialised. So it is given only such memory, or else entered.
+static bool must_enter(const Site *site) {
+  Generator *generator = site->generator;
+  const Function *callee = site->callee;
+  for (int i = 0; i < callee->parameter_count && callee->code.count; i++) {
+    if (!may_be_unset(site, i)) continue;
+    if (!flow_has_cycles(generator->program, callee)) return true;
+    const Layout *target = callee->registers.items[i].layout->target;
+    Region reached = {.condition = generator->logic->truth,
+                      .block = target && !holds_pointers(target) ? site->arguments[i].block : NULL,
+                      .unit = 1};
+    access_require_set(generator, site->call, site->path, reached,
+                       arena_format(generator->logic->arena,
+                                    "what '%s' is given may not be initialised", callee->name));
+  }
+  return false;
+}
+
+static bool follow_contract(const Site *site, CValue *result) {
   Generator *generator = site->generator;
   FoLogic *logic = generator->logic;
   Path *path = site->path;
@@ -253,14 +290,20 @@ static void follow_contract(const Site *site, CValue *result) {
     path_assume(generator, path, formula);
   }
   check_ending(site, before);
+  if (must_enter(site)) return enter(site, result);
   if (may_exit != logic->falsity) permit_exit(site, may_exit);
   Regions regions = assigned(site, before);
   vec_each (region, &regions) access_permit(generator, site->call, path, *region);
+  if (!callee->code.count && regions.count && path->blank) {
+    generator_trust(generator, "a function with no body initialises what its contract assigns");
+    vec_each (region, &regions) access_mark_set(generator, path, *region);
+  }
   const Layout *aggregate = contract_aggregate_result(callee);
   if (aggregate) {
     Region region =
         region_of(logic, *site->arguments, integer_number(logic, num(1)), aggregate->size);
     access_record(generator, path, region);
+    access_mark_set(generator, path, region);
     vec_push(logic->arena, &regions, region);
   }
   access_forget(generator, path, regions);
@@ -269,6 +312,7 @@ static void follow_contract(const Site *site, CValue *result) {
   vec_each (clause, clauses)
     if (clause->kind == CLAUSE_ENSURES)
       path_assume(generator, path, contract_formula(before, after, clauses, clause));
+  return true;
 }
 
 static void pass_arguments(const Site *site) {
@@ -311,7 +355,5 @@ bool call_run(Generator *generator, const Call *call, Path *path, const Instruct
     reject(generator->theory->rejection, generator->position, "'%s' has no body or contract",
            callee->name);
   pass_arguments(&site);
-  if (!annotation_has_contract(callee)) return enter(&site, result);
-  follow_contract(&site, result);
-  return true;
+  return annotation_has_contract(callee) ? follow_contract(&site, result) : enter(&site, result);
 }

@@ -133,7 +133,10 @@ void access_mark_blank(const Generator *generator, Path *path, FoTerm *block);
 // Checks a write against the function's `assigns`, and records it for loops and statements.
 void access_permit(Generator *generator, const Call *call, Path *path, Region region);
 void access_record(Generator *generator, Path *path, Region region);
-// Gives the regions arbitrary contents.
+void access_mark_set(const Generator *generator, Path *path, Region region);
+void access_require_set(const Generator *generator, const Call *call, Path *path, Region region,
+                        const char *failure);
+// Gives the regions arbitrary contents. What was uninitialised may still be.
 void access_forget(const Generator *generator, Path *path, Regions regions);
 // That the writes from serial `first` on were within the regions, or to blocks not live in
 // `extents`.
