@@ -65,9 +65,8 @@ class Contracts(unittest.TestCase):
 
     def test_no_infer_leaves_a_loop_to_its_annotations(self) -> None:
         report = check("--no-infer", EXAMPLES / "reverse.c")
-        self.assertEqual(
-            verdicts(report), {"reverse": "unknown", "reverse_twice": "proved", "dispose": "unknown"}
-        )
+        expected = {"reverse": "unknown", "reverse_twice": "proved", "dispose": "unknown"}
+        self.assertEqual(verdicts(report), expected)
 
     def test_a_property_that_is_left_out_is_not_judged(self) -> None:
         leaky = self.changed("reverse.c", "free(x);", "")

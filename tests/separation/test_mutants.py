@@ -21,7 +21,8 @@ CASES = sorted((HERE / "cases").glob("*.c"))
 
 # A contract, and the definition after it.
 FUNCTION = re.compile(
-    r"^(?:/\*@ (?:requires|ensures)(?:(?!\*/).)*\*/|//@ ensures [^\n]*)\n(?P<comments>(?:// [^\n]*\n)*)"
+    r"^(?:/\*@ (?:requires|ensures)(?:(?!\*/).)*\*/|//@ ensures [^\n]*)\n"
+    r"(?P<comments>(?:// [^\n]*\n)*)"
     r"[^\n(]*?(?P<name>\w+)\([^\n{]*\{(?:[^\n]*\}\n|.*?\n\}\n)",
     re.MULTILINE | re.DOTALL,
 )
