@@ -41,8 +41,9 @@ Judgement goals_judge(FoLogic *logic, ProveSolvers *solvers, const VcUnit *unit,
       break;
     }
     const char *values = NULL;
-    if (!prove_goal(logic, solvers, unit->axioms, goal, &values))
-      add_reason(logic->arena, &judgement, goal->position, goal->failure, values);
+    if (prove_goal(logic, solvers, unit->axioms, goal, &values)) continue;
+    add_reason(logic->arena, &judgement, goal->position, goal->failure, values);
+    prove_hurry(solvers);
   }
   if (judgement.findings.count) judgement.verdict = VERDICT_UNKNOWN;
   if (!reason) note_contradictions(logic, solvers, unit, &judgement);

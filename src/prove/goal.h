@@ -48,9 +48,9 @@ ProveAxiom *prove_axiom(FoLogic *logic, FoTerm *formula, FoSorts variables,
 
 typedef struct ProveSolvers ProveSolvers;
 
-// The provers that these drivers describe, or with none the usual ones, and the session in that
+// The provers of the named drivers, or with none the usual ones, and the session in that
 // file, which may be NULL. It is opened before workers are forked. NULL after an error.
-ProveSolvers *prove_solvers_open(Arena *arena, Strings drivers, const char *session_file,
+ProveSolvers *prove_solvers_open(Arena *arena, Strings names, const char *session_file,
                                  Diagnostics *errors);
 // Saves the session, with what the workers added to it.
 void prove_solvers_close(ProveSolvers *solvers, Diagnostics *errors);
@@ -62,6 +62,8 @@ void prove_solvers_isolate(ProveSolvers *solvers);
 // returns NULL, or why no prover can be run.
 const char *prove_begin(ProveSolvers *solvers, const char *file, const char *name);
 void prove_end(ProveSolvers *solvers);
+// Leaves out the longest attempts for the rest of the declaration.
+void prove_hurry(ProveSolvers *solvers);
 
 // True only if the formula follows from the facts and axioms. Otherwise `values`, unless it is
 // NULL, may be set to those of a case that the prover could not rule out, as in "n = 0, i = -1".

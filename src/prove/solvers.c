@@ -61,8 +61,11 @@ const char *prove_begin(ProveSolvers *solvers, const char *file, const char *nam
   solvers->goals = g_hash_table_new(NULL, NULL);
   solvers->serial = 0;
   solvers->favourite = NULL;
+  solvers->last_round = PROVE_LAST_ROUND;
   return NULL;
 }
+
+void prove_hurry(ProveSolvers *solvers) { solvers->last_round = PROVE_LAST_ROUND - 1; }
 
 void prove_end(ProveSolvers *solvers) {
   if (solvers->z3) prove_z3_forget(solvers->z3);

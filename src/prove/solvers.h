@@ -13,6 +13,7 @@ struct ProveSolvers {
   ProveZ3 *z3;                        // loaded when first needed
   struct ProveInstances *instances;   // made when first needed, for one declaration
   const ProveAttempt *favourite;      // the last to win in round 1 or 2, in this declaration
+  int last_round;                     // for this declaration
   bool is_isolated;
   int serial;
   GHashTable *goals; // the hashes of those of this declaration so far

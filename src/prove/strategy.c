@@ -168,7 +168,7 @@ bool prove_goal(FoLogic *logic, ProveSolvers *solvers, ProveAxioms axioms, const
   Node root = root_of(&search, goal);
   add_inductions(&search, &root, goal);
   if (solvers->session && replay(&search, &root)) return true;
-  for (int round = 0; round <= PROVE_LAST_ROUND; round++)
+  for (int round = 0; round <= solvers->last_round; round++)
     if (solve(&search, &root, round)) return true;
   Node **failed = root.tactics.items[0].parts.items;
   while ((*failed)->is_proved) failed++;
