@@ -195,6 +195,12 @@ static void run_searches(Job *job) {
   if (is_decided(job)) return;
   if (!is_large(&job->task)) take_proof(job, shape_search_without_memory(job->shapes));
   if (is_decided(job)) return;
+  // Replays, too, stop at code that is not modelled, so long searches seldom get anywhere.
+  if (shape_search_is_hopeless(job->shapes) && is_large(&job->task)) {
+    if (job->task.is_whole_program) bugs = bugs_search(job->arena, &job->task, DEEP_BUG_STEPS / 10);
+    if (bugs.is_refuted) take_refutation(job, bugs.judgement, &bugs.input);
+    return;
+  }
   // In a large function, walks are cut short on every side, and so no fault could be blamed on it.
   if (job->task.is_whole_program || !is_large(&job->task)) {
     if (flow_has_cycles(job->task.machine->program, job->task.function))

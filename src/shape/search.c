@@ -264,4 +264,6 @@ void shape_search_cases(ShapeSearch *search, Proofs *cases, const Checked *dead_
   search->last_candidate->is_spent = true;
 }
 
+bool shape_search_is_hopeless(const ShapeSearch *search) { return search->is_hopeless; }
+
 const Finding *shape_search_obstacle(const ShapeSearch *search) { return search->obstacle; }

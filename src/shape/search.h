@@ -24,6 +24,9 @@ void shape_search_cases(ShapeSearch *search, Proofs *cases, const Checked *dead_
 // code.
 const Checked *shape_search_without_memory(ShapeSearch *search);
 
+// Whether an attempt has come to code that is not modelled, and so no proof can be found.
+bool shape_search_is_hopeless(const ShapeSearch *search);
+
 // What stopped the first attempt that failed, or NULL.
 const Finding *shape_search_obstacle(const ShapeSearch *search);
 
