@@ -248,10 +248,10 @@ static bool check_stop(Checker *checker, int index, State *state) {
   return state->status == STATE_HALTED || state->is_whole_program ||
          (index == 0 && checker->proof->leaves_anything) ||
          entails_one_of(checker, &state->heap, &contract->posts) ||
-         refuse(
-             checker,
-             &(State){.obstacle = {PROPERTY_CONTRACTS, "the postcondition was not shown to hold"}},
-             NULL);
+         refuse(checker,
+                &(State){.obstacle = {.property = PROPERTY_CONTRACTS,
+                                      .reason = "the postcondition was not shown to hold"}},
+                NULL);
 }
 
 static bool check_location(Checker *checker) {
