@@ -37,6 +37,7 @@ embed_library_file(report/page.js library_page_script)
 embed_library_folder(whyml library_whyml)
 embed_library_folder(drivers library_drivers)
 include(cmake/Clang.cmake)
+include(cmake/SmallLlvm.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(surefoot ${command_sources})

@@ -28,7 +28,12 @@ add_custom_command(
   VERBATIM)
 add_custom_target(manual ALL DEPENDS surefoot.1.gz)
 
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+           OUTPUT_VARIABLE libraries_from_program)
+set_target_properties(surefoot PROPERTIES INSTALL_RPATH $ORIGIN/${libraries_from_program}/surefoot)
+
 install(TARGETS surefoot libsurefoot)
+install(TARGETS small_llvm DESTINATION ${CMAKE_INSTALL_LIBDIR}/surefoot)
 install(FILES ${PROJECT_BINARY_DIR}/surefoot.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES ${PROJECT_BINARY_DIR}/surefoot.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/surefoot.bash RENAME surefoot

@@ -18,6 +18,8 @@ static void report(const Clang *clang, Position position, const char *message) {
 
 bool clang_open(Clang *clang, Arena *arena, Diagnostics *errors) {
   *clang = (Clang){.arena = arena, .errors = errors};
+  // See cmake/SmallLlvm.cmake. Without this module, libclang loads the whole of LLVM.
+  dlopen("libsurefoot-llvm.so", RTLD_LAZY);
   void *library = dlopen(LIBCLANG_LIBRARY, RTLD_LAZY);
   if (!library) {
     report(clang, (Position){0}, arena_format(arena, "cannot load libclang: %s", dlerror()));
