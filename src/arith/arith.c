@@ -1,6 +1,7 @@
 #include "arith/arith.h"
 
 #include "arith/effort.h"
+#include "arith/failures.h"
 #include "arith/slice.h"
 #include "arith/solve.h"
 
@@ -17,8 +18,17 @@ static Budget budget_for(const Terms *facts) {
 
 static bool refute(Arena *arena, const Terms *facts) {
   Budget budget = budget_for(facts);
+  uint64_t key = failure_key(arena, facts);
+  Failure *failure = failure_slot(key);
+  if (failure->key == key) {
+    effort_add(failure->effort);
+    return false;
+  }
+  int64_t before = effort_unclaimed();
   Problem problem = problem_new(arena, facts, &(Terms){0}, &budget);
-  return problem_solve(&problem, NULL) == ANSWER_INFEASIBLE;
+  if (problem_solve(&problem, NULL) == ANSWER_INFEASIBLE) return true;
+  *failure = (Failure){key, effort_unclaimed() - before};
+  return false;
 }
 
 // What the facts about a single variable say of the monomials of a term.

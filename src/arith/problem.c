@@ -1,35 +1,15 @@
 #include "arith/problem.h"
 
 #include "arith/arith.h"
+#include "arith/ranks.h"
 
 #include <assert.h>
-
-// The position of the first variable that is not below `variable`.
-static int find_variable(const Terms *variables, Term variable) {
-  int low = 0, high = variables->count;
-  while (low < high) {
-    int middle = (low + high) / 2;
-    if (variables->items[middle] < variable) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-static void declare_variables(Terms *variables, const TermNode *node) {
-  for (int i = 0; i < node->count; i++) {
-    Term variable = node->monomials[i].variable;
-    int at = find_variable(variables, variable);
-    if (at < variables->count && variables->items[at] == variable) continue;
-    for (int j = variables->count++; j > at; j--) variables->items[j] = variables->items[j - 1];
-    variables->items[at] = variable;
-  }
-}
 
 static Form indexed_form(const Problem *problem, const TermNode *node) {
   Monomial *monomials =
       arena_copy(problem->arena, node->monomials, sizeof(Monomial) * (size_t)node->count);
   for (int i = 0; i < node->count; i++) {
-    int index = find_variable(&problem->variables, monomials[i].variable);
+    int index = ranks_find(&problem->variables, monomials[i].variable);
     assert(index < problem->variables.count &&
            problem->variables.items[index] == monomials[i].variable);
     monomials[i].variable = (Term)index;
@@ -93,11 +73,10 @@ Problem problem_new(Arena *arena, const Terms *facts, const Terms *extra, Budget
     relations += term_node(facts->items[i])->count > 1;
   }
   problem.variables = (Terms){arena_array(arena, Term, occurrences), 0, occurrences};
-  for (int i = 0; i < extra->count; i++)
-    declare_variables(&problem.variables, term_node(extra->items[i]));
+  for (int i = 0; i < extra->count; i++) ranks_add(&problem.variables, term_node(extra->items[i]));
   for (int i = 0; i < facts->count; i++)
     if (arith_is_numeric(facts->items[i]))
-      declare_variables(&problem.variables, term_node(facts->items[i]));
+      ranks_add(&problem.variables, term_node(facts->items[i]));
   problem.bounds = arena_array(arena, Interval, problem.variables.count);
   problem.constraints.capacity = relations + 2;
   problem.constraints.items = arena_array(arena, Constraint, problem.constraints.capacity);

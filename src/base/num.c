@@ -57,20 +57,28 @@ Num num_through_gmp(void (*operation)(mpz_ptr, mpz_srcptr, mpz_srcptr), Num a, N
 
 static bool both_inline(Num a, Num b) { return num_is_inline(a) && num_is_inline(b); }
 
+// A division of 128 bits is a call of the compiler's library, and several times slower.
+static __int128 divide(__int128 a, __int128 b) {
+  if (b == -1) return -a;
+  return a == (int64_t)a && b == (int64_t)b ? (int64_t)a / (int64_t)b : a / b;
+}
+
+static __int128 rest(__int128 a, __int128 b) { return a - divide(a, b) * b; }
+
 Num num_quotient(Num a, Num b) {
   assert(b.word != 0);
-  return both_inline(a, b) ? (Num){a.word / b.word} : num_through_gmp(mpz_tdiv_q, a, b);
+  return both_inline(a, b) ? (Num){divide(a.word, b.word)} : num_through_gmp(mpz_tdiv_q, a, b);
 }
 
 Num num_remainder(Num a, Num b) {
   assert(b.word != 0);
-  return both_inline(a, b) ? (Num){a.word % b.word} : num_through_gmp(mpz_tdiv_r, a, b);
+  return both_inline(a, b) ? (Num){rest(a.word, b.word)} : num_through_gmp(mpz_tdiv_r, a, b);
 }
 
 Num num_floor_divide(Num a, Num b) {
   assert(b.word != 0);
   if (!both_inline(a, b)) return num_through_gmp(mpz_fdiv_q, a, b);
-  __int128 quotient = a.word / b.word;
+  __int128 quotient = divide(a.word, b.word);
   return (Num){quotient - (quotient * b.word != a.word && (a.word < 0) != (b.word < 0))};
 }
 
@@ -78,9 +86,9 @@ Num num_gcd(Num a, Num b) {
   if (!both_inline(a, b)) return num_through_gmp(mpz_gcd, a, b);
   __int128 x = num_abs(a).word, y = num_abs(b).word;
   while (y > 1) {
-    __int128 rest = x % y;
+    __int128 smaller = rest(x, y);
     x = y;
-    y = rest;
+    y = smaller;
   }
   return (Num){y ? 1 : x};
 }

@@ -78,4 +78,6 @@ Num num_wrap(Num a, int bits, bool is_signed);
 
 char *num_text(Arena *arena, Num a);
 
-static inline uint64_t num_hash(Num a) { return (uint64_t)a.word ^ (uint64_t)(a.word >> 64); }
+static inline uint64_t num_hash(Num a) {
+  return (uint64_t)a.word + (uint64_t)(a.word >> 64) * 0xD6E8FEB86659FD93U;
+}

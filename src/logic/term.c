@@ -1,5 +1,7 @@
 #include "logic/term.h"
 
+#include "base/hash.h"
+
 #include <assert.h>
 #include <glib.h>
 
@@ -50,11 +52,6 @@ static TermNode *add_node(TermKind kind, int count) {
   return node;
 }
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-  hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-  return hash ^ hash >> 29;
-}
-
 static bool same_monomials(const Monomial *a, const Monomial *b, int count) {
   for (int i = 0; i < count; i++)
     if (a[i].variable != b[i].variable || !num_equal(a[i].coefficient, b[i].coefficient))
@@ -65,9 +62,9 @@ static bool same_monomials(const Monomial *a, const Monomial *b, int count) {
 static Term intern(TermKind kind, Num constant, const Monomial *monomials, int count) {
   if (kind == TERM_SUM && count == 1 && num_is(constant, 0) && num_is(monomials->coefficient, 1))
     return monomials->variable;
-  uint64_t wide = mix(mix(1, kind), num_hash(constant));
+  uint64_t wide = hash_mix(hash_mix(1, kind), num_hash(constant));
   for (int i = 0; i < count; i++)
-    wide = mix(mix(wide, monomials[i].variable), num_hash(monomials[i].coefficient));
+    wide = hash_mix(hash_mix(wide, monomials[i].variable), num_hash(monomials[i].coefficient));
   uint32_t hash = (uint32_t)wide;
   for (const Bucket *bucket = first_bucket(hash); bucket->term; bucket = next_bucket(bucket)) {
     if (bucket->hash != hash) continue;
@@ -167,24 +164,35 @@ Term term_make(TermKind kind, Num constant, Monomial *monomials, int count) {
   return intern(kind, constant, monomials, count);
 }
 
+static Num scale(Num factor, Num value) {
+  return num_is(factor, 1)    ? value
+         : num_is(factor, -1) ? num_negate(value)
+                              : num_multiply(factor, value);
+}
+
 static Monomial *append_scaled(Monomial *end, Num factor, const TermNode *node) {
   for (int i = 0; i < node->count; i++)
-    *end++ = (Monomial){num_multiply(factor, node->monomials[i].coefficient),
-                        node->monomials[i].variable};
+    *end++ = (Monomial){scale(factor, node->monomials[i].coefficient), node->monomials[i].variable};
   return end;
 }
 
-static Term combine(TermKind kind, Term a, Num factor, Term b) {
+// Of a + factor * b + offset.
+static Term combine(TermKind kind, Term a, Num factor, Term b, int offset) {
   const TermNode *left = term_node(a), *right = term_node(b);
   Monomial monomials[left->count + right->count + 1];
   Monomial *end = append_scaled(append_scaled(monomials, num(1), left), factor, right);
-  return term_make(kind, num_add(left->constant, num_multiply(factor, right->constant)), monomials,
-                   (int)(end - monomials));
+  Num constant = num_add(left->constant, scale(factor, right->constant));
+  return term_make(kind, num_add(constant, num(offset)), monomials, (int)(end - monomials));
+}
+
+Term term_compare(TermKind kind, Term a, Term b, int offset) {
+  assert(term_kind(a) == TERM_SUM && term_kind(b) == TERM_SUM);
+  return combine(kind, a, num(-1), b, offset);
 }
 
 Term term_add_scaled(Term a, Num factor, Term b) {
   assert(term_kind(a) == TERM_SUM && term_kind(b) == TERM_SUM);
-  return b == TERM_ZERO ? a : combine(TERM_SUM, a, factor, b);
+  return b == TERM_ZERO ? a : combine(TERM_SUM, a, factor, b, 0);
 }
 
 Term term_add_constant(Term a, Num constant) {
@@ -194,7 +202,7 @@ Term term_add_constant(Term a, Num constant) {
   return intern(TERM_SUM, num_add(node->constant, constant), node->monomials, node->count);
 }
 
-Term term_fact(TermKind kind, Term sum) { return combine(kind, sum, num(0), TERM_ZERO); }
+Term term_fact(TermKind kind, Term sum) { return combine(kind, sum, num(1), TERM_ZERO, 0); }
 
 Term term_callback_model(Term fact) {
   const TermNode *node = term_node(fact);
@@ -207,7 +215,8 @@ Term term_callback_model(Term fact) {
 Term term_not(Term fact) {
   const TermNode *node = term_node(fact);
   if (node->kind == TERM_TRUTH) return truth(fact == TERM_FALSE);
-  if (node->kind == TERM_NONNEGATIVE) return combine(TERM_NONNEGATIVE, term_int(-1), num(-1), fact);
+  if (node->kind == TERM_NONNEGATIVE)
+    return combine(TERM_NONNEGATIVE, TERM_ZERO, num(-1), fact, -1);
   assert(node->kind == TERM_EQUATION || node->kind == TERM_DISEQUATION);
   TermKind opposite = node->kind == TERM_EQUATION ? TERM_DISEQUATION : TERM_EQUATION;
   return intern(opposite, node->constant, node->monomials, node->count);
@@ -239,7 +248,7 @@ Term term_rewrite(Term term, TermLookup *lookup, void *context) {
   for (int i = 0; i < node->count; i++) {
     Num factor = node->monomials[i].coefficient;
     end = append_scaled(end, factor, term_node(values[i]));
-    constant = num_add(constant, num_multiply(factor, term_constant(values[i])));
+    constant = num_add(constant, scale(factor, term_constant(values[i])));
   }
   return term_make(node->kind, constant, monomials, count);
 }

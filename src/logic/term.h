@@ -86,14 +86,12 @@ Term term_make(TermKind kind, Num constant, Monomial *monomials, int count);
 Term term_fact(TermKind kind, Term sum);
 static inline Term term_operand(Term fact) { return term_fact(TERM_SUM, fact); }
 
-static inline Term term_le(Term a, Term b) {
-  return term_fact(TERM_NONNEGATIVE, term_subtract(b, a));
-}
-static inline Term term_lt(Term a, Term b) { return term_le(term_plus(a, 1), b); }
-static inline Term term_eq(Term a, Term b) { return term_fact(TERM_EQUATION, term_subtract(a, b)); }
-static inline Term term_ne(Term a, Term b) {
-  return term_fact(TERM_DISEQUATION, term_subtract(a, b));
-}
+// The fact about a - b + offset, made without interning that sum.
+Term term_compare(TermKind kind, Term a, Term b, int offset);
+static inline Term term_le(Term a, Term b) { return term_compare(TERM_NONNEGATIVE, b, a, 0); }
+static inline Term term_lt(Term a, Term b) { return term_compare(TERM_NONNEGATIVE, b, a, -1); }
+static inline Term term_eq(Term a, Term b) { return term_compare(TERM_EQUATION, a, b, 0); }
+static inline Term term_ne(Term a, Term b) { return term_compare(TERM_DISEQUATION, a, b, 0); }
 
 // That the pointer is null or a function that does what `model` does; with TERM_NONE for that, one
 // that returns and touches no memory of ours.
