@@ -274,15 +274,3 @@ Judgement analyze_task(Arena *arena, const Task *task, const Guidance *guidance)
   if (!is_decided(job)) take_proof(job, safety);
   return conclude(job);
 }
-
-Judgement analyze_function(Arena *arena, const Program *program, const Function *function,
-                           Properties properties, bool is_whole_program) {
-  Task task = {machine_new(arena, program), function, properties, is_whole_program};
-  Properties about_annotations = 1U << PROPERTY_CONTRACTS | 1U << PROPERTY_ASSERTIONS;
-  if (program->unread_annotation.file && (!is_whole_program || properties & about_annotations))
-    return judge_unknown(arena, &task,
-                         &(Finding){PROPERTY_CONTRACTS, program->unread_annotation,
-                                    "ACSL annotations are not supported", NULL, NULL});
-
-  return analyze_task(arena, &task, &(Guidance){0});
-}

@@ -4,6 +4,7 @@
 #include "driver/competition.h"
 #include "driver/contract.h"
 #include "driver/function.h"
+#include "driver/ledger.h"
 #include "driver/verify.h"
 #include "driver/whyml.h"
 #include "driver/workers.h"
@@ -148,6 +149,21 @@ static void deliver_quick_proofs(Check *check) {
   arena_free(arena);
 }
 
+static void judge_targets(Arena *arena, Check *check) {
+  const CheckOptions *options = check->options;
+  if (check->program->theory) {
+    VEC(const Function *) functions = {0};
+    vec_each (target, &check->targets) vec_push(arena, &functions, target->function);
+    Ledger *ledger = ledger_new(check->program);
+    ledger_judge(ledger, options, functions.items, functions.count, deliver_record, check);
+    ledger_free(ledger);
+    return;
+  }
+  if (!options->certificate_file && !options->question.wants_pictures) deliver_quick_proofs(check);
+  Tasks tasks = {check->targets.count, check, judge_function, fail_function, deliver_record};
+  workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, WORKER_MEGABYTES});
+}
+
 static void check_program(Check check) {
   const CheckOptions *options = check.options;
   if (options->files.count == 1 && whyml_is_file(options->files.items[0])) {
@@ -161,12 +177,7 @@ static void check_program(Check check) {
   CheckOptions with_solvers = *options;
   check.options = &with_solvers;
   if (!errors.count) with_solvers.solvers = contract_open(arena, options, check.program, &errors);
-  if (errors.count == 0 && !options->question.parse_only) {
-    if (!options->certificate_file && !options->question.wants_pictures)
-      deliver_quick_proofs(&check);
-    Tasks tasks = {check.targets.count, &check, judge_function, fail_function, deliver_record};
-    workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, WORKER_MEGABYTES});
-  }
+  if (errors.count == 0 && !options->question.parse_only) judge_targets(arena, &check);
   contract_close(with_solvers.solvers, &errors);
   vec_each (error, &errors) {
     json_t *record = record_of_error(*error);

@@ -1,7 +1,6 @@
 #include "driver/contract.h"
 
 #include "bugs/contract_search.h"
-#include "driver/analyze.h"
 #include "driver/contract_text.h"
 #include "ir/flow.h"
 #include "kernel/contract.h"
@@ -70,18 +69,19 @@ static bool may_be_refuted(const Job *job) {
 
 static void list_assumptions(const Job *job, const CUnit *unit, Judgement *judgement) {
   vec_each (text, &unit->assumed) contract_assume(job->arena, judgement, *text);
-  contract_list_assumptions(job->arena, job->options, job->program, unit->contracts.items,
-                            unit->contracts.count, judgement);
+  contract_list_assumptions(job->arena, job->program, unit->contracts.items, unit->contracts.count,
+                            judgement);
 }
 
 static void describe_proof(const Job *job, const CUnit *unit, Judgement *judgement) {
   list_assumptions(job, unit, judgement);
+  judgement->may_leave_unset = unit->may_leave_unset;
   if (annotation_has_contract(job->task.function)) contract_show(job->arena, judgement);
   FoLogic *logic = job->theory->logic;
   bool has_statements = false;
   vec_each (item, &job->theory->items) has_statements |= item->formula != NULL;
   if (has_statements && prove_is_contradictory(logic, job->solvers, unit->axioms, NULL))
-    vec_push(job->arena, &judgement->notes, "the axioms or lemmas are contradictory");
+    vec_push(job->arena, &judgement->notes, "the axioms are contradictory");
   else if (unit->start && prove_is_contradictory(logic, job->solvers, unit->axioms, unit->start))
     vec_push(job->arena, &judgement->notes, "its precondition contradicts itself or the axioms");
 }
@@ -141,7 +141,7 @@ static bool judge_in_callers(const Job *job, Judgement *judgement) {
     if (contract_prove_unit(job->solvers, progress, false).verdict != VERDICT_PROVED) return false;
     Judgement own = contract_judge_helper(progress, helper);
     if (own.verdict != VERDICT_PROVED) continue;
-    own.assumed = found.assumed;
+    own.assumed = found.assumed, own.premises = found.premises;
     found = own;
     list_assumptions(job, unit, &found);
     callers = callers ? arena_format(arena, "%s, %s", callers, (*caller)->name) : (*caller)->name;
@@ -190,29 +190,12 @@ static Judgement judge(Job *job) {
   return judgement;
 }
 
-// Such a function is judged as if the program had no annotations.
-static bool is_apart(const CheckOptions *options, const Program *program, const Function *function,
-                     bool is_whole_program) {
-  Properties about_annotations = 1U << PROPERTY_CONTRACTS | 1U << PROPERTY_ASSERTIONS;
-  return (is_whole_program && !(options->question.properties & about_annotations) &&
-          !program->theory->has_ghost_code) ||
-         (!program->theory->error.message && !annotation_concerns(program, function));
-}
-
-bool contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
-                    const Function *function, bool is_whole_program, Judgement *judgement) {
-  if (!program->theory) return false;
-  Properties properties = options->question.properties;
-  if (is_apart(options, program, function, is_whole_program)) {
-    Program *plain = arena_copy(arena, program, sizeof *program);
-    plain->unread_annotation = (Position){0};
-    *judgement = analyze_function(arena, plain, function, properties, is_whole_program);
-    return true;
-  }
+Judgement contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
+                         const Function *function, bool is_whole_program) {
   Diagnostic error = function->annotations && function->annotations->error.message
                          ? function->annotations->error
                          : program->theory->error;
-  if (!error.message && annotation_uses_heap(program, function)) return false;
+
   Diagnostics errors = {0};
   ProveSolvers *solvers = options->solvers;
   if (!solvers && !error.message) solvers = contract_open(arena, options, program, &errors);
@@ -220,18 +203,16 @@ bool contract_judge(Arena *arena, const CheckOptions *options, const Program *pr
   if (!error.message)
     error = (Diagnostic){function->position,
                          prove_begin(solvers, function->position.file, function->name)};
-  if (error.message) {
-    *judgement = unknown(arena, function, error);
-    return true;
-  }
+  if (error.message) return unknown(arena, function, error);
   g_autoptr(GHashTable) refuted = g_hash_table_new(g_str_hash, g_str_equal);
   Job job = {arena,
              options,
              program,
              solvers,
              theory_new(fo_logic_new(arena), program),
-             {function, properties, is_whole_program, !options->infers_nothing, false, refuted}};
-  *judgement = judge(&job);
+             {function, options->question.properties, is_whole_program, !options->infers_nothing,
+              false, refuted}};
+  Judgement judgement = judge(&job);
   prove_end(solvers);
-  return true;
+  return judgement;
 }

@@ -4,10 +4,9 @@
 #include "driver/check.h"
 #include "kernel/verdict.h"
 
-// False, with nothing judged, if the program has no annotations or the function needs heap
-// contracts.
-bool contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
-                    const Function *function, bool is_whole_program, Judgement *judgement);
+// For a function that annotations concern, and that needs no heap contract.
+Judgement contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
+                         const Function *function, bool is_whole_program);
 
 // The provers for a program's annotations, with the session if there is one, to be opened before
 // workers are forked. NULL if it has no annotations or is only to be parsed, and after an error.

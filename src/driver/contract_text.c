@@ -32,27 +32,20 @@ static void assume_at(Arena *arena, Judgement *judgement, const char *what, cons
       arena_format(arena, "the %s '%s' (%s:%d)", what, name, position.file, position.line));
 }
 
-static bool is_judged(const CheckOptions *options, const Function *function) {
-  if (!function->code.count || function->is_model ||
-      !properties_have(options->question.properties, PROPERTY_CONTRACTS))
-    return false;
-  vec_each (name, &options->names)
-    if (strcmp(*name, function->name) == 0) return true;
-  return function->is_listed && !options->names.count;
-}
-
-void contract_list_assumptions(Arena *arena, const CheckOptions *options, const Program *program,
-                               const Function *const *callees, int count, Judgement *judgement) {
-  for (int i = 0; i < count; i++)
-    if (annotation_has_contract(callees[i]) && !is_judged(options, callees[i]))
-      assume_at(arena, judgement, "contract of", callees[i]->name,
-                callees[i]->annotations->contract.items->position);
-  vec_each (definition, &program->theory->definitions) {
-    bool is_axiom = definition->kind == DEFINITION_AXIOM;
-    if (is_axiom || (definition->kind == DEFINITION_LEMMA && options->names.count))
-      assume_at(arena, judgement, is_axiom ? "axiom" : "lemma", definition->name,
-                definition->position);
+void contract_list_assumptions(Arena *arena, const Program *program, const Function *const *callees,
+                               int count, Judgement *judgement) {
+  for (int i = 0; i < count; i++) {
+    const Function *callee = callees[i];
+    if (!annotation_has_contract(callee)) continue;
+    if (callee->code.count && !callee->is_model)
+      vec_push(arena, &judgement->premises, callee->index);
+    else
+      assume_at(arena, judgement, "contract of", callee->name,
+                callee->annotations->contract.items->position);
   }
+  vec_each (definition, &program->theory->definitions)
+    if (definition->kind == DEFINITION_AXIOM)
+      assume_at(arena, judgement, "axiom", definition->name, definition->position);
 }
 
 const char *contract_describe_input(Arena *arena, const Program *program, const Input *input) {

@@ -38,12 +38,8 @@ static Judgement decide(SeparationTask task, SepReport *report) {
   return judgement;
 }
 
-bool heap_contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
-                         const Function *function, bool is_whole_program, Judgement *judgement) {
-  Properties about_annotations = 1U << PROPERTY_CONTRACTS | 1U << PROPERTY_ASSERTIONS;
-  if (!annotation_uses_heap(program, function) ||
-      (is_whole_program && !(options->question.properties & about_annotations)))
-    return false;
+Judgement heap_contract_judge(Arena *arena, const CheckOptions *options, const Program *program,
+                              const Function *function, bool is_whole_program) {
   // The executor's own questions need Z3 in this process, whichever provers were chosen.
   Strings drivers = {0};
   if (options->drivers.count) vec_push(arena, &drivers, "z3");
@@ -53,20 +49,22 @@ bool heap_contract_judge(Arena *arena, const CheckOptions *options, const Progra
   ProveSolvers *solvers = prove_solvers_open(arena, drivers, NULL, &errors);
   const char *reason = solvers ? prove_begin(solvers, function->position.file, function->name)
                                : errors.items[0].message;
+  if (is_whole_program && program->at_exit)
+    reason = "atexit is not supported under a heap contract";
   SepOptions effort = {options->question.properties, .infers = !options->infers_nothing};
   SepReport report = {0};
-  *judgement = (Judgement){.function = function};
+  Judgement judgement = {.function = function};
   if (reason)
-    vec_push(arena, &judgement->findings,
+    vec_push(arena, &judgement.findings,
              {PROPERTY_CONTRACTS, function->position, .message = reason});
-  else *judgement = decide((SeparationTask){arena, program, function, solvers, effort}, &report);
-  if (judgement->verdict == VERDICT_PROVED) {
-    if (annotation_has_contract(function)) contract_show(arena, judgement);
-    contract_list_assumptions(arena, options, program, report.callees.items, report.callees.count,
-                              judgement);
+  else judgement = decide((SeparationTask){arena, program, function, solvers, effort}, &report);
+  if (judgement.verdict == VERDICT_PROVED) {
+    if (annotation_has_contract(function)) contract_show(arena, &judgement);
+    contract_list_assumptions(arena, program, report.callees.items, report.callees.count,
+                              &judgement);
   }
-  if (!solvers) return true;
+  if (!solvers) return judgement;
   prove_end(solvers);
   prove_solvers_close(solvers, &errors);
-  return true;
+  return judgement;
 }

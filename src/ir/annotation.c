@@ -70,6 +70,22 @@ bool annotation_has_collections(const Program *program, const Acsl *term) {
   return has;
 }
 
+Diagnostic annotation_find_clash(const AcslClauses *clauses) {
+  vec_each (clause, clauses)
+    for (const AcslClause *earlier = clauses->items; earlier < clause; earlier++) {
+      if (earlier->kind != clause->kind || g_strcmp0(earlier->behavior, clause->behavior) != 0)
+        continue;
+      if (clause->kind == CLAUSE_BEHAVIOR)
+        return (Diagnostic){clause->position, "another behavior has this name"};
+      if ((clause->kind == CLAUSE_ASSIGNS || clause->kind == CLAUSE_LOOP_ASSIGNS) &&
+          earlier->declaration == clause->declaration &&
+          !earlier->locations.count != !clause->locations.count)
+        return (Diagnostic){clause->position,
+                            "one clause assigns '\\nothing', and another something"};
+    }
+  return (Diagnostic){0};
+}
+
 static bool has_spatial_clause(const Program *program, const AcslClauses *clauses,
                                bool is_among_plain) {
   vec_each (clause, clauses)

@@ -95,6 +95,7 @@ typedef struct {
   Acsl *formula;
   Acsls locations;
   Strings behaviors;
+  int declaration;  // tells apart the contracts on several declarations of a function
   bool has_sources; // it says `\from`
 } AcslClause;
 typedef VEC(AcslClause) AcslClauses;
@@ -118,6 +119,7 @@ typedef struct AcslDefinition {
   Acsl *body;     // NULL if it is only declared, or inductive
   bool has_reads; // a `reads` clause lists all the memory that it depends on
   Acsls reads;
+  bool is_withheld; // a lemma that was not proved, and that other proofs may not use
   VEC(struct AcslDefinition) cases;
 } AcslDefinition;
 typedef VEC(AcslDefinition) AcslDefinitions;
@@ -172,6 +174,9 @@ static inline const AcslPoint *annotation_point(const Function *function,
 static inline bool annotation_has_contract(const Function *function) {
   return function->annotations && function->annotations->contract.count;
 }
+
+// A clause that contradicts an earlier one, with the reason; or no message.
+Diagnostic annotation_find_clash(const AcslClauses *clauses);
 
 // Whether the formula is one of separation logic: it has `|->`, `emp` or `up to`, or applies a
 // predicate whose definition has, or a name that nothing defines, as `sll` and `string` are. Such a

@@ -182,6 +182,5 @@ typedef struct {
   int pointer_bits;
   const Function *at_exit; // runs after `main` returns; NULL if no handler can be registered
   bool malloc_never_fails;
-  Position unread_annotation; // of the first annotation, if there is one: inference reads none
-  struct AcslTheory *theory;  // see ir/annotation.h; NULL if there is no annotation
+  struct AcslTheory *theory; // see ir/annotation.h; NULL if there is no annotation
 } Program;

@@ -34,6 +34,8 @@ typedef struct {
   const char *recursion;                    // why its recursion ends; may be NULL
   Strings notes;                            // what qualifies the verdict "proved"
   Strings assumed;                          // what it takes on trust, for the report to list
+  Ints premises;                            // the functions whose contracts it needs proved
+  bool may_leave_unset; // what it returns or writes, though callers take that to be initialised
   VEC(LoopVerdict) loops;
   VEC(Finding) findings;
   const Input *counterexample;   // of a refuted function

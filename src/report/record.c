@@ -111,6 +111,27 @@ json_t *record_of_failure(const Function *function, const char *reason) {
   return record;
 }
 
+void record_doubt(json_t *record, Position position, const char *message) {
+  json_t *function = json_object_get(record, "function"), *loop;
+  size_t index;
+  set_text(function, "verdict", verdict_name(VERDICT_UNKNOWN));
+  json_array_foreach (json_object_get(function, "loops"), index, loop) {
+    set_text(loop, "verdict", verdict_name(VERDICT_UNKNOWN));
+    set_text(loop, "reason", NULL);
+    set_text(loop, "invariant", NULL);
+  }
+  set_text(function, "requires", NULL);
+  set_text(function, "ensures", NULL);
+  set_text(function, "recursion", NULL);
+  json_array_clear(json_object_get(function, "notes"));
+  json_object_del(function, "proved");
+  json_object_del(record, "claims");
+  Judgement doubted = {.function = &(Function){.name = record_text(function, "name")}};
+  json_array_append_new(
+      json_object_get(function, "reasons"),
+      finding_object(&doubted, &(Finding){PROPERTY_CONTRACTS, position, .message = message}));
+}
+
 json_t *record_of_error(Diagnostic error) {
   json_t *object = json_object();
   record_set_position(object, error.position);

@@ -14,6 +14,9 @@ json_t *record_of_error(Diagnostic error);
 // Of a function that is unknown because its analysis did not finish.
 json_t *record_of_failure(const Function *function, const char *reason);
 
+// Makes the function and its loops unknown, for a reason that lies in a contract or a lemma.
+void record_doubt(json_t *record, Position position, const char *message);
+
 // A JSON string, with U+FFFD for bytes that are not UTF-8; JSON's null for NULL.
 json_t *record_string(const char *text);
 

@@ -42,10 +42,66 @@ class Files(Annotated):
         self.write("one.h", "//@ ensures \\result == 1;\nstatic inline int one(void) { return 2; }\n")
         self.assertEqual(self.verdicts('#include "one.h"\n'), {"one": "refuted"})
 
-    def test_axioms_and_unchecked_lemmas_are_listed(self) -> None:
+    def test_axioms_are_listed(self) -> None:
         text = "/*@ logic integer f(integer x); axiom a: f(0) == 1; lemma b: f(0) > 0; */\n" + NEXT
         self.assertIn("the axiom 'a' (a é.c:1)", self.check(text)["assumptions"])
-        self.assertIn("the lemma 'b' (a é.c:1)", self.check(text, "--function", "next")["assumptions"])
+        self.assertNotIn("lemma", str(self.check(text, "--function", "next")["assumptions"]))
+
+    def test_a_proof_uses_no_lemma_that_fails(self) -> None:
+        text = ("/*@ logic integer f(integer x); lemma wrong: f(0) == 1; */\n" + NEXT
+                + "//@ ensures f(\\result) == 1;\nint zero(void) { return 0; }\n")
+        self.assertEqual(self.verdicts(text), {"wrong": "unknown", "next": "proved", "zero": "unknown"})
+        reasons = self.check(text, "--function", "zero")["functions"][0]["reasons"]
+        self.assertEqual(reasons[-1]["message"], "it may need the lemma 'wrong', which is not proved")
+        self.write("first.h", "//@ logic integer f(integer x); lemma wrong: f(0) == 1;\n")
+        self.assertEqual(self.verdicts('#include "first.h"\n//@ lemma weaker: f(0) > 0;\n'),
+                         {"wrong": "unknown", "weaker": "unknown"})
+
+    def test_callees_are_proved_whatever_is_asked(self) -> None:
+        text = NEXT.replace("x + 1", "x") + "int first(void) { return next(0); }\n"
+        for words in (["--function", "first"], ["--property", "arithmetic"]):
+            self.assertEqual(self.reason(text, *words),
+                             "it relies on the contract of 'next', which is refuted")
+
+    def test_what_callees_assume_is_listed(self) -> None:
+        text = ("//@ assigns \\nothing; ensures \\result == 1;\nint one(void);\n"
+                "//@ ensures \\result == 1;\nint same(void) { return one(); }\n"
+                "//@ ensures \\result == 1;\nint again(void) { return same(); }\n")
+        report = self.check(text, "--function", "again")
+        self.assertEqual(report["verdict"], "proved")
+        self.assertEqual(report["assumptions"], ["the contract of 'one' (a é.c:1)"])
+
+    def test_an_entry_point_keeps_its_precondition(self) -> None:
+        text = "//@ requires x > 0;\nint inverse(int x) { return 1 / x; }\n"
+        self.assertEqual(self.verdicts(text, "--entry", "inverse", "--property", "arithmetic"),
+                         {"inverse": "proved"})
+
+    def test_ghost_declarations_change_no_real_code(self) -> None:
+        for body in ("/*@ ghost typedef char T; */ return sizeof(T);",
+                     "/*@ ghost enum { N = 1 }; */ return N;",
+                     "{ /*@ ghost char x; */ return sizeof x; }"):
+            text = f"typedef int T; enum {{ N }};\n//@ ensures \\result == 1;\nint f(int x) {{ {body} }}\n"
+            self.assertEqual(self.reason(text), "real code depends on ghost code")
+        text = "//@ ghost void abort(void);\n//@ ensures \\false;\nvoid f(void) { /*@ ghost abort(); */ }\n"
+        self.assertEqual(self.reason(text), "a ghost function needs a body in ghost code")
+
+    def test_lemmas_mean_the_same_under_heap_contracts(self) -> None:
+        for logic in ("lemma l: 2 == (1 < 2);",
+                      "logic char f(integer x) = x; lemma l: f(300) == 44;",
+                      "lemma l: !(&a < &b) && !(&b < &a) && &a != &b;"):
+            text = (f"int a, b;\n//@ {logic}\nint c;\n//@ requires p |-> v; ensures p |-> v && v != 86419753 / 7;\n"
+                    "void keep(int *p) {}\n")
+            verdicts = self.verdicts(text)
+            self.assertEqual(verdicts["l"], "proved")
+            self.assertNotEqual(verdicts["keep"], "proved", logic)
+
+    def test_a_predicate_keeps_to_its_own_struct(self) -> None:
+        predicate = "//@ predicate last(struct s *x) = x |-> {next: \\null};\n"
+        self.write("other.c", "struct s { struct s *next; long key; };\n" + predicate)
+        text = ("struct s { long key; struct s *next; };\n" + predicate
+                + "//@ requires last(x); ensures last(x);\nvoid tie(struct s *x) { x->next = x; }\n")
+        self.write("tie.c", text)
+        self.assertEqual(self.verdicts("", "other.c", "tie.c"), {"tie": "unknown"})
 
     def test_a_false_lemma_is_named_and_may_not_use_later_ones(self) -> None:
         text = "/*@ lemma first: \\forall integer k; k > 0;\n lemma second: \\false; */\n"
@@ -53,7 +109,7 @@ class Files(Annotated):
 
     def test_contradictory_axioms_are_noted(self) -> None:
         text = "/*@ logic integer c; axiom a: c > 0; axiom b: c < 0; */\n" + NEXT
-        self.assertEqual(self.check(text)["functions"][0]["notes"], ["the axioms or lemmas are contradictory"])
+        self.assertEqual(self.check(text)["functions"][0]["notes"], ["the axioms are contradictory"])
 
     def test_what_is_not_understood_is_never_ignored(self) -> None:
         for annotation, words in [

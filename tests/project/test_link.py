@@ -135,7 +135,9 @@ class Annotations(ProjectTest):
         self.project({"a.c": include + self.CALLER + "int apart(void) { return 0; }", "b.c": callee})
         self.assertNotIn("the contract of", self.text(PROVED, "--list"))
         self.assertEqual(self.work(PROVED), (0, 0))
-        self.assertIn("the contract of 'one' (one.h:1)", self.text(PROVED, "--list", "a.c"))
+        self.write("b.c", callee.replace("return 1", "return 2"))
+        self.assertIn("relies on the contract of 'one', which is refuted", self.text(REFUTED, "--list"))
+        self.write("b.c", callee)
         self.write("one.h", self.CONTRACT.replace("1", "3"))
         self.assertEqual(self.work(REFUTED), (2, 2))
 

@@ -65,8 +65,9 @@ class Contracts(unittest.TestCase):
 
     def test_no_infer_leaves_a_loop_to_its_annotations(self) -> None:
         report = check("--no-infer", EXAMPLES / "reverse.c")
-        expected = {"reverse": "unknown", "reverse_twice": "proved", "dispose": "unknown"}
-        self.assertEqual(verdicts(report), expected)
+        self.assertEqual(set(verdicts(report).values()), {"unknown"})
+        self.assertEqual(report["functions"][1]["reasons"][0]["message"],
+                         "it relies on the contract of 'reverse', which is not proved")
 
     def test_a_property_that_is_left_out_is_not_judged(self) -> None:
         leaky = self.changed("reverse.c", "free(x);", "")

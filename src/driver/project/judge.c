@@ -1,5 +1,6 @@
 // Judges subjects in workers, and keeps their outcomes.
 #include "driver/function.h"
+#include "driver/ledger.h"
 #include "driver/project/lines.h"
 #include "driver/project/paths.h"
 #include "driver/project/progress.h"
@@ -18,6 +19,7 @@ typedef struct {
   Arena *arena;
   Objects units;
   Program *program;
+  Ledger *ledger;
   Diagnostics errors;
 } Judging;
 
@@ -35,12 +37,14 @@ static const Strings *flags_of(Arena *arena, const Objects *units) {
   return flags;
 }
 
+static void keep_record(void *place, json_t *record) { *(json_t **)place = json_incref(record); }
+
 static json_t *judge_in(const Judging *judging, const Subject *subject, const Program *program,
                         const Function *function, Arena *arena) {
   const Run *run = judging->run;
   CheckOptions options = *run->options;
   options.files = (Strings){0};
-  options.names = run->names;
+
   options.compiler_flags = subject->piece->object->compilation->flags;
   if (judging->reproduces) {
     Objects units = slice_units(arena, &run->web, &subject->roots);
@@ -49,7 +53,11 @@ static json_t *judge_in(const Judging *judging, const Subject *subject, const Pr
   } else {
     options.reproducer_folder = NULL;
   }
-  return function_judge(&options, program, function);
+  if (program != judging->program) return function_judge(&options, program, function);
+  json_t *record = NULL;
+  options.jobs = 1;
+  ledger_judge(judging->ledger, &options, &function, 1, keep_record, (void *)&record);
+  return record;
 }
 
 static json_t *outcome_of(const Slice *slice, json_t *record) {
@@ -82,6 +90,7 @@ static void read_again(Judging *judging, const Objects *units) {
       memcmp(units->items, judging->units.items, sizeof(Object *) * (size_t)units->count) == 0)
     return;
   Arena *arena = judging->arena;
+  g_clear_pointer(&judging->ledger, ledger_free);
   arena_reset(arena);
   judging->units = *units;
   vec_unshare(arena, &judging->units);
@@ -91,7 +100,9 @@ static void read_again(Judging *judging, const Objects *units) {
   options->flags_by_file = flags_of(arena, units);
   vec_each (unit, units) vec_push(arena, &options->files, (*unit)->compilation->file);
   judging->program = front_c_load(arena, options, &judging->errors);
-  if (judging->program) add_pairs(judging->run->options, judging->program);
+  if (!judging->program) return;
+  add_pairs(judging->run->options, judging->program);
+  judging->ledger = ledger_new(judging->program);
 }
 
 static const Function *find_function(Arena *arena, const Program *program, const Subject *subject) {

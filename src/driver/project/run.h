@@ -34,7 +34,6 @@ typedef struct {
   Link link;
   Web web;
   VEC(Subject) subjects; // in the order of the report
-  Strings names;         // theirs, if some functions of the project are left out
   Statistics statistics;
 } Run;
 

@@ -105,18 +105,12 @@ static void digest_sources(const Run *run, const Subject *subject, GChecksum *su
 static void make_keys(Run *run) {
   web_make_keys(&run->web);
   Digest options = digest_options(run);
-  // A proof lists as assumed the contracts of the functions that the run leaves out.
-  GChecksum *names = digest_start();
-  digest_add_texts(names, &run->names);
-  Digest selection = digest_finish(names);
   vec_each (subject, &run->subjects) {
     GChecksum *sum = digest_start();
     digest_add(sum, &options);
     vec_each (root, &subject->roots) digest_add(sum, &run->web.nodes.items[*root].key);
-    if (run->web.nodes.items[subject->roots.items[0]].is_annotated) {
+    if (run->web.nodes.items[subject->roots.items[0]].is_annotated)
       digest_sources(run, subject, sum);
-      digest_add(sum, &selection);
-    }
     subject->key = digest_finish(sum);
   }
 }
@@ -164,10 +158,6 @@ void run_choose_subjects(Run *run, Diagnostics *errors) {
       vec_each (piece, &(*object)->pieces) consider(&choosing, piece);
   if (run->subjects.count)
     qsort(run->subjects.items, (size_t)run->subjects.count, sizeof(Subject), compare_subjects);
-  const CheckOptions *options = run->options;
-  if (options->names.count || options->files.count || options->project.paths.count ||
-      options->project.excluded.count)
-    vec_each (subject, &run->subjects) vec_push(run->arena, &run->names, subject->piece->name);
   check_names(&choosing, errors);
   make_keys(run);
 }

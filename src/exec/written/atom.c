@@ -259,6 +259,10 @@ const Predicate *read_predicate(Written *written, const Acsl *use) {
       definition->labels.count || definition->parameters.count < 1 ||
       definition->parameters.count > MAX_ARITY)
     reject(written->rejection, use->position, "this is not defined as a predicate on shapes");
+  vec_each (other, &written->machine->program->theory->definitions)
+    if (other != definition && other->kind <= DEFINITION_INDUCTIVE &&
+        strcmp(other->name, definition->name) == 0)
+      reject(written->rejection, other->position, "'%s' is defined twice", other->name);
   Predicate **predicate =
       &written->predicates[definition - written->machine->program->theory->definitions.items];
   if (*predicate) return *predicate;

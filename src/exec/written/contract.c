@@ -1,6 +1,7 @@
 // Contracts and loop invariants, with the slots that proofs expect.
 #include "exec/start.h"
 #include "exec/written/reader.h"
+#include "ir/flow.h"
 
 #include <glib.h>
 
@@ -105,6 +106,10 @@ static void read_invariants(const Scope *entry, bool has_contract, WrittenCase *
     if (point->kind != POINT_LOOP)
       reject(written->rejection, point->position,
              "the checker of shapes does not read this annotation");
+    if (point->pc != NO_POINT &&
+        !flow_is_loop_head(written->machine->program, entry->function, point->pc))
+      reject(written->rejection, point->position,
+             "the checker of shapes reads no invariant of a loop that cannot go round");
     Acsls formulas = formulas_of(written, &point->clauses, CLAUSE_INVARIANT, NULL);
     Scope start = later_scope(entry, entry->function->registers.count);
     start.first_register = entry->heap.slots.count;

@@ -203,6 +203,26 @@ static void check_names(const Scope *scope, int known, const Acsl *formula) {
     }
 }
 
+static int count_uses(const Acsl *term, const char *name) {
+  int count = term && acsl_is(term, ACSL_NAME, name);
+  for (int i = 0; term && i < term->parts.count; i++)
+    count += count_uses(term->parts.items[i], name);
+  return count;
+}
+
+// Such a name would make its equation true, and so is most likely misspelt.
+static void check_lone_names(const Scope *scope, const Conjunction *conjunction, int known,
+                             const Acsl *formula) {
+  for (int i = known; i < scope->names.count; i++) {
+    int count = 0;
+    vec_each (literal, &conjunction->literals)
+      count += count_uses(literal->term, scope->names.items[i].name);
+    if (count == 1)
+      refuse(scope, formula, "'%s' is not declared, and no heap formula gives it a value",
+             scope->names.items[i].name);
+  }
+}
+
 // False if the conjunction has no model.
 static bool read_conjunction(Scope *scope, const Conjunction *conjunction, const Acsl *formula) {
   int known = scope->names.count;
@@ -210,11 +230,13 @@ static bool read_conjunction(Scope *scope, const Conjunction *conjunction, const
     if (literal->term->kind == ACSL_EXISTS) declare(scope, literal->term);
   vec_each (literal, &conjunction->literals)
     if (is_atom(scope, literal->term)) read_atom(scope, literal->term);
+  int described = scope->names.count;
   vec_each (literal, &conjunction->literals) {
     if (is_atom(scope, literal->term) || literal->term->kind == ACSL_EXISTS) continue;
     Term fact = read_fact(scope, *literal);
     vec_push(scope->written->arena, &scope->heap.facts, fact);
   }
+  if (scope->result >= 0) check_lone_names(scope, conjunction, described, formula);
   if (scope->entry) define_slots(scope);
   Terms *facts = &scope->heap.facts;
   for (int i = 0; i < facts->count; i++)

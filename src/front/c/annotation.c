@@ -94,12 +94,17 @@ static void add_contract(Attacher *attacher, CommentGroup *group, CXCursor curso
     refuse(&function->annotations->error, error.position, error.message);
     return;
   }
-  vec_each (clause, &annotation.clauses)
-    if (clause->kind < CLAUSE_INVARIANT)
-      vec_push(linker->arena, &function->annotations->contract, *clause);
+  AcslClauses *contract = &function->annotations->contract;
+  int declaration = contract->count;
+  vec_each (clause, &annotation.clauses) {
+    clause->declaration = declaration;
+    if (clause->kind < CLAUSE_INVARIANT) vec_push(linker->arena, contract, *clause);
     else
       refuse(&function->annotations->error, clause->position,
              "this clause belongs in a function's body");
+  }
+  if (!function->annotations->error.message)
+    function->annotations->error = annotation_find_clash(contract);
 }
 
 // The groups within a definition wait for its body to be read.
@@ -161,17 +166,37 @@ static void add_definitions(Attacher *attacher, const CommentGroup *group) {
     vec_push(attacher->linker->arena, &theory->definitions, *definition);
 }
 
+static bool is_ghost(const Unit *unit, CXCursor cursor) {
+  return comments_ghost_at(unit->comments,
+                           unit_position(unit, unit->clang->getCursorLocation(cursor)));
+}
+
+// A ghost declaration must not hide or stand for a real one.
+static enum CXChildVisitResult check_ghost_names(CXCursor cursor, CXCursor parent, void *data) {
+  (void)parent;
+  const Attacher *attacher = data;
+  const Unit *unit = attacher->unit;
+  const Clang *clang = unit->clang;
+  CXSourceLocation location = clang->getCursorLocation(cursor);
+  if (clang->Location_isInSystemHeader(location)) return CXChildVisit_Continue;
+  bool is_use = cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_TypeRef;
+  if (is_use && !is_ghost(unit, cursor) && is_ghost(unit, clang->getCursorReferenced(cursor)))
+    refuse(&attacher->theory->error, unit_position(unit, location),
+           "real code depends on ghost code");
+  if (cursor.kind == CXCursor_FunctionDecl && is_ghost(unit, cursor) &&
+      !is_ghost(unit, clang->getCursorDefinition(cursor)))
+    refuse(&attacher->theory->error, unit_position(unit, location),
+           "a ghost function needs a body in ghost code");
+  return CXChildVisit_Recurse;
+}
+
 static void attach_unit(Attacher *attacher) {
   const Comments *comments = attacher->unit->comments;
-  Program *program = attacher->linker->program;
   if (comments->error.message)
     refuse(&attacher->theory->error, comments->error.position, comments->error.message);
-  if (!program->unread_annotation.file)
-    program->unread_annotation = comments->groups.count
-                                     ? comments->groups.items[0]->comments.items->position
-                                 : comments->ghosts.count ? comments->ghosts.items->start
-                                                          : comments->error.position;
   attacher->theory->has_ghost_code |= comments->ghosts.count > 0;
+  if (comments->ghosts.count)
+    attacher->unit->clang->visitChildren(attacher->unit->root, check_ghost_names, attacher);
   attacher->next_group = 0;
   attacher->unit->clang->visitChildren(attacher->unit->root, visit_declaration, attacher);
   vec_each (group, &comments->groups)

@@ -34,10 +34,18 @@ typedef struct {
   Order order;
 } Undefinition;
 
+// An enumerator or a tag that is declared in a function, and the part of that in which it is seen.
+typedef struct {
+  const char *name;
+  CXCursor cursor;
+  Order start, end;
+} InnerName;
+
 typedef struct Comments {
   VEC(CommentGroup *) groups; // in the order of reading
   VEC(GhostCode) ghosts;
   VEC(Undefinition) undefinitions;
+  VEC(InnerName) inner_names;
   GHashTable *groups_by_next;
   GHashTable *orders;            // of the #include of each CXFile
   Diagnostic error;              // why ghost code could not be read, if it has a message

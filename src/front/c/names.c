@@ -14,15 +14,45 @@ typedef struct {
   GString *digest;
 } Place;
 
+static const char *prefix_of(CXCursor cursor) {
+  return cursor.kind == CXCursor_StructDecl  ? "struct "
+         : cursor.kind == CXCursor_UnionDecl ? "union "
+         : cursor.kind == CXCursor_EnumDecl  ? "enum "
+                                             : "";
+}
+
+typedef struct {
+  const Unit *unit;
+  CXCursor block;
+} Block;
+
+static enum CXChildVisitResult index_inner(CXCursor cursor, CXCursor parent, void *data) {
+  (void)parent;
+  const Block *block = data;
+  const Unit *unit = block->unit;
+  const Clang *clang = unit->clang;
+  if (cursor.kind == CXCursor_CompoundStmt || cursor.kind == CXCursor_ForStmt) {
+    clang->visitChildren(cursor, index_inner, &(Block){unit, cursor});
+    return CXChildVisit_Continue;
+  }
+  if (*prefix_of(cursor) || cursor.kind == CXCursor_EnumConstantDecl)
+    vec_push(
+        clang->arena, &unit->comments->inner_names,
+        {arena_format(clang->arena, "%s%s", prefix_of(cursor),
+                      clang_take_string(clang, clang->arena, clang->getCursorSpelling(cursor))),
+         cursor, comments_order(unit, clang->getCursorLocation(cursor)),
+         comments_order(unit, clang->getRangeEnd(clang->getCursorExtent(block->block)))});
+  return CXChildVisit_Recurse;
+}
+
 static enum CXChildVisitResult index_cursor(CXCursor cursor, CXCursor parent, void *data) {
   (void)parent;
   const Unit *unit = data;
   const Clang *clang = unit->clang;
   const Comments *names = unit->comments;
-  const char *prefix = cursor.kind == CXCursor_StructDecl  ? "struct "
-                       : cursor.kind == CXCursor_UnionDecl ? "union "
-                       : cursor.kind == CXCursor_EnumDecl  ? "enum "
-                                                           : "";
+  const char *prefix = prefix_of(cursor);
+  if (cursor.kind == CXCursor_FunctionDecl && clang->isCursorDefinition(cursor))
+    clang->visitChildren(cursor, index_inner, &(Block){unit, cursor});
   if (!*prefix && cursor.kind != CXCursor_MacroDefinition && cursor.kind != CXCursor_VarDecl &&
       cursor.kind != CXCursor_TypedefDecl && cursor.kind != CXCursor_EnumConstantDecl)
     return CXChildVisit_Continue;
@@ -88,17 +118,42 @@ static const char *find_macro(void *context, const char *name) {
   return NULL;
 }
 
+static const InnerName *find_inner(const Place *place, const char *name) {
+  const InnerName *found = NULL;
+  vec_each (inner, &place->unit->comments->inner_names)
+    if (!strcmp(inner->name, name) && order_compare(inner->start, place->order) < 0 &&
+        order_compare(place->order, inner->end) < 0)
+      found = inner;
+  return found;
+}
+
+// NULL too if a later enumerator hides it.
 static Declaration find_local(const Place *place, const char *name) {
-  return place->locals.find ? place->locals.find(place->locals.context, name) : NULL;
+  Declaration local = place->locals.find ? place->locals.find(place->locals.context, name) : NULL;
+  const InnerName *inner = local ? find_inner(place, name) : NULL;
+  if (!inner) return local;
+  const Unit *unit = place->unit;
+  CXCursor cursor = {CXCursor_UnexposedDecl, 0, {local, NULL, unit->handle}};
+  return order_compare(comments_order(unit, unit->clang->getCursorLocation(cursor)), inner->start) >
+                 0
+             ? local
+             : NULL;
 }
 
 static const CXCursor *find_global(const Place *place, const char *name) {
-  return g_hash_table_lookup(place->unit->comments->declared, name);
+  const InnerName *inner = find_inner(place, name);
+  return inner ? &inner->cursor : g_hash_table_lookup(place->unit->comments->declared, name);
 }
 
 static const Layout *import(const Place *place, QualifiedType type) {
   const Layout *layout = &type_import(&place->linker->types, place->unit, type)->layout;
   g_string_append_printf(place->digest, " %s", layout->name);
+  // Two units may have different structs of one name.
+  const Layout *record = layout;
+  while (record->target) record = record->target;
+  vec_each (field, &record->fields)
+    g_string_append_printf(place->digest, " %s %s %d", field->layout->name, field->name,
+                           (int)field->offset);
   return layout;
 }
 

@@ -39,6 +39,8 @@ static AcslClauses parse_clauses(Reader *reader, const CommentGroup *group, Acsl
   vec_each (clause, &annotation.clauses)
     if (clause->kind >= first && clause->kind <= last)
       vec_push(reader->linker->arena, &clauses, *clause);
+  Diagnostic clash = annotation_find_clash(&clauses);
+  if (clash.message) refuse(reader, clash.position, clash.message);
   return clauses;
 }
 

@@ -27,7 +27,7 @@
   X(getEnumDeclIntegerType) X(getInclusions) X(Type_getValueType) X(Cursor_isVariadic)             \
   X(getSkippedRanges) X(disposeSourceRangeList) X(getRangeStart) X(getRangeEnd) X(getCursorExtent) \
   X(tokenize) X(disposeTokens) X(getTokenSpelling) X(getTokenExtent) X(equalLocations)             \
-  X(getCursorSpelling) X(getCursorType) X(getEnumConstantDeclValue)
+  X(getCursorSpelling) X(getCursorReferenced) X(getCursorDefinition) X(getCursorType) X(getEnumConstantDeclValue)
 // clang-format on
 
 typedef struct {

@@ -87,7 +87,7 @@ void access_permit(Generator *generator, const Call *call, Path *path, Region re
   vec_each (permission, &generator->permissions)
     if (generator_checks(generator, PROPERTY_CONTRACTS))
       path_prove(generator, call, path, PROPERTY_CONTRACTS, generator->position,
-                 is_permitted(generator, region, *permission, generator->entry.here.extents),
+                 is_permitted(generator, region, *permission, generator->outer_extents),
                  arena_format(generator->logic->arena, "this may write outside '%s'",
                               permission->clause->text));
   access_record(generator, path, region);
@@ -109,17 +109,80 @@ void access_forget(const Generator *generator, Path *path, Regions regions) {
     path_assume(generator, path, cmemory_forget(generator->memory, &path->now.contents, regions));
 }
 
-void access_require_set(const Generator *generator, const Call *call, Path *path, Region region,
-                        const char *failure) {
+// Of any byte, so it may only be a goal.
+static FoTerm *is_set(const Generator *generator, const Path *path, Region region) {
   FoLogic *logic = generator->logic;
   CValue byte = any_byte(logic);
-  if (!path->blank || !generator_checks(generator, PROPERTY_INITIALIZATION)) return;
-  FoTerm *is_inside =
-      region_overlaps(logic, region_of(logic, byte, small(generator, 1), 1), region);
-  path_prove(
-      generator, call, path, PROPERTY_INITIALIZATION, generator->position,
-      fo_binary(logic, FO_IMPLIES, is_inside, fo_not(logic, is_blank(logic, path->blank, byte))),
-      failure);
+  if (!path->blank) return logic->truth;
+  FoTerm *is_inside = fo_binary(
+      logic, FO_AND, region_overlaps(logic, region_of(logic, byte, small(generator, 1), 1), region),
+      cmemory_is_live(generator->memory, path->now.extents, byte.block));
+  return fo_binary(logic, FO_IMPLIES, is_inside, fo_not(logic, is_blank(logic, path->blank, byte)));
+}
+
+void access_require_set(const Generator *generator, const Call *call, Path *path, Region region,
+                        const char *failure) {
+  path_prove(generator, call, path, PROPERTY_INITIALIZATION, generator->position,
+             is_set(generator, path, region), failure);
+}
+
+static FoTerm *is_in_variable(FoLogic *logic, const Call *call, const Path *path, FoTerm *block) {
+  FoTerm *any = logic->falsity;
+  for (; call; call = call->caller, path = path->caller)
+    for (int i = 0; i < call->function->registers.count; i++)
+      if (call->function->registers.items[i].name && path->registers[i].block && !path->unset[i])
+        any = fo_binary(logic, FO_OR, any,
+                        integer_relate(logic, RELATION_EQ, path->registers[i].block, block));
+  return any;
+}
+
+void access_prove_held(const Generator *generator, const Call *call, const Path *path) {
+  FoLogic *logic = generator->logic;
+  CMemory *memory = generator->memory;
+  if (!generator->uses_heap || !generator_checks(generator, PROPERTY_LEAKS)) return;
+  Scalar type = {SCALAR_POINTER, (uint8_t)generator->program->pointer_bits};
+  FoTerm *block = any_byte(logic).block, *is_held = is_in_variable(logic, call, path, block);
+  vec_each (cell, &generator->pointer_cells) {
+    FoTerm *is_root = fo_binary(
+        logic, FO_OR, fo_not(logic, cmemory_block_is(memory, memory->is_heap, cell->block)),
+        fo_binary(logic, FO_OR, cmemory_is_live(memory, generator->outer_extents, cell->block),
+                  is_in_variable(logic, call, path, cell->block)));
+    FoTerm *is_there =
+        integer_relate(logic, RELATION_EQ, block,
+                       cmemory_load(memory, path->now.contents, *cell, type, NULL).block);
+    is_root =
+        fo_binary(logic, FO_AND, is_root, cmemory_is_live(memory, path->now.extents, cell->block));
+    is_held = fo_binary(logic, FO_OR, is_held, fo_binary(logic, FO_AND, is_root, is_there));
+  }
+  FoTerm *is_new =
+      fo_binary(logic, FO_AND, cmemory_is_live(memory, path->now.extents, block),
+                fo_not(logic, cmemory_is_live(memory, generator->outer_extents, block)));
+  is_new = fo_binary(logic, FO_AND, is_new, cmemory_block_is(memory, memory->is_heap, block));
+  path_prove(generator, call, path, PROPERTY_LEAKS, generator->position,
+             fo_binary(logic, FO_IMPLIES, is_new, is_held),
+             "a block from malloc may have been lost by here, where the function may not return");
+}
+
+// The type of the part of that size, at that offset from where the operand points; or NULL.
+static const Layout *type_at(const Generator *generator, const Call *call, Operand address,
+                             int64_t offset, int64_t size, bool is_scalar) {
+  const Layout *layout = NULL;
+  if (address.kind == OPERAND_REGISTER)
+    layout = call->function->registers.items[address.index].layout->target;
+  if (address.kind == OPERAND_GLOBAL)
+    layout = generator->program->globals.items[address.index].layout,
+    offset += num_int64(address.value);
+  if (layout && layout->size) offset %= layout->size;
+  while (layout &&
+         (offset || layout->size != size || (is_scalar && layout->kind != LAYOUT_SCALAR))) {
+    const Field *member = NULL;
+    vec_each (field, &layout->fields)
+      if (layout->kind == LAYOUT_STRUCT && field->offset <= offset) member = field;
+    bool is_array = layout->kind == LAYOUT_ARRAY && layout->target->size;
+    offset = is_array ? offset % layout->target->size : member ? offset - member->offset : 0;
+    layout = is_array ? layout->target : member ? member->layout : NULL;
+  }
+  return layout;
 }
 
 static Region reach(Generator *generator, const Call *call, Path *path, CValue address,
@@ -159,6 +222,13 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
   bool is_store = instruction->opcode == IR_STORE;
   Region region =
       reach(generator, call, path, address, small(generator, size), instruction->text, is_store);
+  if (is_store && operands[1].block) {
+    // A load takes the pointer to be aligned for the type of the cell.
+    const Layout *cell = type_at(generator, call, instruction->a, instruction->offset, size, true);
+    if (cell && cell->scalar.kind == SCALAR_POINTER)
+      path_align(generator, call, path, operands[1], cmemory_unit(cell->target));
+    if (!generator->rehearsals) vec_push(logic->arena, &generator->pointer_cells, address);
+  }
   if (is_store) {
     path_assume(generator, path,
                 cmemory_store(generator->memory, &path->now.contents, address, type, operands[1]));
@@ -181,6 +251,45 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
       cmemory_load(generator->memory, path->now.contents, address, type, target->layout->target);
 }
 
+// Padding does not count, but in arrays and unions.
+static FoTerm *has_values(const Generator *generator, const Path *path, CValue start,
+                          const Layout *layout) {
+  FoLogic *logic = generator->logic;
+  if (layout->kind != LAYOUT_STRUCT)
+    return is_set(generator, path, region_of(logic, start, small(generator, layout->size), 1));
+  FoTerm *all = logic->truth;
+  vec_each (field, &layout->fields)
+    all = fo_binary(logic, FO_AND, all,
+                    has_values(generator, path,
+                               pointer_move(logic, start, small(generator, field->offset), 1),
+                               field->layout));
+  return all;
+}
+
+// A contract cannot tell its callers of uninitialised bytes, so it is guessed that they get none.
+static void guess_set_for_caller(const Generator *generator, const Call *call, const Path *path,
+                                 FoTerm *block, FoTerm *is_whole) {
+  static const char NAME[] = "initialised";
+  FoLogic *logic = generator->logic;
+  const Function *function = generator->task.function;
+  if (!annotation_has_contract(function)) return;
+  generator->unit->may_leave_unset = g_hash_table_contains(generator->task.refuted, NAME);
+  if (generator->unit->may_leave_unset) return;
+  FoTerm *is_callers = cmemory_is_live(generator->memory, generator->outer_extents, block);
+  if (contract_aggregate_result(function))
+    is_callers = fo_binary(
+        logic, FO_OR, is_callers,
+        integer_relate(logic, RELATION_EQ, block, generator->entry.here.registers->block));
+  Obligation *goal = path_prove(generator, call, path, PROPERTY_INITIALIZATION, generator->position,
+                                fo_binary(logic, FO_IMPLIES, is_callers, is_whole),
+                                "what this copies for the caller may not be initialised");
+  if (goal) goal->guess = NAME;
+}
+
+static bool is_in_loop(const Call *call) {
+  return call && (call->round || is_in_loop(call->caller));
+}
+
 static void copy(Generator *generator, const Call *call, Path *path, const Instruction *instruction,
                  CValue target, CValue source, FoTerm *size) {
   FoLogic *logic = generator->logic;
@@ -194,9 +303,16 @@ static void copy(Generator *generator, const Call *call, Path *path, const Instr
   path_assume(generator, path,
               cmemory_copy(generator->memory, &path->now.contents, target, source, size));
   // At its head, a loop is taken to have made nothing uninitialised.
-  if (call->round)
+  if (is_in_loop(call))
     access_require_set(generator, call, path, from,
                        "what this copies in a loop may not be initialised");
+  const Layout *layout =
+      instruction->c.kind == OPERAND_CONSTANT
+          ? type_at(generator, call, instruction->b, 0, num_int64(instruction->c.value), false)
+          : NULL;
+  guess_set_for_caller(generator, call, path, target.block,
+                       layout ? has_values(generator, path, source, layout)
+                              : is_set(generator, path, from));
   CValue byte = any_byte(logic);
   define_blank(generator, path, to, byte,
                is_blank(logic, path->blank,

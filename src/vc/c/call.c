@@ -91,8 +91,13 @@ static bool run_intrinsic(const Site *site, CValue *result) {
   case INTRINSIC_ASSUME:
     path_assume(generator, path, integer_truth(logic, argument(site, false).number));
     return true;
-  case INTRINSIC_HALT: permit_exit(site, logic->truth); return false;
+  case INTRINSIC_HALT:
+    permit_exit(site, logic->truth);
+    access_prove_held(generator, site->call, path);
+    return false;
   case INTRINSIC_FAIL:
+    if (!generator_checks(generator, PROPERTY_ASSERTIONS))
+      access_prove_held(generator, site->call, path);
     path_require(generator, site->call, path, PROPERTY_ASSERTIONS, logic->falsity,
                  "an assertion may fail");
     return false;
@@ -123,12 +128,6 @@ static bool enter(const Site *site, CValue *result) {
   path->blank = inner->blank;
   path->writes = inner->writes;
   return true;
-}
-
-static bool may_call(const Program *program, const Function *from, const Function *to) {
-  vec_each (index, &flow_reach(program, from)->functions)
-    if (*index == to->index) return true;
-  return false;
 }
 
 // Whether all the code that the function can reach is there, and writes to no memory.
@@ -215,7 +214,8 @@ static void check_ending(const Site *site, Meaning before) {
                          term_formula(before, terminates->formula)),
                arena_format(logic->arena, "'%s' of '%s' may not hold at this call",
                             terminates->text, callee->name));
-  if (!may_call(generator->program, callee, function) || !annotation_has_contract(function)) return;
+  if (!flow_reaches(generator->program, callee, function) || !annotation_has_contract(function))
+    return;
   generator->has_recursed = true;
   const AcslClause *own = contract_find(&function->annotations->contract, CLAUSE_DECREASES),
                    *theirs = contract_find(clauses, CLAUSE_DECREASES);
@@ -232,8 +232,7 @@ static void check_ending(const Site *site, Meaning before) {
 // Whether the argument may point to a variable or a block that this function made.
 static bool may_be_unset(const Site *site, int index) {
   FoTerm *block = site->arguments[index].block;
-  if (!block || !site->path->blank || (index == 0 && contract_aggregate_result(site->callee)))
-    return false;
+  if (!block || (index == 0 && contract_aggregate_result(site->callee))) return false;
   vec_each (own, &site->generator->argument_blocks)
     if (*own == block) return false;
   return true;
@@ -247,23 +246,52 @@ static bool holds_pointers(const Layout *layout) {
          (layout->kind == LAYOUT_SCALAR && layout->scalar.kind == SCALAR_POINTER);
 }
 
+// Whether the function, or one that it may call, may load or else store a pointer.
+static bool moves_pointers(const Program *program, const Function *function, Opcode opcode) {
+  vec_each (index, &flow_reach(program, function)->functions) {
+    const Function *reached = program->functions.items[*index];
+    if (opcode == IR_STORE && !reached->code.count && annotation_has_contract(reached)) return true;
+    vec_each (instruction, &reached->code)
+      if (instruction->opcode == opcode && instruction->type.kind == SCALAR_POINTER) return true;
+  }
+  return false;
+}
+
 // A contract does not tell what its function reads or initialises, and the function was proved for
 // memory that is initialised. So it is given only such memory, or else entered.
 static bool must_enter(const Site *site) {
   Generator *generator = site->generator;
   const Function *callee = site->callee;
-  for (int i = 0; i < callee->parameter_count && callee->code.count; i++) {
-    if (!may_be_unset(site, i)) continue;
-    if (!flow_has_cycles(generator->program, callee)) return true;
+  if (!callee->code.count || !site->path->blank) return false;
+  Region everything = {.condition = generator->logic->truth, .unit = 1};
+  Regions reached = {0};
+  if (moves_pointers(generator->program, callee, IR_LOAD) &&
+      moves_pointers(generator->program, generator->task.function, IR_STORE))
+    vec_push(generator->logic->arena, &reached, everything);
+  for (int i = 0; i < callee->parameter_count; i++) {
     const Layout *target = callee->registers.items[i].layout->target;
-    Region reached = {.condition = generator->logic->truth,
-                      .block = target && !holds_pointers(target) ? site->arguments[i].block : NULL,
-                      .unit = 1};
-    access_require_set(generator, site->call, site->path, reached,
-                       arena_format(generator->logic->arena,
-                                    "what '%s' is given may not be initialised", callee->name));
+    Region region = everything;
+    if (target && !holds_pointers(target)) region.block = site->arguments[i].block;
+    if (may_be_unset(site, i)) vec_push(generator->logic->arena, &reached, region);
   }
+  if (reached.count && !flow_has_cycles(generator->program, callee)) return true;
+  vec_each (region, &reached)
+    access_require_set(generator, site->call, site->path, *region,
+                       arena_format(generator->logic->arena,
+                                    "what '%s' can reach may not be initialised", callee->name));
   return false;
+}
+
+// To the callee, the blocks of its struct arguments have ended.
+static Moment moment_of_return(const Site *site) {
+  Generator *generator = site->generator;
+  Moment moment = site->path->now;
+  for (int i = 0; i < site->callee->parameter_count; i++)
+    if (site->callee->registers.items[i].is_object_address)
+      path_assume(generator, site->path,
+                  cmemory_resize(generator->memory, &moment.extents, site->arguments[i].block,
+                                 integer_number(generator->logic, num(-1))));
+  return moment;
 }
 
 static bool follow_contract(const Site *site, CValue *result) {
@@ -292,6 +320,7 @@ static bool follow_contract(const Site *site, CValue *result) {
   check_ending(site, before);
   if (must_enter(site)) return enter(site, result);
   if (may_exit != logic->falsity) permit_exit(site, may_exit);
+  access_prove_held(generator, site->call, path);
   Regions regions = assigned(site, before);
   vec_each (region, &regions) access_permit(generator, site->call, path, *region);
   if (!callee->code.count && regions.count && path->blank) {
@@ -308,7 +337,7 @@ static bool follow_contract(const Site *site, CValue *result) {
   }
   access_forget(generator, path, regions);
   if (callee->result) *result = path_choose(generator, path, callee->name, callee->result);
-  Meaning after = contract_on_return(before, callee, path->now, *result);
+  Meaning after = contract_on_return(before, callee, moment_of_return(site), *result);
   vec_each (clause, clauses)
     if (clause->kind == CLAUSE_ENSURES)
       path_assume(generator, path, contract_formula(before, after, clauses, clause));

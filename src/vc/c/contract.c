@@ -76,18 +76,25 @@ bool contract_lists(const AcslClauses *clauses, AcslClauseKind kind, const char 
   return false;
 }
 
+// The locations of such clauses are united. Those of another declaration are a promise of their
+// own.
+static bool continues(const AcslClause *clause, const AcslClause *first) {
+  return belongs(clause, first->kind, first->behavior) && clause->declaration == first->declaration;
+}
+
 Permissions contract_permissions(Meaning before, const AcslClauses *clauses) {
   FoLogic *logic = before.theory->logic;
   Permissions permissions = {0};
   vec_each (first, clauses) {
-    if ((first->kind != CLAUSE_ASSIGNS && first->kind != CLAUSE_LOOP_ASSIGNS) ||
-        first != first_of(clauses, first->kind, first->behavior))
-      continue;
+    bool is_first = first->kind == CLAUSE_ASSIGNS || first->kind == CLAUSE_LOOP_ASSIGNS;
+    for (const AcslClause *earlier = clauses->items; earlier < first; earlier++)
+      is_first &= !continues(earlier, first);
+    if (!is_first) continue;
     Permission permission = {first,
                              .condition = contract_condition(before, clauses, first->behavior)};
     vec_each (clause, clauses)
       vec_each (location, &clause->locations) {
-        if (!belongs(clause, first->kind, first->behavior) || is_register(*location) ||
+        if (!continues(clause, first) || is_register(*location) ||
             acsl_is(*location, ACSL_NAME, "\\result"))
           continue;
         if (acsl_is(*location, ACSL_NAME, "\\everything"))

@@ -14,7 +14,8 @@ typedef struct {
 
 // All the ways to one instruction. There is one register more than the function has, for its
 // result.
-typedef struct {
+typedef struct Path {
+  const struct Path *caller; // as it was at the call
   const ProveFacts *facts;
   Moment now;
   CValue *registers; // those of `now`
@@ -71,11 +72,13 @@ typedef struct {
   int64_t steps;
   int writes;
   Meaning entry;           // of the function's contract
+  FoTerm *outer_extents;   // on entry, without the blocks of struct arguments
   FoTerm *must_end;        // when it has to terminate
   Permissions permissions; // from its `assigns` clauses
   Regions valid;           // that its precondition makes writable
   FoTerms argument_blocks;
-  Alternatives descents; // for its recursion
+  VEC(CValue) pointer_cells; // the addresses at which pointers were stored
+  Alternatives descents;     // for its recursion
   bool has_recursed, uses_heap;
 } Generator;
 
@@ -142,6 +145,9 @@ void access_forget(const Generator *generator, Path *path, Regions regions);
 // `extents`.
 void access_prove_within(const Generator *generator, const Call *call, const Path *path, int first,
                          Permission permission, FoTerm *extents, const char *clause);
+
+// That no block from malloc has been lost, where the function may not come to return.
+void access_prove_held(const Generator *generator, const Call *call, const Path *path);
 
 // call.c. False if the call does not return.
 bool call_run(Generator *generator, const Call *call, Path *path, const Instruction *instruction,

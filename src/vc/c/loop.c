@@ -190,6 +190,8 @@ static void hold_invariants(const Cut *cut, Path *path, const char *failure) {
 static Regions written_regions(const Cut *cut, const Path *path, FoTerm *contents) {
   Meaning meaning = path_meaning(cut->generator, cut->call, path, cut->point);
   meaning.here.contents = contents;
+  meaning =
+      term_with_label(term_with_label(meaning, "Here", meaning.here), "LoopCurrent", meaning.here);
   return contract_permissions(meaning, &cut->clauses).items->regions;
 }
 
@@ -253,6 +255,8 @@ static void check_ending(const Cut *cut, Path *head, Path *back) {
   FoLogic *logic = generator->logic;
   const AcslClause *variant = contract_find(&cut->clauses, CLAUSE_VARIANT);
   bool is_excused = !variant && cut->call->function->code.items[cut->round.head].is_forever;
+  if (generator->must_end != logic->truth || is_excused)
+    access_prove_held(generator, cut->call, back);
   if (generator->must_end == logic->falsity || is_excused) return;
   Measures measures = {0};
   FoTerms nexts = {0};

@@ -19,6 +19,7 @@ Path *path_new(const Generator *generator, const Function *function, const Path 
   path->now.register_count = function->registers.count + 1;
   path->now.registers = path->registers = arena_array(arena, CValue, path->now.register_count);
   path->unset = arena_array(arena, FoTerm *, path->now.register_count);
+  path->caller = caller->registers ? caller : NULL;
   path->locals = (FoTerms){0};
   path->labels = NULL;
   return path;

@@ -100,6 +100,16 @@ static const struct {
                 {"\\product", 3, 0, term_fold},
                 {"\\numof", 3, 0, term_fold}};
 
+static const char *type_name(AcslType type) { return type.layout ? type.layout->name : type.name; }
+
+static bool have_same_parameters(const AcslDefinition *a, const AcslDefinition *b) {
+  bool is_same = true;
+  for (int i = 0; i < a->parameters.count; i++)
+    is_same &=
+        !strcmp(type_name(a->parameters.items[i].type), type_name(b->parameters.items[i].type));
+  return is_same;
+}
+
 static const LogicItem *choose_overload(const CTheory *theory, const Acsl *term,
                                         const Typed *arguments) {
   const LogicItem *best = NULL;
@@ -114,6 +124,8 @@ static const LogicItem *choose_overload(const CTheory *theory, const Acsl *term,
       int fit = typed_fit(theory, arguments[i], source->parameters.items[i].type);
       score = fit ? score + fit : -1;
     }
+    if (best && score == best_score && have_same_parameters(best->source, source))
+      reject(theory->rejection, source->position, "'%s' is defined twice", source->name);
     if (score > best_score) best = item, best_score = score;
   }
   if (!best)

@@ -30,10 +30,9 @@ static void choose_arguments(Generator *generator, Path *path) {
 static void start(Generator *generator, Path *path) {
   FoLogic *logic = generator->logic;
   const AcslClauses *clauses = clauses_of(generator->task.function);
-  FoTerm *extents = path->now.extents;
+  generator->outer_extents = path->now.extents;
   choose_arguments(generator, path);
   Moment moment = path_moment(generator, path);
-  moment.extents = extents;
   Meaning entry = generator->entry = contract_before(generator->theory, moment), noting = entry;
   noting.valid = &generator->valid;
   contract_check_support(generator, clauses, false);
@@ -58,10 +57,9 @@ static void finish(Generator *generator, Path *path) {
   int first = unit->obligations.count;
   CValue result = path->registers[function->registers.count];
   if (generator->uses_heap)
-    path_prove(
-        generator, NULL, path, PROPERTY_LEAKS, function->position,
-        cmemory_same_blocks(generator->memory, generator->entry.here.extents, path->now.extents),
-        "it may allocate or free memory for good, which needs a heap contract");
+    path_prove(generator, NULL, path, PROPERTY_LEAKS, function->position,
+               cmemory_same_blocks(generator->memory, generator->outer_extents, path->now.extents),
+               "it may allocate or free memory for good, which needs a heap contract");
   contract_prove(generator, NULL, path, generator->entry,
                  contract_on_return(generator->entry, function, path->now, result),
                  clauses_of(function), CLAUSE_ENSURES);
@@ -130,7 +128,7 @@ static void add_theory(const Generator *generator) {
         !annotation_is_spatial(generator->program, source->body) &&
         !annotation_has_collections(generator->program, source->body))
       reject(generator->theory->rejection, item->error.position, "%s", item->error.message);
-    if (!item->formula || item->error.message) continue;
+    if (!item->formula || item->error.message || source->is_withheld) continue;
     if (is_goal)
       vec_push(logic->arena, &unit->obligations,
                (Obligation){{.formula = item->formula,

@@ -36,8 +36,9 @@ typedef struct {
   VEC(const Function *) entered;   // the functions with no contract whose code it goes through
   VEC(const Function *) contracts; // that it relies on
   Strings assumed;                 // what else it takes on trust, besides axioms
-  bool has_complete_loops;         // for which no bounds were guessed
-  bool proves_ending;              // on every input
+  bool may_leave_unset;    // it may copy uninitialised bytes to its result or its caller's memory
+  bool has_complete_loops; // for which no bounds were guessed
+  bool proves_ending;      // on every input
 } CUnit;
 
 // For a function with code, or one that stands for lemmas.

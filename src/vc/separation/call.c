@@ -4,12 +4,6 @@
 #include "vc/separation/establish.h"
 #include "vc/separation/executor.h"
 
-static bool reaches(const Program *program, const Function *from, const Function *to) {
-  vec_each (index, &flow_reach(program, from)->functions)
-    if (*index == to->index) return true;
-  return false;
-}
-
 // Functions that call one another must have variants that fall together.
 static void check_recursion(Executor *executor, const Function *callee, const SepOutcome *outcome,
                             Position position) {
@@ -101,7 +95,7 @@ SepStates call_by_contract(Executor *executor, SepState state, const Function *c
   SepOutcomes calls = establish_precondition(executor, state, callee, arguments, position);
   SepStates states = {0};
   vec_each (call, &calls) {
-    if (executor->must_end && reaches(executor->program, callee, executor->root->function))
+    if (executor->must_end && flow_reaches(executor->program, callee, executor->root->function))
       check_recursion(executor, callee, call, position);
     SepUse post = {&contract->post, call->bindings, call->chunks};
     SepState next = call->state;

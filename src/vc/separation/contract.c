@@ -146,6 +146,7 @@ const SepContract *sep_contract_of(SepTheory *theory, const Function *function) 
     contract->points[i] = translate_point(translator, &annotations->points.items[i]);
   translator.has_result = true;
   contract->post = translate_clauses(&translator, clauses, CLAUSE_ENSURES);
+  contract->uses_addresses = translator.uses_addresses;
   return theory->contracts[function->index] = contract;
 }
 
@@ -155,7 +156,7 @@ FoTerm *sep_theory_statement(SepTheory *theory, const AcslDefinition *lemma) {
   FoTerm *statement = translate_as(&translator, lemma->body, boolean_type);
   // Such a lemma is proved of another model of pointers.
   bool is_foreign =
-      translator.has_bound_pointer && !annotation_has_collections(theory->program, lemma->body);
+      translator.uses_addresses && !annotation_has_collections(theory->program, lemma->body);
   if (is_foreign || sep_has_read(statement))
     translate_reject(&translator, lemma, "a lemma about lists or maps cannot read memory");
   return statement;
@@ -180,6 +181,7 @@ ProveAxioms sep_theory_axioms(SepTheory *theory, const AcslDefinition *end) {
   vec_unshare(arena, &axioms);
   vec_each (definition, &theory->program->theory->definitions) {
     if (end && definition->body == end->body) break;
+    if (definition->is_withheld) continue;
     bool is_axiom = definition->kind == DEFINITION_AXIOM;
     FoTerm *statement =
         is_axiom || definition->kind == DEFINITION_LEMMA ? try_statement(theory, definition) : NULL;

@@ -24,6 +24,7 @@ typedef struct {
   SepClauses *points;        // one for each of the function's
   const AcslClause *assigns; // only in a contract that is not spatial; it is not checked here
   bool is_spatial, may_diverge;
+  bool uses_addresses; // it orders, moves or quantifies over pointers
 } SepContract;
 
 typedef struct SepDefinition SepDefinition;

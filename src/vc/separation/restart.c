@@ -7,14 +7,17 @@
 enum { NO_PARAMETER = -1 };
 
 // For each register, the parameter that it holds at the loop's head. NULL if the code before the
-// head does more than to set registers and make room for variables.
-static const int *find_sources(Arena *arena, const Function *function, const Loop *loop) {
+// head does more than to set registers and make room for variables, or may be run again.
+static const int *find_sources(Arena *arena, const Program *program, const Function *function,
+                               const Loop *loop) {
   int *sources = arena_array(arena, int, function->registers.count);
   for (int i = 0; i < function->registers.count; i++)
     sources[i] = i < function->parameter_count ? i : NO_PARAMETER;
   for (int pc = 0; pc < loop->head; pc++) {
     const Instruction *instruction = &function->code.items[pc];
     Opcode opcode = instruction->opcode;
+    if (flow_is_join(program, function, pc) || flow_is_loop_head(program, function, pc))
+      return NULL;
     if (opcode == IR_JUMP && instruction->targets[0] == pc + 1) continue;
     if (opcode != IR_MOVE && opcode != IR_UNDEFINED &&
         (opcode != IR_LOCAL || instruction->a.kind != OPERAND_CONSTANT))
@@ -71,7 +74,7 @@ bool loop_run_as_call(Executor *executor, const Activation *activation, const Lo
   SepProver *prover = executor->prover;
   if (!executor->effort.restarts || activation != executor->root || has_inner_clauses(function))
     return false;
-  const int *sources = find_sources(prover->arena, function, loop);
+  const int *sources = find_sources(prover->arena, executor->program, function, loop);
   if (!sources) return false;
   executor->has_restarted = true;
   Region region = {executor, activation, .loop = loop};

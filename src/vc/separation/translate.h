@@ -23,7 +23,7 @@ typedef struct {
   bool has_result;
   bool is_old;
   bool is_pure_definition;
-  bool has_bound_pointer; // a quantifier has ranged over pointers
+  bool uses_addresses; // it has a term whose meaning depends on how pointers are modelled
   Scope bound;
   Scope names;      // the logical variables that heap formulas have introduced
   const char *text; // of the clause
@@ -32,6 +32,7 @@ typedef struct {
 struct SepDefinition {
   enum { DEFINITION_UNTOUCHED, DEFINITION_OPEN, DEFINITION_DONE } state;
   FoSymbol *symbol;        // of a pure one
+  bool uses_addresses;     // likewise
   SepPredicate *predicate; // of one about the heap
 };
 
@@ -66,6 +67,8 @@ FoTerms translate_binders(Translator *translator, const Acsl *quantifier, FoTerm
 // `expected`, which may be NULL, only gives a type to terms such as `\Nil`.
 Typed translate_term(Translator *translator, const Acsl *term, const AcslType *expected);
 FoTerm *translate_as(Translator *translator, const Acsl *term, AcslType type);
+// Likewise, but an integer that may not fit the type wraps, as in a cast.
+FoTerm *translate_wrapped(Translator *translator, const Acsl *term, AcslType type);
 // Both at one type, which is returned.
 AcslType translate_pair(Translator *translator, const Acsl *a, const Acsl *b,
                         const AcslType *expected, FoTerm *terms[2]);

@@ -119,6 +119,7 @@ bool translate_c(Translator *translator, const Acsl *term, Typed *result) {
   } else if (is_written(term, ACSL_UNARY, "&")) {
     if (!find_object(translator, part_of(term, 0), &object))
       translate_reject(translator, term, "the function does not take this address");
+    translator->uses_addresses = true;
     *result = (Typed){object.address, pointer_to(translator, object.layout)};
   } else if (find_object(translator, term, &object)) {
     *result = object.layout->kind == LAYOUT_ARRAY

@@ -102,14 +102,16 @@ static FoSymbol *define_pure(Translator *outer, const Acsl *use, const AcslDefin
   symbol->parameters = parameters;
   record->state = DEFINITION_OPEN;
   inner.is_pure_definition = true;
-  FoTerm *body =
-      definition->body ? translate_as(&inner, definition->body, result_type(definition)) : NULL;
+  FoTerm *body = definition->body
+                     ? translate_wrapped(&inner, definition->body, result_type(definition))
+                     : NULL;
   if (body && !is_well_founded(outer->theory, symbol, body))
     reject(outer->theory->rejection, definition->position,
            sep_has_read(body) ? "'%s' is recursive and reads memory; give it a heap formula instead"
                               : "the recursion of '%s' is not seen to end",
            definition->name);
   symbol->definition = body;
+  record->uses_addresses = inner.uses_addresses;
   record->state = DEFINITION_DONE;
   return symbol;
 }
@@ -132,6 +134,7 @@ Typed translate_application(Translator *translator, const Acsl *use,
   if (annotation_is_spatial(translator->theory->program, &(Acsl){ACSL_NAME, .text = use->text}))
     translate_reject(translator, use, "'%s' describes memory, and cannot stand here", use->text);
   FoSymbol *symbol = define_pure(translator, use, definition);
+  translator->uses_addresses |= record_of(translator->theory, definition)->uses_addresses;
   FoTerms arguments = {0};
   for (int i = 0; i < use->parts.count; i++)
     vec_push(logic->arena, &arguments,

@@ -56,7 +56,7 @@ FoTerms translate_binders(Translator *translator, const Acsl *quantifier, FoTerm
   *in_range = logic->truth;
   vec_each (binder, &quantifier->binders) {
     vec_push(logic->arena, &variables, translate_bind(translator, *binder, quantifier->position));
-    translator->has_bound_pointer |= type_is_pointer(binder->type);
+    translator->uses_addresses |= type_is_pointer(binder->type);
     if (!has_bounded_elements(&binder->type)) continue;
     if (!binder->type.layout)
       translate_reject(translator, quantifier,
@@ -105,7 +105,7 @@ AcslType translate_pair(Translator *translator, const Acsl *a, const Acsl *b,
   values[!first] = translate_term(translator, sides[!first], &values[first].type);
   AcslType type = values[first].type, other = values[!first].type;
   if (type_is_pointer(other) && (!type_is_pointer(type) || !type.layout->target)) type = other;
-  else if (type_is(type, "boolean") && !type_is(other, "boolean")) type = other;
+  else if (type_is(other, "boolean")) type = other;
   if (type.layout && !type_is_pointer(type)) type = integer_type;
   for (int i = 0; i < 2; i++) terms[i] = convert(translator, sides[i], values[i], type);
   return type;
@@ -123,15 +123,18 @@ static FoTerm *compare_with_nil(const Translator *translator, FoTerm *terms[2], 
 static FoTerm *translate_comparison(Translator *translator, const Acsl *term) {
   FoLogic *logic = translator->logic;
   FoTerm *terms[2];
-  translate_pair(translator, part_of(term, 0), part_of(term, 1), NULL, terms);
   const char *sign = term->text;
   if (*sign == '=' || *sign == '!') {
+    translate_pair(translator, part_of(term, 0), part_of(term, 1), NULL, terms);
     FoTerm *test = compare_with_nil(translator, terms, *sign == '=');
     FoTerm *equation = fo_binary(logic, FO_EQUAL, terms[0], terms[1]);
     return test ? test : *sign == '=' ? equation : fo_not(logic, equation);
   }
-  if (!fo_sort_equal(terms[0]->sort, logic->integer))
-    translate_reject(translator, term, "only numbers and pointers can be compared with '%s'", sign);
+  AcslType type = translate_term(translator, part_of(term, 0), NULL).type;
+  translator->uses_addresses |= type_is_pointer(type);
+  for (int i = 0; i < 2; i++)
+    terms[i] =
+        translate_as(translator, part_of(term, i), type_is_pointer(type) ? type : integer_type);
   return integer_relate(logic, sign[1] ? RELATION_LE : RELATION_LT, terms[*sign == '>'],
                         terms[*sign != '>']);
 }
@@ -151,6 +154,7 @@ static Typed translate_arithmetic(Translator *translator, const Acsl *term, Opco
                    integer_type};
   if (!a.type.layout->target || !a.type.layout->target->size)
     translate_reject(translator, term, "what this points to has no size");
+  translator->uses_addresses = true;
   Num size = num(a.type.layout->target->size);
   if (opcode == IR_SUBTRACT && type_is_pointer(b.type))
     return (Typed){integer_floor(logic, sep_subtract(logic, a.term, b.term), size), integer_type};
@@ -194,12 +198,13 @@ static Typed translate_unary(Translator *translator, const Acsl *term) {
   return (Typed){sep_shift(logic, negated, -(*term->text == '~')), integer_type};
 }
 
-static Typed translate_cast(Translator *translator, const Acsl *term) {
-  Typed value = translate_term(translator, part_of(term, 0), &term->type);
-  FoTerm *converted = convert(translator, term, value, term->type);
-  if (term->type.layout && !type_is_pointer(term->type))
-    converted = integer_wrap(translator->logic, term->type.layout->scalar, converted);
-  return (Typed){converted, term->type};
+FoTerm *translate_wrapped(Translator *translator, const Acsl *term, AcslType type) {
+  Typed value = translate_term(translator, term, &type);
+  FoTerm *converted = convert(translator, term, value, type);
+  bool fits =
+      !type.layout || type_is_pointer(type) ||
+      (value.type.layout && integer_type_is_within(value.type.layout->scalar, type.layout->scalar));
+  return fits ? converted : integer_wrap(translator->logic, type.layout->scalar, converted);
 }
 
 static FoTerm *translate_quantifier(Translator *translator, const Acsl *term) {
@@ -291,7 +296,8 @@ static Typed translate_any(Translator *translator, const Acsl *term, const AcslT
   case ACSL_CALL: return translate_name(translator, term, expected);
   case ACSL_UNARY: return translate_unary(translator, term);
   case ACSL_BINARY: return translate_binary(translator, term);
-  case ACSL_CAST: return translate_cast(translator, term);
+  case ACSL_CAST:
+    return (Typed){translate_wrapped(translator, part_of(term, 0), term->type), term->type};
   case ACSL_FORALL:
   case ACSL_EXISTS: return (Typed){translate_quantifier(translator, term), boolean_type};
   case ACSL_LET: return translate_let(translator, term, expected);

@@ -129,7 +129,12 @@ SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *func
                       scalar_max((Scalar){SCALAR_SIGNED, (uint8_t)program->pointer_bits}),
                       &theory->shapes,
                       .budget = {MOST_QUESTIONS}};
-  const AcslClause *assigns = sep_contract_of(theory, function)->assigns;
+  const SepContract *contract = sep_contract_of(theory, function);
+  // Its callers may read such a contract in another model of pointers.
+  if (!contract->is_spatial && contract->uses_addresses)
+    reject(theory->rejection, function->position,
+           "a contract on addresses must be a heap contract here; add 'emp'");
+  const AcslClause *assigns = contract->assigns;
   if (assigns)
     reject(theory->rejection, assigns->position, "'%s' is not supported with a heap contract",
            assigns->text);

@@ -71,3 +71,41 @@ int carries_a_value(struct node *x) {
   for (; x; x = x->next) seen = 1;
   return seen;
 }
+
+// The inner loop follows only moves, but is not always entered in the state that they give.
+/*@ requires p |-> _ && [| 0 |] != \Nil;
+    ensures p |-> _ && \result == 0;
+    terminates \false; */
+// unknown contracts: is not proved
+int restarts_no_inner_loop(int *p, int n, int is_second) {
+  for (int rounds = 0;; rounds++) {
+    while (n > 0) {
+      n--;
+      if (!is_second && rounds == 7777) return 1;
+      is_second = !is_second;
+    }
+    if (rounds == 7777) return 0;
+    n = 2;
+  }
+}
+
+//@ requires emp; ensures emp;
+// unknown contracts: is not proved
+void skips_no_invariant(void) {
+  //@ loop invariant \false;
+  do {
+  } while (0);
+}
+
+//@ requires p |-> _; ensures p |-> _ && \result == misspelt;
+// unknown contracts: 'misspelt' is not declared
+int guesses_no_name(int *p) { return 3; }
+
+struct link {
+  struct link *next;
+};
+//@ predicate last(struct link *x) = x |-> {next: \null};
+//@ predicate last(long **x) = x |-> _;
+//@ requires last(x); ensures last(x);
+// unknown contracts: is overloaded
+void takes_no_other_overload(long **x) {}
