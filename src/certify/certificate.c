@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <string.h>
 
 enum { MOST_MEGABYTES = 256 };
@@ -77,8 +78,16 @@ static const char *reason_to_keep(Arena *arena, const char *path) {
 
 const char *certificate_write(Arena *arena, const json_t *certificate, const char *path) {
   const char *error = reason_to_keep(arena, path);
-  if (error || json_dump_file(certificate, path, JSON_COMPACT) == 0) return error;
-  return arena_format(arena, "cannot write it: %s", g_strerror(errno));
+  if (error) return error;
+  // A signal must not leave half a file. Renaming would replace a link or a device.
+  sigset_t stops, before;
+  sigemptyset(&stops);
+  sigaddset(&stops, SIGINT), sigaddset(&stops, SIGTERM), sigaddset(&stops, SIGHUP);
+  sigprocmask(SIG_BLOCK, &stops, &before);
+  if (json_dump_file(certificate, path, JSON_COMPACT) != 0)
+    error = arena_format(arena, "cannot write it: %s", g_strerror(errno));
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  return error;
 }
 
 static const char *shape_error(Arena *arena, json_t *root) {

@@ -18,8 +18,11 @@ const json_t *plain_labels(const json_t *names, const char *member) {
 }
 
 void number_describe(GString *text, const json_t *number) {
-  if (json_is_string(number)) g_string_append(text, json_string_value(number));
-  else g_string_append_printf(text, "%" JSON_INTEGER_FORMAT, json_integer_value(number));
+  Arena *arena = arena_new();
+  Num value;
+  tree_read_number(number, &value);
+  g_string_append(text, num_text(arena, value));
+  arena_free(arena);
 }
 
 static void describe_symbol(GString *text, const json_t *number, const json_t *symbols) {
@@ -45,8 +48,25 @@ static void describe_atom(GString *text, const json_t *atom, const json_t *varia
   g_string_append_c(text, ')');
 }
 
-void formula_describe(GString *text, const json_t *formula, const json_t *variables,
-                      const json_t *symbols) {
+// Coq reads any variable from `count` on as 0.
+static json_t *in_scope(const json_t *tree, Num count) {
+  Num variable;
+  if (strcmp(tree_constructor(tree), "Plus") == 0 &&
+      tree_read_number(json_array_get(tree, 2), &variable) && num_compare(variable, count) >= 0)
+    return in_scope(json_array_get(tree, 3), count);
+  if (!json_is_array(tree)) return json_deep_copy(tree);
+  json_t *kept = json_array(), *part;
+  size_t i;
+  json_array_foreach (tree, i, part) json_array_append_new(kept, in_scope(part, count));
+  return kept;
+}
+
+// Only the first `given` variables have labels, and the `bound` after them are existential.
+static void describe_formula(GString *text, const json_t *tree, Num given, Num bound,
+                             const json_t *labels, const json_t *symbols) {
+  json_auto_t *formula = in_scope(tree, num_add(given, bound)), *variables = json_array();
+  for (size_t i = 0; i < json_array_size(labels) && num_compare(num_unsigned(i), given) < 0; i++)
+    json_array_append(variables, json_array_get(labels, i));
   const json_t *atoms = json_array_get(formula, 2), *each;
   size_t i;
   if (json_array_size(atoms) == 0) g_string_append(text, "emp");
@@ -71,40 +91,46 @@ void clause_describe(GString *text, const json_t *clause, Num first, const json_
     g_string_append_printf(text, " to _%s",
                            num_text(arena, num_add(first, num_add(bound, num(-1)))));
   if (num_sign(bound)) g_string_append(text, ". ");
-  formula_describe(text, json_array_get(clause, 2), variables, symbols);
+  describe_formula(text, json_array_get(clause, 2), first, bound, variables, symbols);
   arena_free(arena);
 }
 
-// In Coq a predicate has as many parameters as a call gives it.
-static void note_arities(const json_t *tree, size_t *arities, size_t count) {
+// In Coq a predicate has as many parameters as a call gives it, so each call may mean another.
+static void note_arities(Arena *arena, const json_t *tree, Ints *arities, size_t count) {
   const json_t *head = json_array_get(tree, 1), *part;
   size_t i;
-  if (strcmp(tree_constructor(head), "Call") == 0) {
-    size_t predicate = (size_t)json_integer_value(json_array_get(head, 1));
-    if (predicate < count) arities[predicate] = json_array_size(json_array_get(tree, 2));
+  if (strcmp(tree_constructor(head), "Call") != 0) {
+    json_array_foreach (tree, i, part) note_arities(arena, part, arities, count);
     return;
   }
-  json_array_foreach (tree, i, part) note_arities(part, arities, count);
+  size_t predicate = tree_index(json_array_get(head, 1));
+  if (predicate >= count) return;
+  int arity = (int)json_array_size(json_array_get(tree, 2));
+  vec_each (known, &arities[predicate])
+    if (*known == arity) return;
+  vec_push(arena, &arities[predicate], arity);
 }
 
 void theory_describe(GString *text, const json_t *theory, const json_t *statement,
                      const json_t *symbols) {
-  g_autofree size_t *arities = g_new0(size_t, json_array_size(theory) + 1);
-  note_arities(statement, arities, json_array_size(theory));
+  Arena *arena = arena_new();
+  Ints *arities = arena_array(arena, Ints, json_array_size(theory) + 1);
+  note_arities(arena, statement, arities, json_array_size(theory));
   const json_t *clauses, *clause;
   size_t i, j;
   json_array_foreach (theory, i, clauses) {
     json_auto_t *number = json_integer((json_int_t)i);
-    json_array_foreach (clauses, j, clause) {
-      describe_symbol(text, number, symbols);
-      g_string_append_c(text, '(');
-      for (size_t k = 0; k < arities[i]; k++)
-        g_string_append_printf(text, k ? ", _%zu" : "_%zu", k);
-      g_string_append(text, ") if ");
-      clause_describe(text, clause, num_unsigned(arities[i]), NULL, symbols);
-      g_string_append_c(text, '\n');
-    }
+    vec_each (arity, &arities[i])
+      json_array_foreach (clauses, j, clause) {
+        describe_symbol(text, number, symbols);
+        g_string_append_c(text, '(');
+        for (int k = 0; k < *arity; k++) g_string_append_printf(text, k ? ", _%d" : "_%d", k);
+        g_string_append(text, ") if ");
+        clause_describe(text, clause, num(*arity), NULL, symbols);
+        g_string_append_c(text, '\n');
+      }
   }
+  arena_free(arena);
 }
 
 static void describe_entailment(GString *text, const json_t *entailment, const json_t *names,
@@ -114,10 +140,10 @@ static void describe_entailment(GString *text, const json_t *entailment, const j
   const json_t *conclusions = json_array_get(entailment, 4);
   theory_describe(text, json_array_get(entailment, 1), entailment, symbols);
   g_string_append_printf(text, "%s: ", verdict);
-  formula_describe(text, json_array_get(entailment, 3), variables, symbols);
-  if (json_array_size(conclusions) == 0) g_string_append(text, "\n  |- false");
   Num count;
   tree_read_number(json_array_get(entailment, 2), &count);
+  describe_formula(text, json_array_get(entailment, 3), count, num(0), variables, symbols);
+  if (json_array_size(conclusions) == 0) g_string_append(text, "\n  |- false");
   size_t i;
   json_array_foreach (conclusions, i, clause) {
     g_string_append(text, i ? "\n  or " : "\n  |- ");

@@ -12,15 +12,12 @@ const json_t *plain_labels(const json_t *names, const char *member);
 
 void number_describe(GString *text, const json_t *number);
 
-// Its existential variables are numbered from `first`.
+// Its existential variables are numbered from `first`. `variables` and `symbols` are arrays of
+// labels, or NULL.
 void clause_describe(GString *text, const json_t *clause, Num first, const json_t *variables,
                      const json_t *symbols);
 
-// `variables` and `symbols` are arrays of labels, or NULL.
-void formula_describe(GString *text, const json_t *formula, const json_t *variables,
-                      const json_t *symbols);
-
-// A line for each clause of a theory that is a part of the statement.
+// A line for each clause of each predicate that the statement calls. The theory is a part of it.
 void theory_describe(GString *text, const json_t *theory, const json_t *statement,
                      const json_t *symbols);
 

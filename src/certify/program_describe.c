@@ -67,7 +67,9 @@ static void describe_procedures(Describer d, const json_t *procedures, const jso
     d.variables = plain_labels(json_array_get(registers, i), "variables");
     g_string_append(d.text, "procedure ");
     describe_part(&d, 'p', number);
-    g_string_append(d.text, ", whose arguments are its first registers:\n");
+    g_string_append(d.text, ", whose registers are its arguments and ");
+    describe_part(&d, 'n', json_array_get(procedure, 1));
+    g_string_append(d.text, " more:\n");
     json_array_foreach (json_array_get(procedure, 2), pc, instruction) {
       g_string_append_printf(d.text, "%4zu  ", pc);
       describe_instruction(&d, instruction);
@@ -94,15 +96,10 @@ static void describe_variables(const Describer *d, const char *lead, const json_
 
 static void describe_cases(const Describer *d, const char *lead, const json_t *clauses,
                            Num parameters) {
-  // Later labels are those of results, and not of a precondition's existentials.
-  json_auto_t *labels = json_array();
-  for (size_t i = 0;
-       i < json_array_size(d->variables) && num_compare(num_unsigned(i), parameters) < 0; i++)
-    json_array_append(labels, json_array_get(d->variables, i));
   g_string_append_printf(d->text, "  %s  %s", lead, json_array_size(clauses) ? "" : "false");
   for (size_t i = 0; i < json_array_size(clauses); i++) {
     if (i) g_string_append(d->text, "\n        or  ");
-    clause_describe(d->text, json_array_get(clauses, i), parameters, labels, d->symbols);
+    clause_describe(d->text, json_array_get(clauses, i), parameters, d->variables, d->symbols);
   }
   g_string_append_c(d->text, '\n');
 }

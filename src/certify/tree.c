@@ -52,9 +52,14 @@ const char *tree_constructor(const json_t *tree) {
   return name && !is_numeral(name) ? name : "";
 }
 
+size_t tree_index(const json_t *number) {
+  Num value;
+  bool fits = tree_read_number(number, &value) && num_fits_int64(value);
+  return fits ? (size_t)num_int64(value) : SIZE_MAX;
+}
+
 const char *tree_label(const json_t *labels, const json_t *number) {
-  if (!json_is_integer(number)) return NULL;
-  return json_string_value(json_array_get(labels, (size_t)json_integer_value(number)));
+  return json_string_value(json_array_get(labels, tree_index(number)));
 }
 
 // Equal parts of a tree are one node. Coq takes far longer to read a term than to check it, so

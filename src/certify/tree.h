@@ -19,6 +19,8 @@ json_t *tree_number(Num value);
 
 // False if the tree is no number.
 bool tree_read_number(const json_t *tree, Num *value);
+// The number as a place in a list; past every end if it is none.
+size_t tree_index(const json_t *number);
 
 // The name of the constructor, or "" if it is a list or a number. Argument i is member i + 1.
 const char *tree_constructor(const json_t *tree);

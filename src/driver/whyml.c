@@ -1,5 +1,6 @@
 #include "driver/whyml.h"
 
+#include "driver/whyml_ledger.h"
 #include "driver/workers.h"
 #include "front/whyml/front.h"
 #include "kernel/goals.h"
@@ -11,6 +12,9 @@ typedef struct {
   FoLogic *logic;
   ProveSolvers *solvers;
   VcTasks tasks;
+  Ledger *ledger;
+  Ints batch; // the unit of each task
+  int arrived;
   bool is_classical;
   WorkerLimits limits;
   void (*deliver)(void *, json_t *);
@@ -22,18 +26,26 @@ bool whyml_is_file(const char *file) {
   return extension && g_ascii_strcasecmp(extension, ".mlw") == 0;
 }
 
+static const VcUnit *unit_of(const Run *run, int task) {
+  return &run->tasks.units.items[run->batch.items[task] - 1];
+}
+
 static json_t *judge_unit(void *context, int task) {
   const Run *run = context;
-  VcUnit unit = run->tasks.units.items[task];
+  VcUnit unit = *unit_of(run, task);
+  unit.needs = (Ints){0};
   if (run->is_classical) unit = vc_by_paths(run->logic, unit);
   Function function = {.name = unit.name, .position = unit.position};
   Judgement judgement = goals_judge(run->logic, run->solvers, &unit, &function);
-  return record_of_judgement(&judgement);
+  json_t *needs = json_array();
+  vec_each (need, &unit.needs) json_array_append_new(needs, json_integer(*need));
+  return json_pack("{so so}", "record", record_of_judgement(&judgement), "needs", needs);
 }
 
 static json_t *record_of_stop(const VcUnit *unit, const char *reason) {
   g_autofree char *message = g_strconcat("the proof ", reason, NULL);
-  return record_of_failure(&(Function){.name = unit->name, .position = unit->position}, message);
+  Function function = {.name = unit->name, .position = unit->position};
+  return json_pack("{so}", "record", record_of_failure(&function, message));
 }
 
 // A unit that crashed is judged once more, with Z3 kept apart.
@@ -51,7 +63,7 @@ static json_t *judge_again(void *context, int only) {
 
 static json_t *fail_again(void *context, int only, const char *reason) {
   const Retry *retry = context;
-  return record_of_stop(&retry->run->tasks.units.items[retry->task + only], reason);
+  return record_of_stop(unit_of(retry->run, retry->task + only), reason);
 }
 
 static void keep_record(void *context, json_t *record) {
@@ -78,20 +90,31 @@ static void deliver_unit(void *context, json_t *record) {
   run->deliver(run->context, record);
 }
 
-// A unit is named with or without its module.
-static bool is_named(const VcUnit *unit, const char *name) {
-  return strcmp(unit->name, name) == 0 || strcmp(strchr(unit->name, '.') + 1, name) == 0;
+static void receive_unit(void *context, json_t *result) {
+  Run *run = context;
+  Ints needs = {0};
+  size_t index;
+  json_t *need;
+  json_array_foreach (json_object_get(result, "needs"), index, need)
+    vec_push(run->logic->arena, &needs, (int)json_integer_value(need));
+  ledger_enter(run->ledger, run->batch.items[run->arrived++], json_object_get(result, "record"),
+               needs);
 }
 
-static void choose_units(Arena *arena, const CheckOptions *options, VcTasks *tasks,
+// A unit is named with or without its module.
+static bool is_named(const VcUnit *unit, const char *name) {
+  return unit->is_listed &&
+         (strcmp(unit->name, name) == 0 || strcmp(strchr(unit->name, '.') + 1, name) == 0);
+}
+
+static void choose_units(Arena *arena, const CheckOptions *options, const Run *run,
                          Diagnostics *errors) {
-  int kept = 0;
-  vec_each (unit, &tasks->units) {
-    bool is_chosen = !options->names.count;
-    vec_each (name, &options->names) is_chosen |= is_named(unit, *name);
-    if (is_chosen) tasks->units.items[kept++] = *unit;
+  const VcTasks *tasks = &run->tasks;
+  for (int i = 0; i < tasks->units.count; i++) {
+    bool is_chosen = !options->names.count && tasks->units.items[i].is_listed;
+    vec_each (name, &options->names) is_chosen |= is_named(&tasks->units.items[i], *name);
+    if (is_chosen) ledger_choose(run->ledger, i + 1);
   }
-  tasks->units.count = kept;
   vec_each (name, &options->names) {
     bool is_found = false;
     vec_each (unit, &tasks->units) is_found |= is_named(unit, *name);
@@ -113,14 +136,15 @@ void whyml_check(const CheckOptions *options, int megabytes, void (*deliver)(voi
   if (program && !options->question.parse_only) {
     run.logic = program->logic;
     run.tasks = vc_generate(program);
-    choose_units(arena, options, &run.tasks, &errors);
+    run.ledger = ledger_new(arena, &run.tasks, deliver_unit, &run);
+    choose_units(arena, options, &run, &errors);
   }
   if (run.logic && !errors.count)
     run.solvers = prove_solvers_open(arena, options->drivers, options->session_file, &errors);
   if (run.solvers) {
-    Tasks tasks = {run.tasks.units.count, &run, judge_unit, fail_unit, deliver_unit};
     run.limits = (WorkerLimits){options->jobs, options->timeout, megabytes};
-    workers_run(&tasks, run.limits);
+    for (; (run.batch = ledger_take_batch(run.ledger)).count; run.arrived = 0)
+      workers_run(&(Tasks){run.batch.count, &run, judge_unit, fail_unit, receive_unit}, run.limits);
     prove_solvers_close(run.solvers, &errors);
   }
   vec_each (error, &errors) {

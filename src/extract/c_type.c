@@ -62,11 +62,12 @@ const char *c_local_name(CWriter *writer, const char *name) {
 
 const char *c_member(CWriter *writer, const MlSymbol *field, int index) {
   if (!field) return c_format(writer, "part%d", index + 1);
-  // Names that differ in a quote or an underscore must stay apart.
-  if (field->name && strchr(field->name, '\''))
-    return c_format(writer, "Field%s_%u", identifier(writer, field->name), g_str_hash(field->name));
-  if (field->name) return identifier(writer, field->name);
-  return c_format(writer, "%s_%d", identifier(writer, field->owner->name), field->index + 1);
+  const char *source = field->name ? field->name : field->owner->name;
+  const char *name = identifier(writer, source);
+  // A quote becomes an underscore, and a reserved word gets one, but names must stay apart.
+  if (strchr(source, '\'') || g_str_has_suffix(source, "_"))
+    name = c_format(writer, "Field%s_%u", name, g_str_hash(source));
+  return field->name ? name : c_format(writer, "%s_%d", name, field->index + 1);
 }
 
 static CType integer_type(CWriter *writer, const MlNode *range) {

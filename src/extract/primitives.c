@@ -62,7 +62,7 @@ static const Primitive values[] = {
     {"int", "EuclideanDivision", "mod", "Z.erem $1 $2", NULL, NULL},
     {"int", "ComputerDivision", "div", "Z.div $1 $2", NULL, NULL},
     {"int", "ComputerDivision", "mod", "Z.rem $1 $2", NULL, NULL},
-    {"int", "Power", "power", "Z.pow $1 #2", NULL, NULL},
+    {"int", "Power", "power", "Z.pow $1 (Z.to_int (Z.max Z.zero $2))", NULL, NULL},
 
     {"real", "Real", "+", "Q.add $1 $2", NULL, NULL},
     {"real", "Real", "-", "Q.sub $1 $2", NULL, NULL},

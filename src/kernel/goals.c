@@ -26,7 +26,7 @@ static void note_contradictions(FoLogic *logic, ProveSolvers *solvers, const VcU
     vec_push(logic->arena, &judgement->notes, "its precondition contradicts itself or the axioms");
 }
 
-Judgement goals_judge(FoLogic *logic, ProveSolvers *solvers, const VcUnit *unit,
+Judgement goals_judge(FoLogic *logic, ProveSolvers *solvers, VcUnit *unit,
                       const Function *function) {
   Judgement judgement = {.function = function, .verdict = VERDICT_PROVED};
   if (!unit->goals.count && !unit->assumed) return judgement;
@@ -46,6 +46,8 @@ Judgement goals_judge(FoLogic *logic, ProveSolvers *solvers, const VcUnit *unit,
     prove_hurry(solvers);
   }
   if (judgement.findings.count) judgement.verdict = VERDICT_UNKNOWN;
+  Ints sources = prove_sources(solvers);
+  vec_each (source, &sources) vec_push(logic->arena, &unit->needs, *source);
   if (!reason) note_contradictions(logic, solvers, unit, &judgement);
   prove_end(solvers);
   return judgement;

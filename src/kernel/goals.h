@@ -5,5 +5,7 @@
 #include "vc/vc.h"
 
 // Proved if every goal is. A goal that fails is no counterexample, so it leaves the unit unknown.
-Judgement goals_judge(FoLogic *logic, ProveSolvers *solvers, const VcUnit *unit,
+// The verdict holds only if the unit's needs are proved too, to which this adds what its proofs
+// used.
+Judgement goals_judge(FoLogic *logic, ProveSolvers *solvers, VcUnit *unit,
                       const Function *function);

@@ -51,6 +51,7 @@ struct FoSymbol {
   bool is_bitwise;     // `builtin` holds only for provers that are told of bit vectors
   bool is_trigger;     // an axiom is set off by its calls, so they must stay calls
   const char *path;    // by which drivers know it; may be NULL
+  int source;          // the number of what shows its definition to be consistent, or 0
 };
 
 typedef enum {
@@ -147,6 +148,8 @@ FoTerm *fo_substitute(FoLogic *logic, FoTerm *term, FoInstance sorts, FoTerms fr
 // The definition of the symbol that `call` applies, at its arguments.
 FoTerm *fo_unfold(FoLogic *logic, const FoTerm *call);
 bool fo_mentions(const FoTerm *term, const FoTerm *variable);
+// As `fo_sort_variables`, for all the sorts in the term.
+void fo_term_sort_variables(FoLogic *logic, const FoTerm *term, FoSorts *found);
 bool fo_has_quantifier(const FoTerm *term);
 // Of its shape and names, so that it is the same in each run.
 uint64_t fo_hash(const FoTerm *term);

@@ -165,6 +165,13 @@ bool fo_mentions(const FoTerm *term, const FoTerm *variable) {
   return term == variable;
 }
 
+void fo_term_sort_variables(FoLogic *logic, const FoTerm *term, FoSorts *found) {
+  fo_sort_variables(logic, term->sort, found);
+  vec_each (sort, &term->instance) fo_sort_variables(logic, *sort, found);
+  vec_each (variable, &term->bound) fo_term_sort_variables(logic, *variable, found);
+  vec_each (argument, &term->arguments) fo_term_sort_variables(logic, *argument, found);
+}
+
 bool fo_has_quantifier(const FoTerm *term) {
   vec_each (argument, &term->arguments)
     if (fo_has_quantifier(*argument)) return true;

@@ -106,7 +106,7 @@ static MlValue analyse_match(MlAnalysis *analysis, MlNode *node) {
     const MlNode *item = ml_child(node, i);
     bool tests_ghost = ml_analyse_pattern(analysis, item->a,
                                           item->c ? (MlValue){.mask = item->symbol->mask} : value);
-    is_ghost |= tests_ghost && (ml_child_count(node) > 4 || item->a->kind == ML_EITHER);
+    is_ghost |= tests_ghost && (ml_child_count(node) > 4 || item->c || item->a->kind == ML_EITHER);
   }
   for (int i = 3; i < ml_child_count(node); i++)
     add_branch(analysis, &choice, ml_child(node, i)->b, is_ghost);

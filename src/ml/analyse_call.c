@@ -212,7 +212,7 @@ MlValue ml_analyse_call(MlAnalysis *analysis, MlNode *node) {
 // Notes what follows when the contents of `source` go into `target`.
 static void pour(MlAnalysis *analysis, MlRegion *target, MlRegion *source, Position position) {
   if (target == source) return;
-  if (!ml_region_is_object(target) || !ml_region_is_object(source)) {
+  if (!ml_region_is_record(target) || !ml_region_is_record(source)) {
     MlRegions all = {0};
     ml_regions_gather(analysis, target, &all);
     vec_each (region, &all) (*region)->is_replaced = true;
@@ -258,7 +258,7 @@ MlValue ml_analyse_assignment(MlAnalysis *analysis, MlNode *node) {
     analysis->in_ghost |= write.is_ghost || field->flags & ML_IS_GHOST;
     pour(analysis, target, value.region, node->position);
     analysis->in_ghost = was_ghost;
-    if (!ml_region_is_object(target)) continue;
+    if (!ml_region_is_record(target)) continue;
     ml_regions_gather(analysis, value.region, &sources);
     ml_regions_gather(analysis, target, &targets);
     if (target == value.region) continue;

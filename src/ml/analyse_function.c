@@ -6,7 +6,7 @@ static MlRegion **slot_of(MlAnalysis *analysis, const MlNode *term) {
   if (term->kind == ML_VARIABLE) return &term->symbol->region;
   bool is_field = term->kind == ML_CALL && term->symbol->kind == ML_SYMBOL_FIELD;
   MlRegion *record = is_field ? *slot_of(analysis, term->items.items[0]) : NULL;
-  if (!ml_region_is_object(record))
+  if (!ml_region_is_record(record))
     ml_refuse(analysis, term, "expected a mutable variable, or a field of one");
   return &record->parts.items[term->symbol->index];
 }
@@ -43,7 +43,7 @@ static void add_declared(MlAnalysis *analysis, MlWrites *writes, const MlNode *t
                        .position = term->position});
     return;
   }
-  if (!ml_region_is_object(region)) ml_refuse(analysis, term, "this is not mutable");
+  if (!ml_region_is_record(region)) ml_refuse(analysis, term, "this is not mutable");
   MlSymbols fields = ml_fields_of(region->sort);
   vec_each (field, &fields)
     if ((*field)->flags & ML_IS_MUTABLE)
@@ -182,13 +182,16 @@ static void check_declared(MlAnalysis *analysis, const MlNode *function) {
                   "what replaces '%s' keeps or returns mutable data that it is given",
                   function->name);
     }
+}
+
+static void check_raises(MlAnalysis *analysis, const MlNode *function) {
   vec_each (exception, &function->effect->raises) {
-    bool is_listed = !is_refinement;
-    vec_each (clause, &function->clauses)
-      is_listed |= (*clause)->kind == ML_RAISES && (*clause)->c->symbol == *exception;
-    if (!is_listed)
+    if (function->flags & ML_IS_SHORTHAND || ml_lists_exception(function, *exception)) continue;
+    if (function->flags & ML_IS_REFINEMENT)
       ml_refuse(analysis, function, "what replaces '%s' may raise '%s'", function->name,
                 (*exception)->name);
+    ml_refuse(analysis, function, "'%s' may raise '%s', so it needs 'raises { %s }'",
+              function->name, (*exception)->name, (*exception)->name);
   }
 }
 
@@ -214,6 +217,10 @@ static void check_function(MlAnalysis *analysis, const MlNode *function) {
   check_declared(analysis, function);
   if (symbol->flags & (ML_IS_LOGICAL | ML_IS_LEMMA))
     check_pure(analysis, function, symbol->flags & ML_IS_LEMMA);
+  check_raises(analysis, function);
+  if (!symbol->parameters.count && !(symbol->flags & ML_IS_GHOST) &&
+      ml_region_is_object(symbol->region))
+    ml_refuse(analysis, function, "'%s' is mutable, so it cannot be a constant", function->name);
   if (symbol->flags & ML_IS_GHOST && symbol->flags & (ML_IS_PARTIAL | ML_IS_DIVERGENT))
     ml_refuse(analysis, function, "a ghost function must return");
   bool is_partial = symbol->flags & ML_IS_PARTIAL;
@@ -264,6 +271,7 @@ void ml_analyse_lambda(MlAnalysis *analysis, MlNode *node) {
   prepare(analysis, node);
   analyse_function(analysis, node);
   check_pure(analysis, node, false);
+  vec_each (variable, &node->effect->uses) ml_freeze(analysis, (*variable)->region, node->position);
   if (ml_clause(node, ML_REQUIRES))
     ml_refuse(analysis, node, "a function that is a value cannot have a precondition");
 }

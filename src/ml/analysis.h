@@ -29,9 +29,7 @@ struct MlAnalysis {
 #define ml_refuse(analysis, node, ...) reject((analysis)->failure, (node)->position, __VA_ARGS__)
 
 // Regions (region.c).
-// New regions for a value of the sort; NULL if it needs none. Type variables get one if
-// `is_generic`.
-MlRegion *ml_region_new(MlAnalysis *analysis, FoSort *sort, bool is_generic);
+bool ml_region_is_record(const MlRegion *region);  // and not generic
 bool ml_region_is_mutable(const MlRegion *region); // itself, apart from its parts
 // Adds the region and all within it, once for each way to reach them.
 void ml_regions_gather(MlAnalysis *analysis, MlRegion *region, MlRegions *all);

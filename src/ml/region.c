@@ -8,7 +8,7 @@ MlAnalysis *ml_analysis_new(FoLogic *logic, Rejection *failure) {
   return analysis;
 }
 
-bool ml_region_is_object(const MlRegion *region) { return region && !region->is_generic; }
+bool ml_region_is_record(const MlRegion *region) { return region && !region->is_generic; }
 
 static MlRegion *region_new(MlAnalysis *analysis, FoSort *sort, bool is_generic, int *count) {
   MlRegion region = {.sort = fo_sort_head(sort), .is_generic = !fo_sort_head(sort)->type};
@@ -34,7 +34,14 @@ MlRegion *ml_region_part(const MlRegion *region, int field) {
 }
 
 bool ml_region_is_mutable(const MlRegion *region) {
-  return ml_region_is_object(region) && ml_type_of(region->sort)->flags & ML_IS_MUTABLE;
+  return ml_region_is_record(region) && ml_type_of(region->sort)->flags & ML_IS_MUTABLE;
+}
+
+bool ml_region_is_object(const MlRegion *region) {
+  if (ml_region_is_mutable(region)) return true;
+  for (int i = 0; region && i < region->parts.count; i++)
+    if (ml_region_is_object(region->parts.items[i])) return true;
+  return false;
 }
 
 bool ml_region_reaches(const MlRegion *from, const MlRegion *to) {
@@ -175,10 +182,10 @@ MlEffect *ml_effect_end(MlAnalysis *analysis, MlEffect *outer, bool is_run) {
 
 static MlRegion *join_regions(MlAnalysis *analysis, MlRegions regions, MlMove *move, bool is_new) {
   MlRegion *first = regions.items[0];
-  bool are_objects = true;
-  vec_each (region, &regions) are_objects &= ml_region_is_object(*region);
+  bool are_records = true;
+  vec_each (region, &regions) are_records &= ml_region_is_record(*region);
   if (!is_new && ml_regions_count(&regions, first) == regions.count) return first;
-  if (!are_objects) {
+  if (!are_records) {
     vec_each (region, &regions) ml_freeze(analysis, *region, move->position);
     return NULL;
   }

@@ -50,7 +50,12 @@ MlAnalysis *ml_analysis_new(FoLogic *logic, Rejection *failure);
 // Sets the regions and effects in a typed declaration, and checks its aliases and ghost code.
 void ml_analyse(MlAnalysis *analysis, MlNode *declaration);
 
-// Whether a value in the region has parts that the verification conditions must follow.
+// New regions for a value of the sort; NULL if it needs none. Type variables get one if
+// `is_generic`.
+MlRegion *ml_region_new(MlAnalysis *analysis, FoSort *sort, bool is_generic);
+
+// Whether a value in the region has mutable parts. Any other keeps its contents when the field that
+// held it is assigned, so the verification conditions must take it as a term.
 bool ml_region_is_object(const MlRegion *region);
 // The region of a field, or NULL.
 MlRegion *ml_region_part(const MlRegion *region, int field);

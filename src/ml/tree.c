@@ -38,6 +38,12 @@ MlNode *ml_clause(const MlNode *node, MlKind kind) {
   return NULL;
 }
 
+bool ml_lists_exception(const MlNode *owner, const MlSymbol *exception) {
+  vec_each (clause, &owner->clauses)
+    if ((*clause)->kind == ML_RAISES && (*clause)->c->symbol == exception) return true;
+  return false;
+}
+
 const char *ml_path(Arena *arena, const MlModule *module, const char *name) {
   return arena_format(arena, "%s%s%s.%s", module->library ? module->library : "",
                       module->library ? "." : "", module->name, name);

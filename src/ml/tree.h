@@ -166,17 +166,20 @@ struct MlSymbol {
   FoSymbol *literal;      // of a range type: the value with a given integer
   MlMask mask;
   MlRegion *region; // of a variable
+  int unit;         // that verifies it, from 1; 0 for what is local or from a library
   int bound_at;     // of a variable: the clock of the analysis of regions
   void *members;    // of a scope, for the front end
 };
 
 typedef VEC(MlModule *) MlModules;
 
+// The declarations are typed, with scopes flattened. An ML_USE has a module's scope as its symbol.
+// So has an ML_CLONE, which stands before the declarations that it brings.
 struct MlModule {
   const char *name;
   const char *library; // such as "int" for int.Int; NULL in the file being checked
   bool is_builtin;
-  MlNodes declarations; // typed, with clones and scopes flattened; an ML_USE has a scope as symbol
+  MlNodes declarations;
 };
 
 typedef struct {
@@ -194,6 +197,8 @@ MlNode *ml_child(const MlNode *node, int index);
 
 // The first clause of that kind, or NULL.
 MlNode *ml_clause(const MlNode *node, MlKind kind);
+// Whether a `raises` clause names the exception.
+bool ml_lists_exception(const MlNode *owner, const MlSymbol *exception);
 
 // The name by which drivers know a declaration, such as "int.Abs.abs".
 const char *ml_path(Arena *arena, const MlModule *module, const char *name);

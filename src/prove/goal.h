@@ -23,6 +23,7 @@ typedef struct {
   bool is_lemma; // it defines nothing, so some attempts do without it
   bool is_from_library;
   const char *path; // by which drivers know it; may be NULL
+  int source;       // the number of what proves it, or 0
 } ProveAxiom;
 typedef VEC(const ProveAxiom *) ProveAxioms;
 
@@ -62,6 +63,8 @@ void prove_solvers_isolate(ProveSolvers *solvers);
 // returns NULL, or why no prover can be run.
 const char *prove_begin(ProveSolvers *solvers, const char *file, const char *name);
 void prove_end(ProveSolvers *solvers);
+// The sources of the axioms and definitions that its proofs so far were given.
+Ints prove_sources(const ProveSolvers *solvers);
 // Leaves out the longest attempts for the rest of the declaration.
 void prove_hurry(ProveSolvers *solvers);
 

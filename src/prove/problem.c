@@ -92,6 +92,7 @@ static void state(const Use *use, FoSort **sorts) {
                                  problem_key(use->writer, use->number, instance));
   if (!g_hash_table_add(use->writer->names, (void *)key) || ++*use->instances > MOST_INSTANCES)
     return;
+  g_array_append_val(use->writer->sources, axiom->source);
   if (axiom->is_lemma) use->writer->features |= PROVE_HAS_LEMMAS;
   problem_assert(use->writer, instance.count
                                   ? fo_substitute(use->writer->logic, axiom->formula,
@@ -210,6 +211,7 @@ Problem problem_write(FoLogic *logic, const ProveAttempt *attempt, ProveAxioms a
                           .serial = serial,
                           .declarations = g_string_new(NULL),
                           .assertions = g_string_new(NULL),
+                          .sources = g_array_new(FALSE, FALSE, sizeof(int)),
                           .names = names};
   GString *questions = g_string_new(NULL);
   vec_each (value, &shown) {
@@ -217,14 +219,16 @@ Problem problem_write(FoLogic *logic, const ProveAttempt *attempt, ProveAxioms a
     g_string_append(questions, ")(echo \"|\")");
   }
   add_part(&writer, axioms, part);
+  vec_each (call, &writer.reached) g_array_append_val(writer.sources, (*call)->symbol->source);
   arena_free(scratch.arena);
   g_string_append(writer.declarations, writer.assertions->str);
   g_string_free(writer.assertions, TRUE);
   return (Problem){g_string_free(writer.declarations, FALSE), g_string_free(questions, FALSE),
-                   writer.features};
+                   writer.features, writer.sources};
 }
 
 void problem_clear(Problem *problem) {
   g_free(problem->text);
   g_free(problem->questions);
+  g_array_unref(problem->sources);
 }

@@ -17,6 +17,7 @@ typedef struct {
   char *text;      // declarations and assertions that contradict each other only if the part holds
   char *questions; // for Z3: the value of each term that was to be shown, and then a line "|"
   unsigned features; // that it has
+  GArray *sources;   // of its axioms and definitions
 } Problem;
 
 // `serial` is in every name, since Z3 remembers the names of data types after it drops them.
@@ -34,6 +35,7 @@ typedef struct {
   int serial, assertion_count;
   bool hides_recursion; // recursive symbols that are met now stay undefined
   GString *declarations, *assertions;
+  GArray *sources;
   GHashTable *names; // of sorts, symbols and lambdas, by key
   FoTerms reached;   // a call of each instance of each symbol that was declared
   FoTerms pending;   // formulas that are yet to be asserted

@@ -16,9 +16,17 @@
 // Time on the clock is for a child that sleeps, so it leaves room for a busy machine.
 enum { CLOCK_PER_CPU = 20, MOST_OUTPUT = 1 << 20, WAIT_MICROSECONDS = 200 };
 
-static void limit_child(double seconds) {
-  setpgid(0, 0);
+// The group is out of the terminal's reach, and its parent may be killed with no warning. So the
+// kernel is to kill the whole group when the parent's end of the lifeline closes.
+static bool tie_child(const int lifeline[2]) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  int end = lifeline[0];
+  return setpgid(0, 0) == 0 && fcntl(end, F_SETOWN, -getpid()) == 0 &&
+         fcntl(end, F_SETSIG, SIGKILL) == 0 && fcntl(end, F_SETFL, O_ASYNC) == 0 &&
+         fcntl(end, F_SETFD, 0) == 0 && close(lifeline[1]) == 0;
+}
+
+static void limit_child(double seconds) {
   long microseconds = (long)(seconds * G_USEC_PER_SEC);
   struct timeval time = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC};
   setitimer(ITIMER_PROF, &(struct itimerval){.it_value = time}, NULL);
@@ -54,24 +62,23 @@ static int end_child(pid_t child, gint64 deadline) {
 }
 
 char *prove_process_run(ProveChild *child, const void *context, const char *input, double seconds) {
-  int file = memfd_create("problem", MFD_CLOEXEC), ends[2];
+  int file = memfd_create("problem", MFD_CLOEXEC), ends[2] = {-1, -1}, lifeline[2] = {-1, -1};
   size_t length = strlen(input);
-  if (file < 0) return NULL;
-  if (pwrite(file, input, length, 0) != (ssize_t)length || pipe2(ends, O_CLOEXEC) != 0) {
-    close(file);
-    return NULL;
-  }
-  pid_t parent = getpid(), process = fork();
+  bool is_good = pwrite(file, input, length, 0) == (ssize_t)length && pipe2(ends, O_CLOEXEC) == 0 &&
+                 pipe2(lifeline, O_CLOEXEC) == 0;
+  pid_t process = is_good ? fork() : -1;
   if (process == 0) {
     limit_child(seconds);
-    bool is_ready = dup2(file, STDIN_FILENO) >= 0 && dup2(ends[1], STDOUT_FILENO) >= 0 &&
+    bool is_ready = tie_child(lifeline) && dup2(file, STDIN_FILENO) >= 0 &&
+                    dup2(ends[1], STDOUT_FILENO) >= 0 &&
                     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO) >= 0;
-    _exit(is_ready && getppid() == parent ? child(context) : 1);
+    _exit(is_ready ? child(context) : 1);
   }
   close(file);
   close(ends[1]);
+  close(lifeline[0]);
   GString *output = g_string_new(NULL);
-  bool is_good = process > 0;
+  is_good = process > 0;
   if (is_good) {
     setpgid(process, process);
     gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * CLOCK_PER_CPU * G_USEC_PER_SEC);
@@ -79,5 +86,6 @@ char *prove_process_run(ProveChild *child, const void *context, const char *inpu
     is_good &= end_child(process, is_good ? deadline : 0) == 0;
   }
   close(ends[0]);
+  close(lifeline[1]);
   return g_string_free(output, !is_good);
 }

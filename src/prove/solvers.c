@@ -60,10 +60,13 @@ const char *prove_begin(ProveSolvers *solvers, const char *file, const char *nam
   if (solvers->session) prove_session_begin(solvers->session, file, name);
   solvers->goals = g_hash_table_new(NULL, NULL);
   solvers->serial = 0;
+  solvers->sources = (Ints){0};
   solvers->favourite = NULL;
   solvers->last_round = PROVE_LAST_ROUND;
   return NULL;
 }
+
+Ints prove_sources(const ProveSolvers *solvers) { return solvers->sources; }
 
 void prove_hurry(ProveSolvers *solvers) { solvers->last_round = PROVE_LAST_ROUND - 1; }
 
@@ -109,12 +112,20 @@ static bool matches(const char *pattern, const char *answer) {
   return pattern && answer && g_regex_match_simple(pattern, answer, 0, 0);
 }
 
+static void add_source(ProveSolvers *solvers, int source) {
+  vec_each (known, &solvers->sources)
+    if (*known == source) return;
+  if (source) vec_push(solvers->arena, &solvers->sources, source);
+}
+
 ProveAnswer prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAttempt *attempt,
                           ProveAxioms axioms, ProvePart part) {
   if (attempt->transformations & PROVE_INSTANTIATE) {
     if (!solvers->instances) solvers->instances = prove_instances_new(logic);
     bool is_proved =
         solvers->instances && prove_by_instances(solvers->instances, attempt, axioms, part);
+    for (int i = 0; is_proved && i < axioms.count; i++)
+      add_source(solvers, axioms.items[i]->source);
     return is_proved ? PROVE_PROVED : PROVE_FAILED;
   }
   g_auto(Problem) problem =
@@ -123,7 +134,11 @@ ProveAnswer prove_attempt(FoLogic *logic, ProveSolvers *solvers, const ProveAtte
   g_autofree char *answer = prove_run(solvers, attempt, &problem);
   const ProveDriver *driver = attempt->driver;
   if (matches(driver->failed, answer)) return PROVE_FAILED;
-  if (matches(driver->proved, answer)) return PROVE_PROVED;
+  if (matches(driver->proved, answer)) {
+    for (guint i = 0; i < problem.sources->len; i++)
+      add_source(solvers, g_array_index(problem.sources, int, i));
+    return PROVE_PROVED;
+  }
   bool is_whole = !(attempt->transformations & ~PROVE_EXPAND_DEFINITIONS) &&
                   !(problem.features & PROVE_HAS_BIT_VECTORS);
   return is_whole && matches(driver->countered, answer) ? PROVE_HOPELESS : PROVE_FAILED;

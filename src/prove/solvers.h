@@ -16,6 +16,7 @@ struct ProveSolvers {
   int last_round;                     // for this declaration
   bool is_isolated;
   int serial;
+  Ints sources;      // of what the proofs of this declaration were given
   GHashTable *goals; // the hashes of those of this declaration so far
 };
 

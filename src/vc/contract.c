@@ -177,12 +177,6 @@ VcValue vc_run_call(Vc *vc, VcFrame frame, const MlNode *node, const VcValue *ar
   return result;
 }
 
-static bool lists(const MlNode *owner, const MlSymbol *exception) {
-  vec_each (clause, &owner->clauses)
-    if ((*clause)->kind == ML_RAISES && (*clause)->c->symbol == exception) return true;
-  return false;
-}
-
 // Runs the body, and checks each way out. A block lets pass the exceptions that it does not list.
 static void check_body(Vc *vc, VcFrame frame, const MlNode *owner, MlRegions sealed) {
   int first = vc->exits.count;
@@ -193,7 +187,7 @@ static void check_body(Vc *vc, VcFrame frame, const MlNode *owner, MlRegions sea
   vc_check_clauses(vc, frame, owner, ML_ENSURES, NULL, result, "the postcondition may not hold");
   for (int i = first; i < vc->exits.count; i++) {
     VcOutcome exit = vc->exits.items[i];
-    if (owner->kind == ML_BLOCK && !lists(owner, exit.exception)) continue;
+    if (owner->kind == ML_BLOCK && !ml_lists_exception(owner, exit.exception)) continue;
     vec_remove(&vc->exits, i--);
     vc->state = exit.state;
     vc->position = owner->position;
@@ -229,7 +223,7 @@ VcValue vc_run_block(Vc *vc, VcFrame frame, const MlNode *node) {
   if (node->b) check_body(vc, frame, node, sealed);
   vc->state = after;
   vec_each (exception, &node->effect->raises)
-    if (lists(node, *exception)) assume_exit(vc, frame, node, *exception);
+    if (ml_lists_exception(node, *exception)) assume_exit(vc, frame, node, *exception);
   VcValue result = vc_arbitrary(vc, "result", node->sort, node->region);
   seal_one(vc, result.region, node->b || !ml_clause(node, ML_ALIAS));
   assume_clauses(vc, frame, node, ML_ENSURES, NULL, result);
@@ -353,8 +347,9 @@ FoTerms vc_publish(Vc *vc, VcFrame frame, const MlNode *function) {
   if (!function->b || !vc_is_term(function->b)) return facts;
   FoTerm *body = vc_term(vc, frame, function->b);
   // A recursion that was shown to end only under its precondition defines nothing outside that.
+  // A local one may end only on this path, and a definition would hold on all.
   bool is_partial = function->flags & ML_IS_RECURSIVE && !(symbol->flags & ML_IS_STRUCTURAL);
-  if (is_partial && fo_has_quantifier(pre)) {
+  if (is_partial && (fo_has_quantifier(pre) || !(symbol->flags & ML_IS_GLOBAL))) {
     vec_push(vc->arena, &facts,
              vc_for_all_calls(vc, result.term, pre, fo_binary(logic, FO_EQUAL, result.term, body)));
     return facts;

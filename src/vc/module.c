@@ -5,6 +5,7 @@ typedef struct {
   const MlModule *module;
   ProveAxioms own;
   VEC(const MlModule *) uses;
+  int first_unit, unit_count;
 } Theory;
 
 typedef struct {
@@ -13,22 +14,19 @@ typedef struct {
   Theory current;
   ProveAxioms visible;
   const ProveFacts *assumed, *checked; // the module's axioms, and those that a unit has had
+  Theory cloned;                       // by the latest clone
+  Ints obligations;                    // the units that it has brought so far
+  int source;                          // the unit that the axioms now being added rest on
 } Builder;
-
-static void gather_sorts(Vc *vc, const FoTerm *term, FoSorts *variables) {
-  fo_sort_variables(vc->logic, term->sort, variables);
-  vec_each (sort, &term->instance) fo_sort_variables(vc->logic, *sort, variables);
-  vec_each (variable, &term->bound) gather_sorts(vc, *variable, variables);
-  vec_each (argument, &term->arguments) gather_sorts(vc, *argument, variables);
-}
 
 // Without `variables`, it holds for all the type variables that it has.
 static ProveAxiom *add_axiom(Builder *builder, FoTerm *formula, const FoSorts *variables,
                              ProveRelevance relevance) {
   FoSorts own = {0};
-  if (!variables) gather_sorts(builder->vc, formula, &own);
+  if (!variables) fo_term_sort_variables(builder->vc->logic, formula, &own);
   ProveAxiom *axiom =
       prove_axiom(builder->vc->logic, formula, variables ? *variables : own, relevance);
+  axiom->source = builder->source;
   axiom->is_from_library = builder->current.module->is_builtin;
   vec_push(builder->vc->arena, &builder->current.own, axiom);
   vec_push(builder->vc->arena, &builder->visible, axiom);
@@ -49,19 +47,59 @@ static void add_use(Builder *builder, const MlModule *module) {
   }
 }
 
-static void begin_unit(Builder *builder, const char *name, Position position) {
+static void begin_clone(Builder *builder, const MlModule *module) {
+  builder->obligations = (Ints){0};
+  vec_each (theory, &builder->theories)
+    if (theory->module == module) builder->cloned = *theory;
+}
+
+static void need_mentioned(Vc *vc, const MlNode *node) {
+  if (!node) return;
+  Ints *needs = &vc->unit.needs;
+  int unit = node->symbol ? node->symbol->unit : 0;
+  if (unit && !(needs->count && *vec_last(needs) == unit)) vec_push(vc->arena, needs, unit);
+  for (int i = 0; i < ml_child_count(node); i++) need_mentioned(vc, ml_child(node, i));
+}
+
+// What a clone inherits was verified in the cloned module, from what the clone has yet to show.
+static void need_inherited(Builder *builder) {
   Vc *vc = builder->vc;
+  vec_each (unit, &builder->obligations) vec_push(vc->arena, &vc->unit.needs, *unit);
+  const char *name = strchr(vc->unit.name, '.');
+  for (int i = 0, first = builder->cloned.first_unit; i < builder->cloned.unit_count; i++)
+    if (strcmp(strchr(vc->tasks.units.items[first + i].name, '.'), name) == 0)
+      vec_push(vc->arena, &vc->unit.needs, first + i + 1);
+}
+
+// The number of the next unit; 0 in a library, whose declarations make none.
+static int next_unit(const Builder *builder, int ahead) {
+  return builder->current.module->library ? 0 : builder->vc->tasks.units.count + 1 + ahead;
+}
+
+static void begin_unit(Builder *builder, const char *name, const MlNode *node) {
+  Vc *vc = builder->vc;
+  builder->source = next_unit(builder, 0);
+  if (!builder->source) return;
   name = arena_format(vc->arena, "%s.%s", builder->current.module->name, name ? name : "_");
-  vc->unit = (VcUnit){name, position, .axioms = builder->visible};
+  vc->unit = (VcUnit){name, node->position, .axioms = builder->visible};
   vc->state = (VcState){0}, vc->scope = NULL;
-  vc->position = position;
+  vc->position = node->position;
+  need_mentioned(vc, node);
+  if (!vc->is_checked && node->kind != ML_LOGIC && node->kind != ML_INDUCTIVE)
+    need_inherited(builder);
 }
 
 static void end_unit(Builder *builder, bool is_listed) {
   Vc *vc = builder->vc;
-  if (!is_listed && !vc->unit.goals.count) return;
-  if (builder->checked != builder->assumed) vc->unit.assumed = builder->checked = builder->assumed;
+  if (!builder->source) return;
+  vc->unit.is_listed = vc->is_checked && (is_listed || vc->unit.goals.count);
+  if (vc->unit.is_listed) {
+    if (builder->checked != builder->assumed)
+      vc->unit.assumed = builder->checked = builder->assumed;
+    vec_push(vc->arena, &builder->obligations, builder->source);
+  }
   vec_push(vc->arena, &vc->tasks.units, vc->unit);
+  builder->current.unit_count++;
 }
 
 static void declare_range(Builder *builder, const MlNode *node) {
@@ -128,13 +166,11 @@ static void declare_type(Builder *builder, const MlNode *node) {
   FoTerm *holds =
       fo_bind(vc->logic, FO_FORALL, fo_terms(vc->logic, self),
               vc_invariant(vc, (VcFrame){0}, node, self->sort, (VcValue){.term = self}));
-  if (vc->is_checked) {
-    begin_unit(builder, node->name, node->position);
-    if (node->flags & ML_IS_REFINEMENT)
-      vc_require(vc, holds, node->position, "what replaces the type may lack its invariant");
-    else check_inhabited(vc, node);
-    end_unit(builder, true);
-  }
+  begin_unit(builder, node->name, node);
+  if (vc->is_checked && node->flags & ML_IS_REFINEMENT)
+    vc_require(vc, holds, node->position, "what replaces the type may lack its invariant");
+  else if (vc->is_checked) check_inhabited(vc, node);
+  end_unit(builder, true);
   if (node->flags & ML_IS_REFINEMENT) return;
   vec_each (binder, &node->items)
     vec_push(vc->arena, &holds->arguments,
@@ -145,9 +181,14 @@ static void declare_type(Builder *builder, const MlNode *node) {
   if (!(node->symbol->flags & ML_IS_PRIVATE)) declare_constructor(builder, node);
 }
 
-static void declare_logic(Vc *vc, const MlNode *group) {
-  vec_each (function, &group->items)
+static void declare_logic(Builder *builder, const MlNode *group) {
+  Vc *vc = builder->vc;
+  begin_unit(builder, NULL, group);
+  end_unit(builder, false);
+  vec_each (function, &group->items) {
+    (*function)->symbol->unit = builder->source;
     (*function)->symbol->logical->is_recursive = group->flags & ML_IS_RECURSIVE;
+  }
   vec_each (function, &group->items) {
     FoSymbol *symbol = (*function)->symbol->logical;
     VcFrame frame = {0};
@@ -162,15 +203,15 @@ static void declare_logic(Vc *vc, const MlNode *group) {
 static void declare_proposition(Builder *builder, const MlNode *node) {
   Vc *vc = builder->vc;
   FoTerm *formula = vc_term(vc, (VcFrame){0}, node->a);
+  begin_unit(builder, node->name, node);
   if (node->kind == ML_AXIOM) {
     vc_trust(vc, "the axiom ", node->name, node->position);
     if (vc->is_checked) builder->assumed = prove_assume(vc->logic, builder->assumed, formula);
   } else if (vc->is_checked) {
-    begin_unit(builder, node->name, node->position);
     vec_push(vc->arena, &vc->unit.goals,
              (ProveGoal){NULL, formula, node->position, "this may not hold", .is_lemma = true});
-    end_unit(builder, true);
   }
+  end_unit(builder, false);
   if (node->kind == ML_GOAL) return;
   const MlModule *module = builder->current.module;
   ProveRelevance in_library = node->kind == ML_AXIOM ? PROVE_IF_LAST : PROVE_IF_ALL;
@@ -191,11 +232,12 @@ static bool is_bare_lemma(const MlNode *function) {
 
 static void declare_functions(Builder *builder, const MlNode *group) {
   Vc *vc = builder->vc;
+  for (int i = 0; i < group->items.count; i++)
+    group->items.items[i]->symbol->unit = next_unit(builder, i);
   vec_each (function, &group->items) {
-    if (!vc->is_checked) break;
-    begin_unit(builder, (*function)->name, (*function)->position);
-    vc_verify(vc, (VcFrame){0}, *function, group);
-    if (is_bare_lemma(*function)) {
+    begin_unit(builder, (*function)->name, *function);
+    if (vc->is_checked) vc_verify(vc, (VcFrame){0}, *function, group);
+    if (vc->is_checked && is_bare_lemma(*function)) {
       FoTerm *lemma = vc_publish(vc, (VcFrame){0}, *function).items[0];
       vc->unit.goals.count = 0;
       vec_push(
@@ -207,6 +249,8 @@ static void declare_functions(Builder *builder, const MlNode *group) {
   vec_each (function, &group->items) {
     const MlSymbol *symbol = (*function)->symbol;
     FoTerms facts = vc_publish(vc, (VcFrame){0}, *function);
+    builder->source = symbol->unit;
+    if (symbol->logical) symbol->logical->source = symbol->unit;
     ProveRelevance of_lemma = builder->current.module->library ? PROVE_IF_ALL : PROVE_IF_ANY;
     // What is said of a user's constant may bear on goals that do not name it.
     bool is_set_off =
@@ -224,13 +268,14 @@ static void declare_functions(Builder *builder, const MlNode *group) {
 static void declare_variable(Builder *builder, const MlNode *node) {
   Vc *vc = builder->vc;
   MlSymbol *variable = node->symbol;
+  begin_unit(builder, variable->name, node);
   if (vc->is_checked) {
-    begin_unit(builder, variable->name, node->position);
     vec_each (used, &node->effect->uses) vc_seal(vc, (MlRegions){&(*used)->region, 1, 1}, true);
     vc_pack(vc, (VcFrame){0}, vc_run(vc, (VcFrame){0}, node->a));
     vec_each (used, &node->effect->uses) vc_seal(vc, (MlRegions){&(*used)->region, 1, 1}, false);
-    end_unit(builder, false);
   }
+  end_unit(builder, false);
+  variable->unit = builder->source;
   if (variable->region) return;
   variable->logical = fo_symbol_new(vc->logic, variable->name, (FoSorts){0}, variable->sort);
   if (node->effect->uses.count) return;
@@ -243,11 +288,13 @@ static void declare_variable(Builder *builder, const MlNode *node) {
 
 static void declare(Builder *builder, const MlNode *node) {
   builder->vc->is_checked = !builder->current.module->library && !(node->flags & ML_IS_INHERITED);
+  builder->source = 0;
   switch (node->kind) {
   case ML_USE: add_use(builder, node->symbol->module); break;
+  case ML_CLONE: begin_clone(builder, node->symbol->module); break;
   case ML_TYPE: declare_type(builder, node); break;
   case ML_LOGIC:
-  case ML_INDUCTIVE: declare_logic(builder->vc, node); break;
+  case ML_INDUCTIVE: declare_logic(builder, node); break;
   case ML_DEFINE: declare_functions(builder, node); break;
   case ML_MATCH: declare_variable(builder, node); break;
   default: declare_proposition(builder, node);
@@ -262,7 +309,7 @@ VcTasks vc_generate(const MlProgram *program) {
            .string = program->string};
   Builder builder = {.vc = &vc};
   vec_each (module, &program->modules) {
-    builder.current = (Theory){.module = *module};
+    builder.current = (Theory){*module, .first_unit = vc.tasks.units.count};
     builder.visible = (ProveAxioms){0};
     builder.assumed = builder.checked = NULL;
     vec_each (declaration, &(*module)->declarations) declare(&builder, *declaration);

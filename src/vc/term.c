@@ -19,6 +19,14 @@ static bool is_small(const FoTerm *term, int *room) {
   return --*room >= 0 && !term->bound.count && term->kind != FO_IF;
 }
 
+// Such a variable stands for one fixed type, but a lemma into which it came would hold for all.
+static bool hides_type_variable(Vc *vc, const FoSymbol *symbol) {
+  FoSorts variables = symbol->variables;
+  variables.capacity = variables.count;
+  fo_term_sort_variables(vc->logic, symbol->definition, &variables);
+  return variables.count > symbol->variables.count;
+}
+
 FoTerm *vc_apply(Vc *vc, FoSymbol *symbol, FoSorts instance, FoTerms arguments) {
   const MlSymbol *type = arguments.count == 1 ? ml_type_of(arguments.items[0]->sort) : NULL;
   // Only numerals, which are in range, are written with a range type's `literal`.
@@ -28,7 +36,7 @@ FoTerm *vc_apply(Vc *vc, FoSymbol *symbol, FoSorts instance, FoTerms arguments) 
   FoTerm *call = fo_call(vc->logic, symbol, instance, arguments);
   FoTerm *body = symbol->definition;
   if (!body || symbol->builtin || symbol->is_recursive || symbol->is_trigger ||
-      !is_small(body, &(int){SMALL_TERM / 2}))
+      !is_small(body, &(int){SMALL_TERM / 2}) || hides_type_variable(vc, symbol))
     return call;
   return fo_unfold(vc->logic, call);
 }

@@ -4,7 +4,7 @@
 #include "ml/tree.h"
 #include "prove/goal.h"
 
-// All that must be proved of one declaration.
+// All that must be proved of one declaration. Units are numbered from 1, in source order.
 typedef struct {
   const char *name;
   Position position;
@@ -12,6 +12,8 @@ typedef struct {
   const ProveFacts *start; // its precondition
   VEC(ProveGoal) goals;
   const ProveFacts *assumed; // the user's axioms, if no earlier unit had them all
+  bool is_listed;            // the report shows it. Any other has no goals
+  Ints needs;                // the units that it rests on. Only its recursive group may come later
 } VcUnit;
 
 typedef struct {

@@ -183,6 +183,24 @@ class RecheckTest(unittest.TestCase):
         self.assertIn("valid: #1(_0, _1) * #1(_1, 0)", self.recheck(PROVED, certificate))
         self.assertIn("asks something else", self.recheck(REFUSED, certificate, self.source))
 
+    def test_variables_are_printed_as_coq_reads_them(self) -> None:
+        certificate = self.certify(query("(ls x y)", "(exists ((w L)) (and (= w y) (ls x w)))"))
+        claim = certificate["claims"][0]
+        claim["names"]["variables"] += ["free"]
+        for term in nodes(claim["statement"], "Plus"):
+            term[2] = str(term[2])
+        text = self.recheck(PROVED, certificate)
+        self.assertIn("valid: ls(x, y)\n", text)
+        self.assertNotIn("free", text)
+
+        certificate = self.certify(query("(ls x y)", "(ls x y)"))
+        statement = certificate["claims"][0]["statement"]
+        statement[4][0][2][1].append(["Zero", variable(99)])
+        statement[4].append(["Exists", 0, ["Formula", [], [["Atom", ["Call", 1], [variable(0)]]]]])
+        text = self.recheck(PROVED, certificate)
+        self.assertIn("|- ls(x, y) & 0 = 0\n", text)
+        self.assertIn("ls(_0) if emp & _0 = 0\n", text)
+
     def test_another_source_is_refused_even_with_its_hash(self) -> None:
         certificate = self.certify(APPEND)
         for queries, reason in [(LASSO, "something else"), (APPEND + LASSO, "does not settle")]:

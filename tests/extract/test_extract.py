@@ -18,7 +18,7 @@ REFUSED_IN_C = {
     "let f (l: list int32) = l": "'f': the type 'list int32' is recursive",
     "let f (g: int32 -> bool) = g 0": "is that of a function",
     "let f (n: int32) = let g () = n in g ()": "the function 'g' is local",
-    "exception E let f () : unit = raise E": "may raise the exception 'E'",
+    "exception E let f () : unit raises { E } = raise E": "may raise the exception 'E'",
     "let r = ref (0: int32)": "'r': a global variable must be a constant",
     "let f (x: 'a) = x": "'f': it is polymorphic",
     "type t let f (x: t) = x": "the type 't' has no definition in C",

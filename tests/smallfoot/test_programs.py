@@ -22,6 +22,10 @@ PROVED = {
     "a freed cell differed from others": "f(x, y) [x |-> * list(y)] { dispose x; } [x != y * list(y)]",
     "append before a cell": "f() [lseg(x, y) * lseg(y, z) * z |->] {} [lseg(x, z) * z |->]",
     "existentials are shared": "g(x) [x |-> _v] {} [x |-> _v] f(x) [x |-> 7] { g(x); } [x |-> 7]",
+    "each invariant has its own existentials": "resource r(x) [x |-> _a] resource s(y) [y |-> _a] "
+    "init() { x = new(); y = new(); x->tl = y; }",
+    "so has main": "init() { g = new(); h = new(); g->tl = h; } [g |-> _a * h |-> _b] "
+    "main() [h |-> _a * g |-> _b] { dispose g; dispose h; }",
     "a value is copied": "g(v) { v = 1; } f(x) [x == 2] { g(x); } [x == 2]",
     "a loop frames the rest": "f(x, n) [x |-> 3] { while (n > 0) n = n - 1; } [x |-> 3]",
     "a guard is waited for": BUFFER + "f() { with b when (c != NULL) { dispose c; c = NULL; } }",

@@ -26,6 +26,14 @@ REFUSED = {
     "function f (l: list int) : int = match l with Nil -> 0 end": "do not cover",
     "inductive p int = Rule: not p 0 -> p 0": "negatively",
     "type t = C (t -> bool)": "left of an arrow",
+    "type s 'a 'b = A ('a -> bool) | B (s 'b 'a) type t = C (s int t)": "left of an arrow",
+    "type t 'a = A ('a -> bool) | B (t (t 'a))": "left of an arrow",
+    "type t = C u | E with u = D (list t -> bool)": "left of an arrow",
+    "exception E let f () ensures { false } = raise E": "needs 'raises { E }'",
+    "let constant r : ref int = ref 0": "cannot be a constant",
+    "let keep (x: 'a) = fun (_: int) -> x let f (r: ref int) = let g = keep r in r := 1; g": "unknown alias",
+    "exception E (ghost bool) let f (ghost b: bool) (r: ref int) raises { E } = "
+    "try raise (E b) with E True -> r := 1 end": "ghost code changes",
     "type t = C t": "no finite value",
     "type t = < range 0 9 > constant c : t = (10: t)": "outside the type",
     "type t = < range 1 0 >": "is empty",
@@ -39,6 +47,18 @@ REFUSED = {
     "goal g: (" + "1, " * 64 + "1) = ()": "at most 64",
     "let f a = " + "let a = a, a in " * 40 + "a": "more than 1000 parts",
     "(* open": "not closed",
+}
+# Clones that would change the meaning of what they inherit.
+REFUSED_CLONES = {
+    "module A val copy (r: ref int) : ref int end "
+    "module B let same (r: ref int) = r clone A with val copy = same end": "keeps or returns mutable data",
+    "module A type t val c : t end module B clone A with type t = ref int end": "must replace the global 'c'",
+    "module A exception X end module B use A exception E let f () raises { X } = try raise X with E -> () end end "
+    "module C use A clone B with exception E = X end": "already uses 'X'",
+    "module A val a : ref int let set () = a.contents <- 1 end module B use A val b : ref int let f () = set () end "
+    "module C use A clone B with val b = a end": "already uses 'a'",
+    "module A type t let (+) (a _: t) = a use int.Int let f (a: t) = a + a end "
+    "module B clone A with type t = int end": "two meanings",
 }
 
 
@@ -59,12 +79,23 @@ class WhyML(unittest.TestCase):
                 self.assertIn(words, error["message"])
                 self.assertEqual(error["line"], 2)
 
-    def test_replacement_keeps_results_apart(self) -> None:
-        (error,) = check_text(
-            "module A val copy (r: ref int) : ref int end\n"
-            "module B let same (r: ref int) = r clone A with val copy = same end"
-        )["errors"]
-        self.assertIn("keeps or returns mutable data", error["message"])
+    def test_refused_clones(self) -> None:
+        for text, words in REFUSED_CLONES.items():
+            with self.subTest(words):
+                (error,) = check_text(text, "--parse-only")["errors"]
+                self.assertIn(words, error["message"])
+
+    def test_what_rests_on_a_failure_is_unknown(self) -> None:
+        whole = check(HERE / "reliance.mlw")["functions"]
+        self.assertEqual(len(whole), 19)
+        for unit in whole:
+            with self.subTest(unit["name"]):
+                name = unit["name"].split(".")[1]
+                self.assertEqual(unit["verdict"], "unknown" if name.startswith(("bad_", "on_")) else "proved")
+                if name.startswith("on_"):
+                    (reason,) = unit["reasons"]
+                    self.assertRegex(reason["message"], rf"rests on \w+\.bad_{name.split('_')[1]} at line")
+                    self.assertEqual(check(HERE / "reliance.mlw", "--function", name)["functions"], [unit])
 
     def test_library_and_examples_are_proved(self) -> None:
         for path in [*ROOT.glob("library/whyml/**/*.mlw"), *ROOT.glob("examples/*.mlw")]:

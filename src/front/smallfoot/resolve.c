@@ -154,13 +154,27 @@ static Procedure *add_empty_procedure(Source *source, Name name) {
   return procedure;
 }
 
+// Formulas that were written apart share no existential, whatever they call theirs.
+static const Phrase *set_apart(Source *source, const Phrase *phrase, Name owner) {
+  if (!phrase) return NULL;
+  Phrase *copy = arena_copy(source->arena, phrase, sizeof *phrase);
+  if (copy->kind == PHRASE_NAME && source_is_existential(source, copy->name))
+    copy->name =
+        source_name(source, arena_format(source->arena, "%s of %s", source_text(source, copy->name),
+                                         source_text(source, owner.index)));
+  if (copy->parts.count) vec_unshare(source->arena, &copy->parts);
+  vec_each (part, &copy->parts) *part = set_apart(source, *part, owner);
+  return copy;
+}
+
 static void establish_invariants(Source *source, Procedure *init) {
   Phrase *all = phrase_new(source, PHRASE_AND, init->post.position);
   g_autoptr(GString) text = g_string_new("");
   if (init->post.is_written) g_string_printf(text, "(%s)", init->post.text);
   vec_push(source->arena, &all->parts, init->post.phrase);
   vec_each (resource, &source->resources) {
-    vec_push(source->arena, &all->parts, (*resource)->invariant.phrase);
+    vec_push(source->arena, &all->parts,
+             set_apart(source, (*resource)->invariant.phrase, (*resource)->name));
     g_string_append_printf(text, text->len ? " * (%s)" : "(%s)", (*resource)->invariant.text);
   }
   init->post.phrase = all;
@@ -175,6 +189,7 @@ static void compose(Source *source, Procedure *init, int init_name, const Proced
     Procedure *start = add_empty_procedure(source, name);
     if (init) start->pre = init->post;
     start->post = main->pre;
+    start->post.phrase = set_apart(source, main->pre.phrase, main->name);
     start->is_implied = true;
   }
   if (source->resources.count == 0) return;
@@ -202,7 +217,7 @@ void source_resolve(Source *source) {
   vec_each (procedure, &source->procedures) check_hiding(&resolver, *procedure);
   compose(source, resolver.procedures[init], init, resolver.procedures[main]);
   source->protectors = resolver.protectors;
-  source->is_global = arena_array(arena, bool, count);
+  source->is_global = arena_array(arena, bool, source->names.count);
   for (int i = 0; i < count; i++) source->is_global[i] = resolver.global_at[i];
   for (int i = 0; i < source->procedures.count; i++) source->procedures.items[i]->index = i;
 }

@@ -26,6 +26,7 @@ typedef struct SmtSort {
   const char *name;
   const struct SmtSort *contents; // of a location, as declare-heap says
   Layout *layout;                 // of the cells that hold just one value of this sort
+  bool is_stored;                 // it is the contents of some sort of locations
 } SmtSort;
 
 // A conjunction. The heap's slots are its bound variables.

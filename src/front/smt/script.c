@@ -108,13 +108,16 @@ static void run_declare_heap(Script *script, const Expression *command) {
     SmtSort *contents = (SmtSort *)expect_sort(reader, &pair[1]);
     if (location->contents)
       reader_fail(reader, pair, "the heap already has locations of this sort");
-    location->contents = contents;
+    bool is_shared = contents->is_stored;
+    location->contents = contents, contents->is_stored = true;
     if (contents->kind != SMT_RECORD && !contents->layout) {
       contents->layout = reader_new_layout(reader, "");
       reader_add_field(reader, contents->layout, "value", contents);
     }
     if (location->kind != SMT_LOCATION)
       reader_decline(reader, pair, "a sort of locations that is not from declare-sort");
+    // Locations of all sorts are one kind of value, so only its contents tell a cell's sort.
+    if (is_shared) reader_decline(reader, pair, "a second sort of locations for the same contents");
   }
 }
 

@@ -57,6 +57,12 @@ static Typed read_exists(Reader *reader, const Expression *call) {
   int scope = reader->shadows.count;
   Disjunct binder = {.is_spatial = false};
   reader_bind_variables(reader, &operands[0], &binder.heap);
+  for (int i = scope; i < reader->shadows.count; i++) {
+    const SmtSort *sort = reader->shadows.items[i].name->meaning->value.sort;
+    // The prover finds new locations at will, but any other sort may be finite.
+    if (sort->kind == SMT_LOCATION && !sort->contents)
+      reader_decline(reader, call, "'exists' over a sort that no declare-heap has made locations");
+  }
   Disjunction body = read_formula(reader, &operands[1]);
   reader_leave_scope(reader, scope);
   return boolean(reader,

@@ -62,6 +62,7 @@ struct WhyClone {
   VEC(WhyReplacement) replacements;
   int count;
   bool is_open;
+  bool adds_state; // a mutable type replaces one that is not
   Position position;
 };
 

@@ -211,6 +211,10 @@ static void declare_variable(WhyChecker *checker, MlNode *node) {
   why_finish(checker, node);
   node->symbol = binder->symbol;
   export_or_replace(checker, node, binder, WHY_VALUES);
+  for (const WhyClone *clone = checker->context.clone; clone; clone = clone->outer)
+    if (clone->adds_state && node->symbol->region)
+      why_fail(checker, clone, "this makes a type mutable, so it must replace the global '%s' too",
+               binder->name ? binder->name : "_");
 }
 
 void why_declare(WhyChecker *checker, MlNode *node) {

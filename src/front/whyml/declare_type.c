@@ -110,25 +110,49 @@ static void define_constructor(WhyChecker *checker, const MlNode *node, const Ml
   if (syntax->name) export_member(checker, constructor, WHY_VALUES, NULL);
 }
 
-// Whether a value of the sort can hold one of `type`; with `in_domain`, left of an arrow.
-static bool holds(WhyChecker *checker, FoSort *sort, const MlSymbol *type, bool in_domain,
-                  MlSymbols *seen) {
-  sort = fo_sort_head(sort);
+// Whether a value of the sort can hold one of `type`, which is being declared.
+static bool holds(WhyChecker *checker, FoSort *sort, const MlSymbol *type, MlSymbols *seen) {
   MlSymbol *own = ml_type_of(sort);
-  if (own == type && !in_domain) return true;
-  for (int i = 0; i < sort->arguments.count; i++) {
-    bool is_domain = sort->type == checker->logic->map && i == 0;
-    if (holds(checker, sort->arguments.items[i], type, in_domain && !is_domain,
-              is_domain ? &(MlSymbols){0} : seen))
-      return true;
-  }
-  if (!own || own == type || ml_symbols_have(seen, own)) return false;
+  if (own == type) return true;
+  vec_each (argument, &fo_sort_head(sort)->arguments)
+    if (holds(checker, *argument, type, seen)) return true;
+  if (!own || own->flags & ML_IS_USED || ml_symbols_have(seen, own)) return false;
   vec_push(checker->arena, seen, own);
   vec_each (constructor, &own->constructors)
     vec_each (field, &(*constructor)->parameters)
-      if (holds(checker, ml_field_sort(checker->logic, *field, sort), type, in_domain, seen))
-        return true;
-  if (sort->arguments.count && *vec_last(seen) == own) seen->count--;
+      if (holds(checker, (*field)->sort, type, seen)) return true;
+  return false;
+}
+
+static bool has_in_domain(WhyChecker *checker, FoSort *sort, const MlSymbol *type, FoSort *variable,
+                          FoSorts *seen);
+
+// Whether a value of the sort may have that argument of the sort left of an arrow.
+static bool is_domain(WhyChecker *checker, const FoSort *sort, int index, FoSorts *seen) {
+  const MlSymbol *type = sort->type->origin;
+  if (!type) return index == 0;
+  FoSort *parameter = type->variables.items[index];
+  int known = seen->count;
+  fo_sort_variables(checker->logic, parameter, seen);
+  for (int i = 0; seen->count > known && i < type->constructors.count; i++)
+    vec_each (field, &type->constructors.items[i]->parameters)
+      if (has_in_domain(checker, (*field)->sort, NULL, parameter, seen)) return true;
+  return false;
+}
+
+// Looks for the type, or if that is NULL for the variable. `seen` has the parameters of types that
+// were searched for.
+static bool has_in_domain(WhyChecker *checker, FoSort *sort, const MlSymbol *type, FoSort *variable,
+                          FoSorts *seen) {
+  sort = fo_sort_head(sort);
+  for (int i = 0; i < sort->arguments.count; i++) {
+    FoSort *argument = sort->arguments.items[i];
+    bool is_there = type ? holds(checker, argument, type, &(MlSymbols){0})
+                         : fo_sort_contains(argument, variable);
+    if (is_there && (is_domain(checker, sort, i, seen) ||
+                     has_in_domain(checker, argument, type, variable, seen)))
+      return true;
+  }
   return false;
 }
 
@@ -152,9 +176,8 @@ static void check_recursion(WhyChecker *checker, const MlNode *node) {
   MlSymbol *type = node->symbol;
   vec_each (constructor, &type->constructors)
     vec_each (field, &(*constructor)->parameters) {
-      if (holds(checker, (*field)->sort, type, false, &(MlSymbols){0}))
-        type->flags |= ML_IS_RECURSIVE;
-      if (holds(checker, (*field)->sort, type, true, &(MlSymbols){0}))
+      if (holds(checker, (*field)->sort, type, &(MlSymbols){0})) type->flags |= ML_IS_RECURSIVE;
+      if (has_in_domain(checker, (*field)->sort, type, NULL, &(FoSorts){0}))
         why_fail(checker, *field, "'%s' cannot occur left of an arrow in its own definition",
                  type->name);
     }

@@ -114,6 +114,20 @@ static MlSymbol *replacing_type(WhyChecker *checker, const MlNode *item) {
   return alias;
 }
 
+// Whether the code names the exception or variable, or calls something that raises or uses it.
+static bool involves(const MlNode *node, const MlSymbol *symbol) {
+  if (!node) return false;
+  for (int i = 0; i < ml_child_count(node); i++)
+    if (involves(ml_child(node, i), symbol)) return true;
+  const MlEffect *effect = node->effect;
+  return node->symbol == symbol || (effect && (ml_symbols_have(&effect->raises, symbol) ||
+                                               ml_symbols_have(&effect->uses, symbol)));
+}
+
+static bool holds_mutable(WhyChecker *checker, const MlSymbol *type) {
+  return ml_region_new(checker->analysis, type->sort, false);
+}
+
 static void add_replacement(WhyChecker *checker, WhyClone *clone, const MlSymbol *module,
                             const MlNode *item) {
   unsigned classes = item->kind == ML_TYPE        ? WHY_TYPES
@@ -123,8 +137,8 @@ static void add_replacement(WhyChecker *checker, WhyClone *clone, const MlSymbol
                                                   : WHY_PROPOSITIONS;
   WhyReplacement replacement = {item->kind, .position = item->position, .clone = clone};
   checker->in_program = false;
-  if (item->a) {
-    const MlSymbol *old = why_find(checker, module, item->a, classes, "declaration");
+  const MlSymbol *old = item->a ? why_find(checker, module, item->a, classes, "declaration") : NULL;
+  if (old) {
     if (old->module != module->module || !old->ordinal)
       why_fail(checker, item->a, "'%s' is not declared by '%s', or cannot be replaced", old->name,
                module->name);
@@ -139,6 +153,13 @@ static void add_replacement(WhyChecker *checker, WhyClone *clone, const MlSymbol
   vec_each (other, &clone->replacements)
     if (other->ordinal == replacement.ordinal || (is_unique && other->symbol == replacement.symbol))
       why_fail(checker, item, "this repeats an earlier part of the clone");
+  // The module was verified with the two apart.
+  vec_each (declaration, &module->module->declarations)
+    if (is_unique && involves(*declaration, replacement.symbol))
+      why_fail(checker, item, "'%s' already uses '%s', so that cannot replace another",
+               module->name, replacement.symbol->name);
+  if (old && item->kind == ML_TYPE)
+    clone->adds_state |= holds_mutable(checker, replacement.symbol) && !holds_mutable(checker, old);
   vec_push(checker->arena, &clone->replacements, replacement);
 }
 
@@ -175,10 +196,10 @@ static void check_declarations(WhyChecker *checker, MlNodes declarations) {
     } else {
       MlSymbol *scope =
           node->kind == ML_SCOPE ? check_scope(checker, node) : find_module(checker, node->a);
-      if (node->kind == ML_CLONE) scope = check_clone(checker, node, scope);
       node->symbol = scope;
-      if (node->kind == ML_USE)
+      if (node->kind == ML_USE || (node->kind == ML_CLONE && !checker->context.clone))
         vec_push(checker->arena, &checker->context.module->declarations, node);
+      if (node->kind == ML_CLONE) scope = check_clone(checker, node, scope);
       inherit(checker, node, scope->members);
       why_add_scope(checker, node->name, scope, node->flags & ML_IS_IMPORTED);
     }

@@ -131,7 +131,8 @@ static bool resolve(WhyChecker *checker, WhyOverload overload, bool is_forced) {
   vec_each (candidate, &overload.candidates) {
     if (!could_match(domain(*candidate), actual)) continue;
     bool is_tie = best && fo_sort_equal(domain(best), domain(*candidate));
-    if (is_tie && checker->context.clone && best->module == checker->context.module)
+    const MlModule *own = checker->context.module;
+    if (is_tie && checker->context.clone && (best->module == own || (*candidate)->module == own))
       why_fail(checker, overload.call, "in this clone '%s' has two meanings at one type",
                best->name);
     if (best && !is_tie && !is_forced) return false;

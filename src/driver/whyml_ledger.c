@@ -1,0 +1,116 @@
+#include "driver/whyml_ledger.h"
+
+#include "report/record.h"
+
+#include <glib.h>
+
+typedef struct {
+  bool is_chosen, is_wanted, is_taken;
+  json_t *record;
+  int culprit; // a unit that failed by itself: this one, or one that it rests on. 0 if none did
+} Entry;
+
+struct Ledger {
+  Arena *arena;
+  VcTasks *tasks;
+  void (*deliver)(void *, json_t *);
+  void *context;
+  Entry *entries; // by the number of the unit
+  int settled;    // the last unit whose verdict is final
+  int reach;      // the last unit that must be judged before the next can be settled
+  bool is_whole;  // every listed unit is chosen, so they come in one batch
+};
+
+static VcUnit *unit_at(const Ledger *ledger, int number) {
+  return &ledger->tasks->units.items[number - 1];
+}
+
+Ledger *ledger_new(Arena *arena, VcTasks *tasks, void (*deliver)(void *, json_t *), void *context) {
+  Ledger ledger = {arena, tasks, deliver, context,
+                   .entries = arena_array(arena, Entry, tasks->units.count + 1)};
+  return arena_copy(arena, &ledger, sizeof ledger);
+}
+
+static void want(Ledger *ledger, Ints units) {
+  Ints waiting = {0};
+  vec_each (unit, &units) vec_push(ledger->arena, &waiting, *unit);
+  while (waiting.count) {
+    int number = waiting.items[--waiting.count];
+    if (ledger->entries[number].is_wanted) continue;
+    ledger->entries[number].is_wanted = true;
+    vec_each (need, &unit_at(ledger, number)->needs) vec_push(ledger->arena, &waiting, *need);
+  }
+}
+
+void ledger_choose(Ledger *ledger, int unit) {
+  ledger->entries[unit].is_chosen = true;
+  want(ledger, (Ints){&unit, 1, 1});
+}
+
+static json_t *record_of_reliance(const Ledger *ledger, const VcUnit *unit, const Entry *entry) {
+  const VcUnit *culprit = unit_at(ledger, entry->culprit);
+  Finding reason = {PROPERTY_CONTRACTS, unit->position,
+                    .message = arena_format(ledger->arena,
+                                            "its proof rests on %s at line %d, which is not proved",
+                                            culprit->name, culprit->position.line)};
+  json_t *record = record_of_judgement(&(Judgement){
+      &(Function){.name = unit->name, .position = unit->position}, .findings = {&reason, 1, 1}});
+  json_object_set(json_object_get(record, "function"), "notes",
+                  json_object_get(json_object_get(entry->record, "function"), "notes"));
+  return record;
+}
+
+static void deliver_entry(const Ledger *ledger, int number) {
+  Entry *entry = &ledger->entries[number];
+  if (entry->is_chosen) {
+    json_t *record = entry->culprit && entry->culprit != number
+                         ? record_of_reliance(ledger, unit_at(ledger, number), entry)
+                         : json_incref(entry->record);
+    ledger->deliver(ledger->context, record);
+    json_decref(record);
+  }
+  g_clear_pointer(&entry->record, json_decref);
+}
+
+// These units need no later ones, but may need each other.
+static void settle(Ledger *ledger, int last) {
+  Entry *entries = ledger->entries;
+  for (bool has_spread = true; has_spread;) {
+    has_spread = false;
+    for (int i = ledger->settled + 1; i <= last; i++)
+      vec_each (need, &unit_at(ledger, i)->needs) {
+        if (entries[i].culprit || !entries[*need].culprit) continue;
+        entries[i].culprit = entries[*need].culprit;
+        has_spread = true;
+      }
+  }
+  while (ledger->settled < last) deliver_entry(ledger, ++ledger->settled);
+}
+
+Ints ledger_take_batch(Ledger *ledger) {
+  Ints batch = {0};
+  ledger->is_whole = true;
+  for (int i = 1; i <= ledger->tasks->units.count; i++) {
+    Entry *entry = &ledger->entries[i];
+    if (!unit_at(ledger, i)->is_listed) continue;
+    if (entry->is_wanted && !entry->is_taken) vec_push(ledger->arena, &batch, i);
+    entry->is_taken = entry->is_wanted;
+    ledger->is_whole &= entry->is_chosen;
+  }
+  if (!batch.count) settle(ledger, ledger->tasks->units.count);
+  return batch;
+}
+
+void ledger_enter(Ledger *ledger, int unit, json_t *record, Ints needs) {
+  Entry *entry = &ledger->entries[unit];
+  entry->record = json_incref(record);
+  Ints *all = &unit_at(ledger, unit)->needs;
+  if (record_verdict(json_object_get(record, "function")) != VERDICT_PROVED) {
+    entry->culprit = unit;
+  } else {
+    vec_each (need, &needs) vec_push(ledger->arena, all, *need);
+    want(ledger, needs);
+  }
+  vec_each (need, all) ledger->reach = MAX(ledger->reach, *need);
+  if (ledger->is_whole && ledger->reach <= unit) settle(ledger, unit);
+}
