@@ -12,7 +12,7 @@ typedef struct {
   FoLogic *logic;
   ProveSolvers *solvers;
   VcTasks tasks;
-  Ledger *ledger;
+  WhymlLedger *ledger;
   Ints batch; // the unit of each task
   int arrived;
   bool is_classical;
@@ -97,8 +97,8 @@ static void receive_unit(void *context, json_t *result) {
   json_t *need;
   json_array_foreach (json_object_get(result, "needs"), index, need)
     vec_push(run->logic->arena, &needs, (int)json_integer_value(need));
-  ledger_enter(run->ledger, run->batch.items[run->arrived++], json_object_get(result, "record"),
-               needs);
+  whyml_ledger_enter(run->ledger, run->batch.items[run->arrived++],
+                     json_object_get(result, "record"), needs);
 }
 
 // A unit is named with or without its module.
@@ -113,7 +113,7 @@ static void choose_units(Arena *arena, const CheckOptions *options, const Run *r
   for (int i = 0; i < tasks->units.count; i++) {
     bool is_chosen = !options->names.count && tasks->units.items[i].is_listed;
     vec_each (name, &options->names) is_chosen |= is_named(&tasks->units.items[i], *name);
-    if (is_chosen) ledger_choose(run->ledger, i + 1);
+    if (is_chosen) whyml_ledger_choose(run->ledger, i + 1);
   }
   vec_each (name, &options->names) {
     bool is_found = false;
@@ -136,14 +136,14 @@ void whyml_check(const CheckOptions *options, int megabytes, void (*deliver)(voi
   if (program && !options->question.parse_only) {
     run.logic = program->logic;
     run.tasks = vc_generate(program);
-    run.ledger = ledger_new(arena, &run.tasks, deliver_unit, &run);
+    run.ledger = whyml_ledger_new(arena, &run.tasks, deliver_unit, &run);
     choose_units(arena, options, &run, &errors);
   }
   if (run.logic && !errors.count)
     run.solvers = prove_solvers_open(arena, options->drivers, options->session_file, &errors);
   if (run.solvers) {
     run.limits = (WorkerLimits){options->jobs, options->timeout, megabytes};
-    for (; (run.batch = ledger_take_batch(run.ledger)).count; run.arrived = 0)
+    for (; (run.batch = whyml_ledger_take_batch(run.ledger)).count; run.arrived = 0)
       workers_run(&(Tasks){run.batch.count, &run, judge_unit, fail_unit, receive_unit}, run.limits);
     prove_solvers_close(run.solvers, &errors);
   }

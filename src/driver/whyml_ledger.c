@@ -10,7 +10,7 @@ typedef struct {
   int culprit; // a unit that failed by itself: this one, or one that it rests on. 0 if none did
 } Entry;
 
-struct Ledger {
+struct WhymlLedger {
   Arena *arena;
   VcTasks *tasks;
   void (*deliver)(void *, json_t *);
@@ -21,17 +21,18 @@ struct Ledger {
   bool is_whole;  // every listed unit is chosen, so they come in one batch
 };
 
-static VcUnit *unit_at(const Ledger *ledger, int number) {
+static VcUnit *unit_at(const WhymlLedger *ledger, int number) {
   return &ledger->tasks->units.items[number - 1];
 }
 
-Ledger *ledger_new(Arena *arena, VcTasks *tasks, void (*deliver)(void *, json_t *), void *context) {
-  Ledger ledger = {arena, tasks, deliver, context,
-                   .entries = arena_array(arena, Entry, tasks->units.count + 1)};
+WhymlLedger *whyml_ledger_new(Arena *arena, VcTasks *tasks, void (*deliver)(void *, json_t *),
+                              void *context) {
+  WhymlLedger ledger = {arena, tasks, deliver, context,
+                        .entries = arena_array(arena, Entry, tasks->units.count + 1)};
   return arena_copy(arena, &ledger, sizeof ledger);
 }
 
-static void want(Ledger *ledger, Ints units) {
+static void want(WhymlLedger *ledger, Ints units) {
   Ints waiting = {0};
   vec_each (unit, &units) vec_push(ledger->arena, &waiting, *unit);
   while (waiting.count) {
@@ -42,12 +43,13 @@ static void want(Ledger *ledger, Ints units) {
   }
 }
 
-void ledger_choose(Ledger *ledger, int unit) {
+void whyml_ledger_choose(WhymlLedger *ledger, int unit) {
   ledger->entries[unit].is_chosen = true;
   want(ledger, (Ints){&unit, 1, 1});
 }
 
-static json_t *record_of_reliance(const Ledger *ledger, const VcUnit *unit, const Entry *entry) {
+static json_t *record_of_reliance(const WhymlLedger *ledger, const VcUnit *unit,
+                                  const Entry *entry) {
   const VcUnit *culprit = unit_at(ledger, entry->culprit);
   Finding reason = {PROPERTY_CONTRACTS, unit->position,
                     .message = arena_format(ledger->arena,
@@ -60,7 +62,7 @@ static json_t *record_of_reliance(const Ledger *ledger, const VcUnit *unit, cons
   return record;
 }
 
-static void deliver_entry(const Ledger *ledger, int number) {
+static void deliver_entry(const WhymlLedger *ledger, int number) {
   Entry *entry = &ledger->entries[number];
   if (entry->is_chosen) {
     json_t *record = entry->culprit && entry->culprit != number
@@ -73,7 +75,7 @@ static void deliver_entry(const Ledger *ledger, int number) {
 }
 
 // These units need no later ones, but may need each other.
-static void settle(Ledger *ledger, int last) {
+static void settle(WhymlLedger *ledger, int last) {
   Entry *entries = ledger->entries;
   for (bool has_spread = true; has_spread;) {
     has_spread = false;
@@ -87,7 +89,7 @@ static void settle(Ledger *ledger, int last) {
   while (ledger->settled < last) deliver_entry(ledger, ++ledger->settled);
 }
 
-Ints ledger_take_batch(Ledger *ledger) {
+Ints whyml_ledger_take_batch(WhymlLedger *ledger) {
   Ints batch = {0};
   ledger->is_whole = true;
   for (int i = 1; i <= ledger->tasks->units.count; i++) {
@@ -101,7 +103,7 @@ Ints ledger_take_batch(Ledger *ledger) {
   return batch;
 }
 
-void ledger_enter(Ledger *ledger, int unit, json_t *record, Ints needs) {
+void whyml_ledger_enter(WhymlLedger *ledger, int unit, json_t *record, Ints needs) {
   Entry *entry = &ledger->entries[unit];
   entry->record = json_incref(record);
   Ints *all = &unit_at(ledger, unit)->needs;

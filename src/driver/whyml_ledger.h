@@ -6,13 +6,14 @@
 
 #include <jansson.h>
 
-typedef struct Ledger Ledger;
+typedef struct WhymlLedger WhymlLedger;
 
 // `deliver` is lent the final record of each chosen unit, in source order.
-Ledger *ledger_new(Arena *arena, VcTasks *tasks, void (*deliver)(void *, json_t *), void *context);
-void ledger_choose(Ledger *ledger, int unit);
+WhymlLedger *whyml_ledger_new(Arena *arena, VcTasks *tasks, void (*deliver)(void *, json_t *),
+                              void *context);
+void whyml_ledger_choose(WhymlLedger *ledger, int unit);
 
 // The units that must be judged next, in order. Once there are none, all is delivered.
-Ints ledger_take_batch(Ledger *ledger);
+Ints whyml_ledger_take_batch(WhymlLedger *ledger);
 // `needs` has what the unit's proofs used, beside what it names.
-void ledger_enter(Ledger *ledger, int unit, json_t *record, Ints needs);
+void whyml_ledger_enter(WhymlLedger *ledger, int unit, json_t *record, Ints needs);
