@@ -120,21 +120,35 @@ void *memrchr(const void *memory, int byte, size_t size) {
 size_t strlen(const char *string) { RETURN_LENGTH(string); }
 size_t strnlen(const char *string, size_t limit) { return __model_length_within(string, limit); }
 
-char *strcpy(char *to, const char *from) {
-  return __builtin_memcpy(to, from, __model_length(from) + 1);
+size_t __model_string_length(const char *string) { RETURN_LENGTH(string); }
+size_t __model_prefix_length(const char *string, size_t limit) {
+  return __model_length_within(string, limit);
 }
 
-char *stpcpy(char *to, const char *from) {
+// Unlike memcpy, a string function may not even copy bytes onto themselves.
+static char *__model_copy_string(char *to, const char *from) {
   size_t length = __model_length(from);
   __builtin_memcpy(to, from, length + 1);
+  __model_apart(to, length + 1, from, length + 1);
+  return to + length;
+}
+
+char *strcpy(char *to, const char *from) { return __model_copy_string(to, from), to; }
+char *stpcpy(char *to, const char *from) { return __model_copy_string(to, from); }
+
+static char *__model_copy_padded(char *to, const char *from, size_t size) {
+  size_t length = __model_length_within(from, size);
+  __builtin_memcpy(to, from, length);
+  __builtin_memset(to + length, 0, size - length);
+  if (length) __model_apart(to, size, from, length);
   return to + length;
 }
 
 char *strncpy(char *to, const char *from, size_t size) {
-  size_t length = __model_length_within(from, size);
-  __builtin_memcpy(to, from, length);
-  __builtin_memset(to + length, 0, size - length);
-  return to;
+  return __model_copy_padded(to, from, size), to;
+}
+char *stpncpy(char *to, const char *from, size_t size) {
+  return __model_copy_padded(to, from, size);
 }
 
 char *strcat(char *to, const char *from) {
@@ -143,10 +157,10 @@ char *strcat(char *to, const char *from) {
 }
 
 char *strncat(char *to, const char *from, size_t limit) {
-  char *end = to + __model_length(to);
-  size_t length = __model_length_within(from, limit);
-  __builtin_memcpy(end, from, length);
-  end[length] = 0;
+  size_t start = __model_length(to), length = __model_length_within(from, limit);
+  __builtin_memcpy(to + start, from, length);
+  to[start + length] = 0;
+  if (length) __model_apart(to, start + length + 1, from, length);
   return to;
 }
 

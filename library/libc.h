@@ -23,9 +23,13 @@ void _Exit(int status);
 size_t __model_block_size(void *block);
 // For success or failure: it splits the path, as malloc does.
 _Bool __model_any_bool(void);
+// The front end asks this whether operands are evaluated in the reverse order.
+_Bool __model_any_order(void);
 int __model_any_int(void);
 long long __model_any_long(void);
 size_t __model_any_size(void);
+// Faults if two ranges overlap. The caller must access both.
+void __model_apart(const void *first, size_t first_size, const void *second, size_t second_size);
 void __model_assume(_Bool condition);
 size_t __model_constant_size(const char *string);
 int __model_is_exact(void);

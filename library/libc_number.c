@@ -9,6 +9,12 @@ double __model_unspecified_real(double argument);
 void qsort(void *array, size_t count, size_t size, int (*compare)(const void *, const void *)) {
   char *bytes = array;
   if (count < 2 || size == 0) return;
+  // glibc may compare any two, so a proof must find no fault in that.
+  if (!IS_EXACT && __model_any_bool()) {
+    for (size_t i = 1; i < count; i++)
+      for (size_t j = 0; j < i; j++) compare(bytes + j * size, bytes + i * size);
+    __model_assume(0);
+  }
   char held[size];
   for (size_t i = 1; i < count; i++)
     for (size_t j = i; j > 0; j--) {

@@ -85,12 +85,13 @@ void __model_scan_int(int *to) { *to = __model_any_int(); }
 void __model_scan_long(long long *to) { *to = __model_any_long(); }
 void __model_scan_bytes(void *to, size_t size) { __model_any_bytes(to, 0, size); }
 
-// `text` is null for a stream.
-void __model_scan_word(char *to, size_t limit, const char *text) {
+// Returns the length. `text` is null for a stream.
+size_t __model_scan_word(char *to, size_t limit, const char *text) {
   if (text) limit = __model_length_within(text, limit), __model_assume(limit);
   else __model_demand(to, limit + 1);
   if (IS_EXACT && limit > 1 << 16) limit = 1 << 16;
   size_t length = limit - ANY_BETWEEN(0, limit - 1);
   __model_any_bytes(to, ANY_LETTER, length + 1);
   to[length] = 0;
+  return length;
 }

@@ -101,6 +101,11 @@ static const char *__model_read_conversion(const char *format, Conversion *conve
   return format + 1;
 }
 
+// What is printed may not lie in the part of the buffer that is written.
+void __model_print_apart(char *to, size_t size, size_t length, const char *string, size_t read) {
+  if (size) __model_apart(to, length < size ? length + 1 : size, string, read);
+}
+
 static void __model_convert(Output *output, Conversion *conversion, int is_wide, va_list *list) {
   char letter = conversion->letter;
   if (letter == 'd' || letter == 'i' || letter == 'u' || letter == 'o' || letter == 'x' ||
@@ -114,7 +119,11 @@ static void __model_convert(Output *output, Conversion *conversion, int is_wide,
     return __model_field(output, conversion, "", 0, &(char){__builtin_va_arg(*list, int)}, 1);
   const char *string = __builtin_va_arg(*list, const char *);
   size_t limit = conversion->precision < 0 ? __SIZE_MAX__ : conversion->precision;
-  __model_field(output, conversion, "", 0, string, __model_length_within(string, limit));
+  size_t length = __model_length_within(string, limit);
+  __model_field(output, conversion, "", 0, string, length);
+  if (limit)
+    __model_print_apart(output->to, output->size, output->length, string,
+                        length + (length < limit));
 }
 
 static int __model_count(size_t length) {

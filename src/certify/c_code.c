@@ -124,7 +124,7 @@ static void translate_access(Coder *coder) {
   int kind = kind_at(coder, access->a);
   if (kind < 0) return;
   int field = lexicon_field(coder->translator->lexicon, kind, access->offset, access->type);
-  if (field < 0 || access->shift || access->elements || access->is_volatile)
+  if (field < 0 || access->shift || access->is_volatile)
     refuse(coder, "an access to an array, a union, a bit-field or a volatile object");
   bool loads = access->opcode == IR_LOAD;
   Action *action = emit(coder, loads ? ACTION_LOAD : ACTION_STORE, result_of(coder));
@@ -279,6 +279,7 @@ static void translate_instruction(Coder *coder) {
     emit_branch(coder, condition_of(coder), instruction->targets[0], instruction->targets[1]);
     break;
   case IR_OFFSET:
+  case IR_INDEX:
   case IR_DIFFERENCE: refuse(coder, "arithmetic on a pointer"); break;
   case IR_LOCAL:
   case IR_RELEASE: refuse(coder, "a local that lives in memory"); break;

@@ -45,6 +45,11 @@ static bool check_bounds(const Transfer *t, const Place *place, Term length) {
                           reason, is_whole);
 }
 
+static bool is_constant(const Transfer *t, const Chunk *chunk) {
+  if (chunk->storage != STORAGE_STACK) return chunk->storage == STORAGE_CONSTANT;
+  return !t->instruction->is_constant && state_has_constant_local(t->machine, t->state, chunk);
+}
+
 static bool locate(const Transfer *t, const Operand *operand, Value pointer, int64_t offset,
                    Term length, bool writes, Place *place) {
   if (pointer.undefined && properties_have(t->executor->watched, PROPERTY_MEMORY))
@@ -64,7 +69,7 @@ static bool locate(const Transfer *t, const Operand *operand, Value pointer, int
                                         .layout = pointee(t, operand)});
   if (chunk->storage == STORAGE_ENDED)
     return transfer_fault(t, PROPERTY_MEMORY, "%s may point to memory that is no longer live");
-  if (writes && chunk->storage == STORAGE_CONSTANT)
+  if (writes && is_constant(t, chunk))
     return transfer_fault(t, PROPERTY_MEMORY, "%s may point to a constant");
   const Layout *layout = pointee(t, operand);
   if (layout && layout->size &&
@@ -112,19 +117,22 @@ static bool has_cell_at(const Chunk *chunk, const Cell *read) {
   return false;
 }
 
-static bool check_index(const Transfer *t) {
-  Term index = state_operand(t->machine, t->state, &t->instruction->c).term;
+void transfer_index(const Transfer *t, Value index, Value length) {
   const char *reason = "the index into %s may be out of bounds";
-  return transfer_require(t, term_le(TERM_ZERO, index), PROPERTY_MEMORY, reason, true) &&
-         transfer_require(t, term_lt(index, term_int(t->instruction->elements)), PROPERTY_MEMORY,
-                          reason, true);
+  if (term_root(index.term)) index.term = transfer_fresh(t, t->instruction->a.type);
+  if (term_root(length.term)) length.term = transfer_fresh(t, t->instruction->b.type);
+  if (t->executor->ignores_memory ||
+      (transfer_require(t, term_le(TERM_ZERO, index.term), PROPERTY_MEMORY, reason, true) &&
+       transfer_require(
+           t, term_lt(index.term, term_plus(length.term, t->instruction->relation == RELATION_LE)),
+           PROPERTY_MEMORY, reason, true)))
+    transfer_finish(t, (Value){0});
 }
 
 static bool locate_cell(const Transfer *t, Value pointer, bool writes, Place *place, Cell *cell) {
   const Instruction *instruction = t->instruction;
   Term length = term_int(scalar_bytes(instruction->type, instruction->shift));
-  if (!locate(t, &instruction->a, pointer, instruction->offset, length, writes, place) ||
-      (instruction->elements && !t->executor->ignores_memory && !check_index(t)))
+  if (!locate(t, &instruction->a, pointer, instruction->offset, length, writes, place))
     return false;
   *cell = (Cell){place->offset, .type = instruction->type, .shift = instruction->shift};
   if (place->chunk && (writes || !(has_cell_at(place->chunk, cell) || is_table(place->chunk))))
@@ -206,12 +214,26 @@ void transfer_store(const Transfer *t, Value pointer, Value value) {
   transfer_finish(t, (Value){0});
 }
 
-static bool check_apart(const Transfer *t, Term a, Term b, Term length) {
-  bool a_is_first = transfer_decide(t, term_lt(a, b));
-  if (!a_is_first && transfer_decide(t, term_le(a, b))) return true;
-  return transfer_require(t, term_le(term_add(a_is_first ? a : b, length), a_is_first ? b : a),
-                          PROPERTY_MEMORY, "the source and the target of this copy may overlap",
-                          true);
+static bool check_apart(const Transfer *t, Term a, Term a_size, Term b, Term b_size) {
+  Term gap = transfer_decide(t, term_lt(a, b)) ? term_le(term_add(a, a_size), b)
+                                               : term_le(term_add(b, b_size), a);
+  return transfer_require(t, gap, PROPERTY_MEMORY,
+                          "the source and the target of this copy may overlap", true);
+}
+
+// Ranges with different roots can be accessed only if they lie in different chunks.
+void transfer_apart(const Transfer *t) {
+  Term terms[4], root = TERM_NONE;
+  for (int i = 0; i < 4; i++) {
+    terms[i] = transfer_operand(t, &t->instruction->arguments.items[i]).term;
+    if (i % 2 && term_root(terms[i]))
+      terms[i] = transfer_fresh(t, t->instruction->arguments.items[i].type);
+  }
+  if (term_root(terms[0]) == term_root(terms[2])) root = term_root(terms[0]);
+  if (!root || t->executor->ignores_memory ||
+      check_apart(t, term_subtract(terms[0], root), terms[1], term_subtract(terms[2], root),
+                  terms[3]))
+    transfer_finish(t, (Value){0});
 }
 
 void transfer_bytes(const Transfer *t, Value target, Value source, Value length) {
@@ -228,7 +250,9 @@ void transfer_bytes(const Transfer *t, Value target, Value source, Value length)
       !locate(t, &instruction->a, target, 0, length.term, true, &to))
     return;
   if (instruction->forbids_overlap && to.chunk && to.chunk == from.chunk &&
-      !check_apart(t, to.offset, from.offset, length.term))
+      (transfer_decide(t, term_lt(to.offset, from.offset)) ||
+       transfer_decide(t, term_lt(from.offset, to.offset))) &&
+      !check_apart(t, to.offset, length.term, from.offset, length.term))
     return;
   if (to.chunk && from.chunk) {
     budget_spend(t->executor->budget, from.chunk->cells.count * (1 + to.chunk->cells.count / 32));

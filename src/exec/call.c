@@ -102,6 +102,7 @@ static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
     break;
   case INTRINSIC_FREE: transfer_free(t, first, false); break;
   case INTRINSIC_BLOCK_SIZE: transfer_free(t, first, true); break;
+  case INTRINSIC_APART: transfer_apart(t); break;
   case INTRINSIC_NONDET: finish_with_choice(t); break;
   case INTRINSIC_ASSUME: assume(t, first); break;
   case INTRINSIC_IS_EXACT:

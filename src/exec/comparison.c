@@ -53,6 +53,20 @@ static Term comparison_fact(const Transfer *t, Term a, Term b) {
   return relation == RELATION_NE ? TERM_TRUE : TERM_FALSE;
 }
 
+// The order of two pointers is that of their offsets only while no address wraps around. Linux maps
+// nothing in the last page, or far below where it loads a program.
+static bool require_no_wrap(const Transfer *t, Term pointer) {
+  const Chunk *chunk = heap_chunk_at(t->heap, term_root(pointer));
+  if (!chunk) return true;
+  const char *reason = "this pointer may be so far outside its block that it wraps around";
+  bool is_wide = t->machine->program->pointer_bits == 64;
+  Term offset = term_subtract(pointer, chunk->address);
+  Term least = term_number(num_negate(num_power_of_two(is_wide ? 46 : 27)));
+  return transfer_require(t, term_le(least, offset), PROPERTY_MEMORY, reason, false) &&
+         (is_wide || transfer_require(t, term_lt(offset, term_plus(chunk->size, NULL_PAGE_SIZE)),
+                                      PROPERTY_MEMORY, reason, false));
+}
+
 static void conclude(const Transfer *t, bool holds, bool undefined) {
   if (t->instruction->opcode == IR_BRANCH) transfer_jump(t, t->instruction->targets[!holds]);
   else transfer_finish(t, (Value){term_int(holds), undefined});
@@ -68,6 +82,9 @@ void transfer_comparison(const Transfer *t, Value a, Value b) {
                        "this branch may depend on an uninitialised value");
 
   Term fact = comparison_fact(t, a.term, b.term);
+  if (fact && t->instruction->relation > RELATION_NE && term_root(a.term) &&
+      (!require_no_wrap(t, a.term) || !require_no_wrap(t, b.term)))
+    return;
   bool holds = fact && heap_implies(t->heap, fact);
   if (holds || (fact && heap_implies(t->heap, term_not(fact)))) {
     conclude(t, holds, undefined);

@@ -108,5 +108,8 @@ void transfer_free(const Transfer *t, Value pointer, bool only_measures) {
   Value size = {0};
   if (only_measures) size.term = block ? block->size : transfer_fresh(t, t->instruction->type);
   else if (block) end_block(t, block);
+  // realloc may leave its new block where the old one was.
+  if (!only_measures && state_frame(t->state)->function->is_model)
+    heap_forget_ended_blocks(t->heap, 0);
   transfer_finish(t, size);
 }

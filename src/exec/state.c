@@ -129,6 +129,18 @@ Terms state_roots(Arena *arena, const State *state, int parameter_count) {
   return roots;
 }
 
+bool state_has_constant_local(Machine *machine, const State *state, const Chunk *chunk) {
+  vec_each (frame, &state->frames) {
+    const Function *function = frame->function;
+    const Ints *locals = machine_locals(machine, function);
+    const Value *slots = &state->heap.slots.items[frame->base + function->registers.count];
+    for (int i = 0; i < locals->count; i++)
+      if (slots[i].term == chunk->address)
+        return function->code.items[locals->items[i]].is_constant;
+  }
+  return false;
+}
+
 const Frame *state_user_frame(const State *state) {
   const Frame *frame = state_frame(state);
   while (frame > state->frames.items && frame->function->is_model) frame--;

@@ -111,6 +111,9 @@ void state_forget_temporaries(Arena *arena, const Machine *machine, State *state
 // The slots that keep blocks reachable. Of the ghosts, those are the first `parameter_count`.
 Terms state_roots(Arena *arena, const State *state, int parameter_count);
 
+// Whether the chunk is a local that was declared const.
+bool state_has_constant_local(Machine *machine, const State *state, const Chunk *chunk);
+
 // The innermost frame that runs the user's code, not a model.
 const Frame *state_user_frame(const State *state);
 

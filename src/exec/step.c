@@ -28,6 +28,7 @@ void exec_step(Executor *executor, State *state) {
   case IR_BRANCH: transfer_comparison(t, a, b); break;
   case IR_OFFSET:
   case IR_DIFFERENCE: transfer_pointer_arithmetic(t, a, b); break;
+  case IR_INDEX: transfer_index(t, a, b); break;
   case IR_LOAD: transfer_load(t, a); break;
   case IR_STORE: transfer_store(t, a, b); break;
   case IR_COPY:

@@ -81,6 +81,8 @@ void transfer_end_elements(const Transfer *t, const Chunk *chunk);
 void transfer_arithmetic(const Transfer *t, Value a, Value b);
 void transfer_pointer_arithmetic(const Transfer *t, Value a, Value b);
 void transfer_comparison(const Transfer *t, Value a, Value b);
+void transfer_index(const Transfer *t, Value index, Value length);
+void transfer_apart(const Transfer *t);
 void transfer_load(const Transfer *t, Value pointer);
 void transfer_store(const Transfer *t, Value pointer, Value value);
 void transfer_bytes(const Transfer *t, Value target, Value source, Value length);

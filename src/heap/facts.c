@@ -3,8 +3,6 @@
 #include "arith/arith.h"
 #include "heap/parity.h"
 
-enum { NULL_PAGE_SIZE = 4096 };
-
 bool pointer_is_near_null(Term pointer) {
   return term_is_constant(pointer) &&
          num_compare(num_abs(term_constant(pointer)), num(NULL_PAGE_SIZE)) < 0;

@@ -3,6 +3,8 @@
 
 #include "logic/heap.h"
 
+enum { NULL_PAGE_SIZE = 4096 };
+
 // True only if the fact holds in every model of the heap.
 bool heap_implies(const Heap *heap, Term fact);
 

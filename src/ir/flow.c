@@ -11,6 +11,7 @@ Flow *flow_of(const Program *program, const Function *function) {
 
 int flow_result(const Instruction *instruction) {
   switch (instruction->opcode) {
+  case IR_INDEX:
   case IR_STORE:
   case IR_COPY:
   case IR_FILL:

@@ -39,10 +39,8 @@ static void copy_or_fill(Machine *machine, const Instruction *instruction, const
 
   Location source = access_bytes(machine, ACCESS_READ, b, 0, size, NULL);
   Location target = access_bytes(machine, ACCESS_WRITE, a, 0, size, NULL);
-  int64_t distance = ABS(target.offset - source.offset);
-  if (instruction->forbids_overlap && target.block == source.block && distance > 0 &&
-      distance < size)
-    machine_fault(machine, PROPERTY_MEMORY, NULL, "the source and the target of a copy overlap");
+  if (instruction->forbids_overlap && target.offset != source.offset)
+    access_check_apart(machine, target, size, source, size);
   memory_copy(machine, target, source, size);
 }
 
@@ -88,9 +86,6 @@ static void execute_frame(Machine *machine) {
     Value result;
     const Value *a = operate_operand(machine, registers, &instruction->a, &first);
     const Value *b = operate_operand(machine, registers, &instruction->b, &second);
-    if (instruction->elements)
-      access_check_index(machine, instruction,
-                         operate_operand(machine, registers, &instruction->c, &third)->number);
     switch (instruction->opcode) {
     case IR_MOVE: value_assign(&result, a); break;
     case IR_UNDEFINED: result = undefined_value(machine, frame); break;
@@ -103,7 +98,11 @@ static void execute_frame(Machine *machine) {
     case IR_OFFSET: result = operate_offset(machine, a, b, instruction->offset); break;
     case IR_DIFFERENCE: result = operate_difference(machine, instruction->type, a, b); break;
     case IR_LOAD: result = load(machine, instruction, a); break;
-    case IR_LOCAL: result = call_add_local(machine, a->number, instruction->text); break;
+    case IR_LOCAL: result = call_add_local(machine, a->number, instruction); break;
+    case IR_INDEX:
+      access_check_index(machine, instruction, a->number, b->number);
+      frame->instruction++;
+      continue;
     case IR_STORE:
       store(machine, instruction, a, b);
       frame->instruction++;

@@ -46,8 +46,8 @@ typedef enum {
   IR_COMPARE,    // result = a `relation` b ? 1 : 0; the operands have one type
   IR_OFFSET,     // result = pointer a, moved by b * `offset` bytes; b has any integer type
   IR_DIFFERENCE, // result = the bytes from pointer b to pointer a
+  IR_INDEX,      // a fault unless 0 <= a `relation` b; guards an array within a larger object
 
-  // If `elements` is not 0, both select element c of an array that has so many, or else fault.
   IR_LOAD,    // result = the `type` at a + `offset` bytes + `shift` bits
   IR_STORE,   // the `type` at a + `offset` bytes + `shift` bits = b, which is in its range
   IR_COPY,    // copy c bytes from b to a, as memmove does
@@ -86,8 +86,9 @@ typedef struct {
   bool forbids_overlap; // a copy between different ranges that overlap is a fault
   bool is_volatile;     // a load whose value is a choice, or a fill that may set any bytes
   bool is_forever;      // a jump that heads a loop which is meant to run for ever
+  bool is_constant;     // a local that only its initializer may write, or a write of that one
   Operand a, b, c;
-  int64_t offset, elements;
+  int64_t offset;
   int targets[2];
   VEC(Operand) arguments;
   const Layout *layout; // of the object that IR_LOCAL makes
@@ -120,6 +121,7 @@ typedef enum {
   INTRINSIC_SWAP_ERROR,
   // (pointer) the bytes up to and with the first NUL, if it is plain that they are constants; or 0
   INTRINSIC_CONSTANT_SIZE,
+  INTRINSIC_APART,       // (pointer, size, pointer, size) a fault if the ranges overlap
   INTRINSIC_UNSPECIFIED, // a number computed from the arguments; the interpreter cannot go on
 } Intrinsic;
 

@@ -30,6 +30,7 @@ static const char *const opcode_names[] = {
     [IR_COMPARE] = "compare",
     [IR_OFFSET] = "offset",
     [IR_DIFFERENCE] = "difference",
+    [IR_INDEX] = "index",
     [IR_LOAD] = "load",
     [IR_STORE] = "store",
     [IR_COPY] = "copy",
@@ -92,8 +93,9 @@ static void print_operands(Printer *printer, const Instruction *instruction) {
     print_operand(printer, operand);
     if (i == 0 && (opcode == IR_LOAD || opcode == IR_STORE))
       print_displacement(printer, instruction->offset, instruction->shift);
-    separator =
-        opcode == IR_COMPARE || opcode == IR_BRANCH ? relations[instruction->relation] : ", ";
+    separator = opcode == IR_COMPARE || opcode == IR_BRANCH || opcode == IR_INDEX
+                    ? relations[instruction->relation]
+                    : ", ";
   }
 }
 

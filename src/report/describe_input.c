@@ -118,6 +118,12 @@ static const char *choices_text(const Describer *d, const Choices *choices) {
   int line = site->position.line;
   if (is_malloc)
     return fails ? arena_format(d->arena, "the allocation at line %d %s", line, values->str) : NULL;
+  if (callee && g_str_equal(callee->name, "__model_any_order"))
+    return fails
+               ? arena_format(
+                     d->arena,
+                     "the operands at line %d are evaluated in the other order, as C allows", line)
+               : NULL;
   if (site->opcode == IR_CALL)
     return arena_format(d->arena, "%s at line %d returns %s",
                         callee ? callee->name : "the callback", line, values->str);

@@ -120,12 +120,10 @@ static void make_room(Repair *repair, const Use *use, Chunk *chunk) {
     if (chunk->filled == chunk->size) chunk->filled = term_int(use->layout->size);
     chunk->size = term_int(use->layout->size);
     chunk->layout = use->layout;
-  } else if (!frame_instruction(state_frame(use->state))->elements) {
+  } else {
     bool is_header =
         chunk->layout && use->layout != chunk->layout && chunk->layout->kind != LAYOUT_SCALAR;
     input_open_size(repair->arena, repair->task, &repair->pre, chunk, is_header ? 1 : element);
-  } else {
-    return;
   }
   repair->has_changed = true;
 }

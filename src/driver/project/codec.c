@@ -31,7 +31,7 @@ static void code_operand(Codec *codec, Operand *operand) {
 static void code_details(Codec *codec, Instruction *instruction) {
   Stream *stream = &codec->stream;
   bool has_some = instruction->shift || instruction->wraps || instruction->forbids_overlap ||
-                  instruction->is_volatile || instruction->is_forever || instruction->elements ||
+                  instruction->is_volatile || instruction->is_forever || instruction->is_constant ||
                   instruction->c.kind || instruction->arguments.count || instruction->layout;
   if (!stream_number(stream, has_some)) return;
   stream_field(stream, instruction->shift);
@@ -39,7 +39,7 @@ static void code_details(Codec *codec, Instruction *instruction) {
   stream_field(stream, instruction->forbids_overlap);
   stream_field(stream, instruction->is_volatile);
   stream_field(stream, instruction->is_forever);
-  stream_field(stream, instruction->elements);
+  stream_field(stream, instruction->is_constant);
   code_operand(codec, &instruction->c);
   stream_count(stream, &instruction->arguments);
   vec_each (argument, &instruction->arguments) code_operand(codec, argument);

@@ -20,6 +20,7 @@ static const struct {
     {"free", INTRINSIC_FREE},
     {"__model_block_size", INTRINSIC_BLOCK_SIZE},
     {"__model_any_*", INTRINSIC_NONDET},
+    {"__model_apart", INTRINSIC_APART},
     {"__model_assume", INTRINSIC_ASSUME},
     {"__model_constant_size", INTRINSIC_CONSTANT_SIZE},
     {"__model_is_exact", INTRINSIC_IS_EXACT},

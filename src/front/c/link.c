@@ -6,6 +6,7 @@ static Symbol *intern_symbol(Linker *linker, const char *key, const char *name);
 
 void link_init(Linker *linker) {
   linker->scratch = arena_new();
+  linker->callees = arena_new();
   linker->symbols = g_hash_table_new(g_str_hash, g_str_equal);
   linker->strings = g_hash_table_new(g_str_hash, g_str_equal);
   linker->resolved = g_hash_table_new(NULL, NULL);
@@ -22,6 +23,7 @@ void link_dispose(Linker *linker) {
   g_hash_table_unref(linker->strings);
   g_hash_table_unref(linker->resolved);
   arena_free(linker->scratch);
+  arena_free(linker->callees);
 }
 
 void link_error(Linker *linker, Position position, const char *format, ...) {

@@ -6,6 +6,7 @@
 #include "front/c/type.h"
 
 typedef struct Symbol Symbol;
+typedef struct Summary Summary;
 
 struct Symbol {
   const char *name;
@@ -20,6 +21,7 @@ struct Symbol {
   Function *function; // likewise
   Symbol *called;     // see `link_callee`
   Symbol *variadic;   // the symbol whose `called` this is
+  Summary *summary;   // see effects.c
   bool takes_pack;    // of variable arguments, as a last parameter
 };
 
@@ -27,6 +29,8 @@ typedef struct {
   const FrontOptions *options;
   Arena *arena;   // the program's
   Arena *scratch; // for one function or global
+  Arena *callees; // for the trees of effects.c
+  int effect_passes;
   Program *program;
   Separate *separate; // NULL if the files are the whole program
   Clang clang;

@@ -17,9 +17,12 @@ typedef struct {
   int64_t offset;
   int shift;
   const Node *pointer; // what messages name
-  Operand index;       // into an array of `elements` that other members follow, if that is not 0
-  int64_t elements;
+  bool is_constant;    // and being initialized
 } Place;
+
+// Checks an index into the array that is written so.
+void emit_index(Emitter *emitter, Operand index, Relation relation, Operand length,
+                const char *array);
 
 Place lower_place(Emitter *emitter, const Node *node);
 

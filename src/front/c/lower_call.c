@@ -94,6 +94,9 @@ Operand lower_builtin(Emitter *emitter, const Node *node, bool is_used) {
                                     .a = arguments[0],
                                     .layout = &emitter->types->none->layout,
                                     .text = "alloca(...)"});
+  case BUILTIN_ROOM:
+    emit_index(emitter, arguments[0], RELATION_LE, arguments[1], node->text);
+    return (Operand){0};
   case BUILTIN_OVERFLOW: return lower_overflow(emitter, node, arguments);
   default:
     if (!is_used) return (Operand){0};

@@ -41,18 +41,15 @@ static Place move_place(Emitter *emitter, Place place, const Type *pointer, Oper
   return place_at(emit_value(emitter, pointer, step), place.pointer);
 }
 
-// The length of the array that is stepped through, if it lies before another member. The block's
-// bounds do not protect that member. A last one may be longer than declared.
-static int64_t inner_array_length(const Node *step) {
-  const Node *member = step->parts[0]->kind == NODE_ADDRESS ? step->parts[0]->parts[0] : NULL;
-  if (!member || member->kind != NODE_MEMBER) return 0;
-  const Layout *array = &member->type->layout;
-  if (array->kind != LAYOUT_ARRAY || array->target != &type_target(step->type)->layout ||
-      step->offset != array->target->size || !step->offset)
-    return 0;
-  vec_each (field, &member->parts[0]->type->layout.fields)
-    if (field->offset > member->offset) return array->size / step->offset;
-  return 0;
+void emit_index(Emitter *emitter, Operand index, Relation relation, Operand length,
+                const char *array) {
+  if (index.kind != OPERAND_CONSTANT || length.kind != OPERAND_CONSTANT ||
+      num_sign(index.value) < 0 ||
+      !ir_relation_holds(relation, index.type, index.value, length.value))
+    emit_effect(
+        emitter,
+        (Instruction){
+            .opcode = IR_INDEX, .relation = relation, .a = index, .b = length, .text = array});
 }
 
 Place lower_target(Emitter *emitter, const Node *pointer) {
@@ -64,14 +61,12 @@ Place lower_target(Emitter *emitter, const Node *pointer) {
   Place place = lower_target(emitter, pointer->parts[0]);
   place.base = keep_value_before(emitter, place.base, pointer->parts[1]);
   Operand index = lower_value(emitter, pointer->parts[1]);
+  Operand length = pointer->parts[2] ? lower_value(emitter, pointer->parts[2]) : (Operand){0};
   emitter->position = pointer->position;
-  place = move_place(emitter, place, pointer->type, index, pointer->offset);
-  place.elements = inner_array_length(pointer);
-  if (index.kind == OPERAND_CONSTANT && num_sign(index.value) >= 0 &&
-      num_compare(index.value, num(place.elements)) < 0)
-    place.elements = 0;
-  place.index = place.elements ? index : (Operand){0};
-  return place;
+  if (pointer->parts[2])
+    emit_index(emitter, index, pointer->relation, length,
+               tree_text(emitter->linker->arena, pointer->parts[0]));
+  return move_place(emitter, place, pointer->type, index, pointer->offset);
 }
 
 Place lower_place(Emitter *emitter, const Node *node) {
@@ -105,9 +100,8 @@ static Instruction new_access(const Emitter *emitter, Opcode opcode, Place place
   return (Instruction){.opcode = opcode,
                        .type = type->layout.scalar,
                        .a = place.base,
-                       .c = place.index,
                        .offset = place.offset,
-                       .elements = place.elements,
+                       .is_constant = place.is_constant,
                        .shift = place.shift,
                        .text =
                            place.pointer ? tree_text(emitter->linker->arena, place.pointer) : NULL};
@@ -133,7 +127,11 @@ void place_write(Emitter *emitter, Place place, Type *type, Operand value) {
   } else if (type->layout.size) {
     Operand address = place_read(emitter, place, type, false);
     Operand size = operand_constant(emitter->types->size, num(type->layout.size));
-    emit_effect(emitter, (Instruction){.opcode = IR_COPY, .a = address, .b = value, .c = size});
+    emit_effect(emitter, (Instruction){.opcode = IR_COPY,
+                                       .a = address,
+                                       .b = value,
+                                       .c = size,
+                                       .is_constant = place.is_constant});
   }
 }
 
@@ -181,12 +179,14 @@ void lower_initializer(Emitter *emitter, const Node *declaration) {
   const Variable *variable = declaration->variable;
   const Types *types = emitter->types;
   Place start = place_of_variable(emitter, variable);
+  start.is_constant = variable->is_constant;
   emitter->position = declaration->position;
   if (declaration->is_zeroed && type_is_scalar(variable->type))
     place_write(emitter, start, variable->type, operand_constant(variable->type, num(0)));
   else if (declaration->is_zeroed && variable->type->layout.size)
     emit_effect(emitter, (Instruction){
                              .opcode = IR_FILL,
+                             .is_constant = start.is_constant,
                              .a = start.base,
                              .b = operand_constant(types->byte, num(0)),
                              .c = operand_constant(types->size, num(variable->type->layout.size))});

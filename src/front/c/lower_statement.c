@@ -15,6 +15,7 @@ static void allocate(Emitter *emitter, const Variable *variable, Operand size) {
   holder->layout = &type_pointer_to(emitter->types, variable->type)->layout;
   holder->is_object_address = variable->name != NULL;
   emit_local(emitter, variable->index, variable->type, size, variable->name);
+  if (!emitter->is_dead) vec_last(&emitter->code)->is_constant = variable->is_constant;
 }
 
 static void forget(Emitter *emitter, int index) {

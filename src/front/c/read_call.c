@@ -157,7 +157,8 @@ static Node *read_inline(Reader *reader, const LibraryCall *call) {
                        3, (Type *[]){address, reader->types->byte, size});
   if (!strcmp(name, "alloca"))
     return new_builtin(reader, BUILTIN_ALLOCATE, address, arguments, 1, (Type *[]){size});
-  Node *node = read_print(reader, call);
+  Node *node = read_stream_release(reader, call);
+  if (!node) node = read_print(reader, call);
   if (!node) node = read_scan(reader, call);
   if (!node) node = read_list_operation(reader, call);
   return node ? node : read_atomic_call(reader, call);
@@ -195,18 +196,17 @@ static Node *read_builtin(Reader *reader, const char *name, Type *type, const No
   return model ? read_direct_call(reader, model, type, arguments) : NULL;
 }
 
-// A call of a function that the user has not defined; NULL if it is an ordinary call.
-static Node *read_library_call(Reader *reader, const Syntax *callee, const Symbol *symbol,
-                               LibraryCall call) {
-  Type *type = call.type;
-  const Nodes *arguments = &call.arguments;
+// A call of a function that the user has not defined.
+static Node *read_library_call(Reader *reader, const Syntax *callee, Symbol *symbol,
+                               const LibraryCall *call) {
+  Type *type = call->type;
+  const Nodes *arguments = &call->arguments;
   Linker *linker = reader->linker;
-  const char *name = symbol->name;
-  bool is_builtin = g_str_has_prefix(name, "__builtin_");
-  const char *plain = call.name = is_builtin ? name + strlen("__builtin_") : name;
+  const char *name = symbol->name, *plain = call->name;
+  bool is_builtin = plain != name;
   if (reader->unit->is_library && !strcmp(name, "__model_unmodelled"))
-    return node_unmodelled(reader, type, read_constant_string(reader, &call, 0));
-  Node *node = read_inline(reader, &call);
+    return node_unmodelled(reader, type, read_constant_string(reader, call, 0));
+  Node *node = read_inline(reader, call);
   if (!node && is_builtin) node = read_builtin(reader, plain, type, arguments);
   if (node) return node;
   if (is_builtin && !library_is_intrinsic(name)) {
@@ -215,8 +215,16 @@ static Node *read_library_call(Reader *reader, const Syntax *callee, const Symbo
                          : library_find(linker, plain);
     if (target) return read_direct_call(reader, target, type, arguments);
   } else if (!library_breaks_control_flow(name) && !matches("__@(sync|atomic)_*", name))
-    return NULL;
+    return read_direct_call(reader, symbol, type, arguments);
   return node_unmodelled(reader, type, name);
+}
+
+static Node *read_named_call(Reader *reader, const Syntax *callee, Symbol *symbol,
+                             LibraryCall call) {
+  if (link_is_defined(symbol)) return read_direct_call(reader, symbol, call.type, &call.arguments);
+  if (g_str_has_prefix(call.name, "__builtin_")) call.name += strlen("__builtin_");
+  Room room = read_room_before(reader, &call);
+  return read_room_after(reader, &room, read_library_call(reader, callee, symbol, &call));
 }
 
 Node *read_call(Reader *reader, Statement call, const Syntax *syntax) {
@@ -245,17 +253,20 @@ Node *read_call(Reader *reader, Statement call, const Syntax *syntax) {
     vec_push(reader->arena, &arguments,
              read_expression(reader, ((const Statement *)syntax->items)[i]));
   reader->position = position;
-  Node *allocation = read_allocator_call(reader, symbol, pointer, type, &arguments);
-  if (allocation) return allocation;
+  Nodes operands = arguments;
   if (pointer) {
-    Node *node = new_call(reader, pointer, type);
-    vec_each (argument, &arguments) node_append(reader, node, *argument);
-    return node;
+    operands = (Nodes){0};
+    vec_push(reader->arena, &operands, pointer);
+    vec_each (argument, &arguments) vec_push(reader->arena, &operands, *argument);
   }
-  Node *node =
-      link_is_defined(symbol)
-          ? NULL
-          : read_library_call(reader, &callee, symbol,
-                              (LibraryCall){NULL, type, arguments, syntax->items, is_discarded});
-  return node ? node : read_direct_call(reader, symbol, type, &arguments);
+  Node *node = read_allocator_call(reader, symbol, pointer, type, &arguments);
+  if (!node && pointer) {
+    node = new_call(reader, pointer, type);
+    vec_each (argument, &arguments) node_append(reader, node, *argument);
+  } else if (!node) {
+    node =
+        read_named_call(reader, &callee, symbol,
+                        (LibraryCall){symbol->name, type, arguments, syntax->items, is_discarded});
+  }
+  return read_unordered(reader, node, &operands);
 }

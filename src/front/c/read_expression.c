@@ -48,7 +48,7 @@ static Node *read_name(Reader *reader, const Syntax *syntax, Type *type) {
 static Node *read_member(Reader *reader, const Syntax *syntax, Node *base) {
   const Member *member = type_member(reader->types, syntax->declaration);
   Node *record = syntax->kind == SYNTAX_ARROW ? node_dereference(reader, base) : base;
-  if (*member->name == '_' && !strcmp(record->type->layout.name, "struct _IO_FILE"))
+  if (*member->name == '_' && type_is_stream(record->type))
     return node_unmodelled(reader, member->type, "a member of FILE");
   Node *node = node_new(reader, NODE_MEMBER, member->type, record, NULL);
   node->offset = member->offset;
@@ -75,7 +75,7 @@ static Node *read_load(Reader *reader, const Syntax *syntax) {
 
 static Node *read_conversion(Reader *reader, const Syntax *syntax, Type *type) {
   if (!type->has_bound)
-    return node_convert(reader, read_expression(reader, syntax->parts[0]), type);
+    return read_stream_conversion(reader, read_expression(reader, syntax->parts[0]), type);
   Node *block = node_new(reader, NODE_BLOCK, type, NULL, NULL);
   read_bounds(reader, block, type);
   node_append(reader, block, node_convert(reader, read_expression(reader, syntax->parts[0]), type));
@@ -134,7 +134,10 @@ static Node *read_compound(Reader *reader, Statement expression, const Syntax *s
   switch (syntax->kind) {
   case SYNTAX_MEMBER:
   case SYNTAX_ARROW: return read_member(reader, syntax, first);
-  case SYNTAX_INDEX: return node_dereference(reader, read_offset(reader, first, second, 1));
+  case SYNTAX_INDEX:
+    return node_dereference(
+        reader,
+        read_unordered_operator(reader, read_offset(reader, first, second, 1), first, second));
   case SYNTAX_DECAY: return node_address(reader, first, type);
   case SYNTAX_TO_UNION: return read_temporary(reader, type, first);
   case SYNTAX_UNARY:

@@ -13,6 +13,7 @@ typedef struct {
   int64_t precision; // negative if there is none, or if it is an argument
   bool takes_precision;
   int argument; // the index of the value
+  Node *length; // of the field, once the summary has it
 } Conversion;
 
 typedef enum { TO_OUTPUT, TO_STREAM, TO_BUFFER, TO_BOUNDED_BUFFER } Target;
@@ -153,34 +154,50 @@ static Node *read_field(const Print *print, const Conversion *conversion, bool i
 
 // The length that follows the value splits paths, so it is kept for where a buffer must hold the
 // text.
-static Node *read_length(const Print *print) {
+static Node *read_length(const Print *print, Node *block) {
   Reader *reader = print->reader;
   int integers = 0;
   vec_each (conversion, &print->conversions) integers += is_plain_integer(print, conversion);
   Node *length = node_size(reader, print->plain_length);
-  vec_each (conversion, &print->conversions)
-    length = node_arithmetic(
-        reader, IR_ADD, "+", length,
-        read_field(print, conversion, print->target == TO_BUFFER && integers <= MOST_EXACT_FIELDS));
-  return length;
+  vec_each (conversion, &print->conversions) {
+    bool is_exact = print->target == TO_BUFFER && integers <= MOST_EXACT_FIELDS;
+    conversion->length = reader_save(reader, block, read_field(print, conversion, is_exact));
+    length = node_arithmetic(reader, IR_ADD, "+", length, conversion->length);
+  }
+  return reader_save(reader, block, length);
 }
 
-static Node *read_summary(const Print *print, bool is_counted) {
+static Node *read_summary(const Print *print, const LibraryCall *call) {
   Reader *reader = print->reader;
   Types *types = reader->types;
   Node *const *values = print->values.items;
+  Node *block = node_new(reader, NODE_BLOCK, types->none, NULL, NULL);
+  Node *length = read_length(print, block);
   if (print->target <= TO_STREAM)
-    return READ_MODEL_CALL(reader, "__model_print_to_stream", types->integer,
-                           print->target == TO_STREAM
-                               ? values[0]
-                               : node_standard_stream(reader, "stdout", types->address),
-                           read_length(print));
+    return node_sequence(
+        reader, block,
+        READ_MODEL_CALL(reader, "__model_print_to_stream", types->integer,
+                        print->target == TO_STREAM
+                            ? values[0]
+                            : node_standard_stream(reader, "stdout", types->address),
+                        length));
   Node *size = print->target == TO_BUFFER
                    ? node_constant(reader, types->size, scalar_max(types->size->layout.scalar))
                    : values[1];
-  return READ_MODEL_CALL(reader, "__model_print_to_buffer", types->integer, values[0], size,
-                         read_length(print),
-                         node_constant(reader, types->integer, num(is_counted)));
+  vec_each (conversion, &print->conversions) {
+    if (conversion->letter != 's' || read_constant_string(reader, call, conversion->argument))
+      continue;
+    bool reads_nul = conversion->precision < 0 && !conversion->takes_precision;
+    node_append(reader, block,
+                READ_MODEL_CALL(reader, "__model_print_apart", types->none, values[0], size, length,
+                                values[conversion->argument],
+                                node_arithmetic(reader, IR_ADD, "+", conversion->length,
+                                                node_size(reader, reads_nul))));
+  }
+  return node_sequence(
+      reader, block,
+      READ_MODEL_CALL(reader, "__model_print_to_buffer", types->integer, values[0], size, length,
+                      node_constant(reader, types->integer, num(!call->is_discarded))));
 }
 
 // NULL if a star makes a field as long as one likes.
@@ -200,9 +217,8 @@ static Node *read_counted(Print *print, const LibraryCall *call) {
   Node *exact = reader_close_temporaries(
       reader, outer, read_direct_call(reader, model, reader->types->integer, &print->values));
   Node *is_exact = read_model_call(reader, "__model_is_exact", reader->types->integer, NULL, 0);
-  node_append(
-      reader, block,
-      node_choice(reader, call->type, is_exact, exact, read_summary(print, !call->is_discarded)));
+  node_append(reader, block,
+              node_choice(reader, call->type, is_exact, exact, read_summary(print, call)));
   return block;
 }
 

@@ -202,6 +202,7 @@ Node *read_compound_literal(Reader *reader, const Syntax *syntax) {
     return node_symbol(reader, symbol, type);
   }
   Node *node = new_literal(reader, reader->scope->block, type);
+  node->variable->is_constant = syntax->is_const;
   read_initializer(reader, node, type, syntax->parts[0]);
   return node;
 }

@@ -72,6 +72,7 @@ Node *read_unary(Reader *reader, const Syntax *syntax, Node *operand) {
   case CXUnaryOperator_AddrOf:
     // The model of errno is brought up to date each time that its address is asked for.
     if (is_errno(operand)) return node_unmodelled(reader, type, "the address of errno");
+    read_element_address(operand);
     return node_address(reader, operand, type);
   case CXUnaryOperator_Plus: return operand;
   case CXUnaryOperator_LNot: return node_new(reader, NODE_NOT, type, operand, NULL);
@@ -144,16 +145,11 @@ static Node *read_difference(Reader *reader, Type *type, Node *left, Node *right
   return node_arithmetic(reader, IR_DIVIDE, "/", bytes, node_convert(reader, stride, type));
 }
 
-Node *read_binary(Reader *reader, const Syntax *syntax, Node *left, Node *right) {
-  Type *type = reader_type(reader, syntax->type);
-  switch (syntax->operation) {
-  case CXBinaryOperator_Comma: return node_sequence(reader, left, right);
-  case CXBinaryOperator_LAnd: return node_new(reader, NODE_AND, type, left, right);
-  case CXBinaryOperator_LOr: return node_new(reader, NODE_OR, type, left, right);
-  case CXBinaryOperator_Assign:
+static Node *read_unsequenced(Reader *reader, const Syntax *syntax, Type *type, Node *left,
+                              Node *right) {
+  if (syntax->operation == CXBinaryOperator_Assign) {
     reader->position = left->position;
     return node_assign(reader, left, node_convert(reader, right, left->type));
-  default: break;
   }
   Opcode opcode = operators[syntax->operation].opcode;
   if (opcode == IR_COMPARE) return read_comparison(reader, syntax->operation, left, right);
@@ -163,4 +159,16 @@ Node *read_binary(Reader *reader, const Syntax *syntax, Node *left, Node *right)
   if (pointers == 2) return read_difference(reader, type, left, right);
   if (pointers == 1) return read_offset(reader, left, right, opcode == IR_ADD ? 1 : -1);
   return node_arithmetic(reader, opcode, operators[syntax->operation].text, left, right);
+}
+
+Node *read_binary(Reader *reader, const Syntax *syntax, Node *left, Node *right) {
+  Type *type = reader_type(reader, syntax->type);
+  switch (syntax->operation) {
+  case CXBinaryOperator_Comma: return node_sequence(reader, left, right);
+  case CXBinaryOperator_LAnd: return node_new(reader, NODE_AND, type, left, right);
+  case CXBinaryOperator_LOr: return node_new(reader, NODE_OR, type, left, right);
+  default:
+    return read_unordered_operator(reader, read_unsequenced(reader, syntax, type, left, right),
+                                   left, right);
+  }
 }

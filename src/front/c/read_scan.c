@@ -31,7 +31,7 @@ static Node *read_store(Scan *scan, char letter, const char *modifier, int64_t w
   scan->starts_with_word |= letter == 's' && !scan->stores.count;
   if (letter == 's' || letter == '[')
     return READ_MODEL_CALL(
-        reader, "__model_scan_word", none, to,
+        reader, "__model_scan_word", reader->types->size, to,
         width ? node_size(reader, width)
               : node_constant(reader, reader->types->size,
                               scalar_max(reader->types->difference->layout.scalar)),
@@ -49,7 +49,8 @@ static Node *read_store(Scan *scan, char letter, const char *modifier, int64_t w
   return READ_MODEL_CALL(reader, size == 4 ? "__model_scan_int" : "__model_scan_long", none, to);
 }
 
-static bool read_stores(Scan *scan, const char *format, Node *const *targets, int count) {
+static bool read_stores(Scan *scan, const char *format, Node *const *targets, Node *const *written,
+                        int count) {
   Arena *arena = scan->reader->arena;
   while (*format) {
     if (*format != '%' || format[1] == '%') {
@@ -76,6 +77,8 @@ static bool read_stores(Scan *scan, const char *format, Node *const *targets, in
     if (!assigns) continue;
     Node *store = read_store(scan, letter, modifier, width, targets[scan->stores.count]);
     if (!store) return false;
+    if (strchr("s[", letter))
+      store = read_string_room(scan->reader, written[scan->stores.count], store);
     vec_push(arena, &scan->stores, store);
   }
   // A space at the end reads ahead, and may meet the end of the input.
@@ -101,7 +104,8 @@ Node *read_scan(Reader *reader, const LibraryCall *call) {
                reads_text && format ? values.items[0]
                                     : node_constant(reader, types->address, num(0)),
                .is_plain = true};
-  if (!format || !read_stores(&scan, format, values.items + first, values.count - first))
+  if (!format || !read_stores(&scan, format, values.items + first, call->arguments.items + first,
+                              values.count - first))
     return node_unmodelled(reader, call->type, "scanf with this format");
 
   Node *count = node_constant(reader, types->integer, num(scan.stores.count));

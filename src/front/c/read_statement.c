@@ -63,6 +63,7 @@ static void read_variable(Reader *reader, Node *block, Declaration declaration, 
   node->variable = variable;
   Statement initializer = unit_initializer(reader->unit, declaration);
   if (initializer) {
+    variable->is_constant = declared.is_const && !is_variable_array;
     Scope *outer = reader_open_temporaries(reader);
     variable->is_being_initialized = true;
     read_initializer(reader, node, type, initializer);
@@ -175,6 +176,15 @@ static Node *read_jump(Reader *reader, Label *label) {
   return node_unmodelled(reader, reader->types->none, "a jump in the heading of a loop");
 }
 
+// Compilers put no code after a call of a function that is declared not to return.
+static Node *finish_return(Reader *reader, Node *node) {
+  Declaration function = reader->cursor.data[0];
+  if (!syntax_never_returns(function) && !unit_attributes(reader->unit, function).never_returns)
+    return node;
+  return node_sequence(
+      reader, node_unmodelled(reader, node->type, "a return from a noreturn function"), node);
+}
+
 static Node *read_unlabelled(Reader *reader, const Syntax *syntax) {
   switch (syntax->kind) {
   case SYNTAX_BLOCK: return read_block(reader, syntax, reader->types->none);
@@ -191,7 +201,7 @@ static Node *read_unlabelled(Reader *reader, const Syntax *syntax) {
     Node *node = new_statement(reader, NODE_RETURN, NULL);
     Scope *outer = reader_open_temporaries(reader);
     if (syntax->parts[0]) node_set_part(node, 0, read_expression(reader, syntax->parts[0]));
-    return reader_close_temporaries(reader, outer, node);
+    return finish_return(reader, reader_close_temporaries(reader, outer, node));
   }
   default: return node_unmodelled(reader, reader->types->none, syntax->name);
   }
@@ -261,7 +271,7 @@ Node *read_block(Reader *reader, const Syntax *syntax, Type *type) {
   return reader_close_block(reader, block);
 }
 
-Tree tree_of_function(Linker *linker, const Symbol *symbol) {
+static Tree read_function(Linker *linker, const Symbol *symbol, bool is_for_lowering) {
   Function *function = symbol->function;
   Reader reader;
   reader_init(&reader, linker, symbol, function);
@@ -292,10 +302,30 @@ Tree tree_of_function(Linker *linker, const Symbol *symbol) {
   read_items(&reader, tree.body, &body);
   bool is_main = !strcmp(symbol->name, "main") && function->result;
   Node *zero = is_main ? node_constant(&reader, (Type *)function->result, num(0)) : NULL;
-  node_append(&reader, tree.body, new_statement(&reader, NODE_RETURN, zero));
+  node_append(&reader, tree.body,
+              finish_return(&reader, new_statement(&reader, NODE_RETURN, zero)));
   reader_close_block(&reader, tree.body);
   if (!reader.is_too_deep) read_annotations_finish(&reader, symbol, tree.body);
+  if (!reader.is_too_deep && is_for_lowering) read_orders(&reader);
   tree.mentions = reader.mentions;
   reader_dispose(&reader);
+  return tree;
+}
+
+Tree tree_of_function(Linker *linker, const Symbol *symbol) {
+  return read_function(linker, symbol, true);
+}
+
+Tree tree_for_effects(Linker *linker, const Symbol *symbol) {
+  Function function = *symbol->function;
+  function.annotations = NULL;
+  function.registers.count = function.parameter_count;
+  vec_unshare(linker->callees, &function.registers);
+  Symbol copy = *symbol;
+  copy.function = &function;
+  Arena *scratch = linker->scratch;
+  linker->scratch = linker->callees;
+  Tree tree = read_function(linker, &copy, false);
+  linker->scratch = scratch;
   return tree;
 }

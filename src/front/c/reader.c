@@ -118,6 +118,7 @@ Node *node_choice(Reader *reader, Type *type, Node *condition, Node *then, Node 
 }
 
 Node *node_dereference(Reader *reader, Node *pointer) {
+  read_subscript(reader, pointer);
   return node_new(reader, NODE_DEREFERENCE, type_target(pointer->type), pointer, NULL);
 }
 
@@ -168,6 +169,7 @@ Node *node_symbol(Reader *reader, Symbol *symbol, Type *type) {
                            arena_format(reader->arena, "the weak symbol '%s'", symbol->name));
   Node *node = node_new(reader, NODE_OBJECT, type, NULL, NULL);
   node->operand = link_use(reader->linker, symbol);
+  node->symbol = symbol;
   node->text = symbol->name;
   if (symbol->strength == STRENGTH_DECLARED && !symbol->function && !symbol->type->layout.size)
     return node_unmodelled(

@@ -5,6 +5,13 @@
 
 enum { NESTING_LIMIT = 2000 };
 
+// An expression whose operands, given in the order of lowering, C may evaluate in any.
+typedef struct {
+  Node *whole;
+  Nodes operands;
+  VEC(Variable *) holders; // for the value of each that is an aggregate
+} Unordered;
+
 typedef struct {
   Linker *linker;
   Types *types;
@@ -24,6 +31,7 @@ typedef struct {
   Variable *pack;    // the parameter for variable arguments, if there is one
   int gotos, labels; // how many have been read
   Mentions mentions;
+  VEC(Unordered) unordered;                 // inner ones first
   const struct CommentGroup *loop_comments; // of the loop that is about to be read
   int loop_point;                           // the index plus 1 of that of the current loop, or 0
   int depth;
@@ -98,6 +106,12 @@ Node *read_binary(Reader *reader, const Syntax *syntax, Node *left, Node *right)
 // A pointer plus or minus an index, in either order.
 Node *read_offset(Reader *reader, Node *left, Node *right, int sign);
 
+// read_order.c. The first two note an expression, and the third rewrites those of a whole function.
+
+Node *read_unordered(Reader *reader, Node *whole, const Nodes *operands);
+Node *read_unordered_operator(Reader *reader, Node *node, Node *left, Node *right);
+void read_orders(Reader *reader);
+
 // read_object.c: sizes, strings and initializers.
 
 // Adds to the block the evaluation of the type's array bounds that have not been met before.
@@ -140,6 +154,33 @@ typedef struct {
 
 // The text of argument `index`, if it is a constant string; else NULL.
 const char *read_constant_string(Reader *reader, const LibraryCall *call, int index);
+
+// read_room.c: the bounds of arrays that are only a part of their block.
+
+// Has the index checked, if the pointer is such an array plus an index.
+void read_subscript(Reader *reader, Node *pointer);
+
+// Lets that index be one past the end.
+void read_element_address(Node *element);
+
+// Evaluates the length of a string that was put at the pointer, and checks that it fits.
+Node *read_string_room(Reader *reader, Node *pointer, Node *length);
+
+// The checks around a call of the library, whose arguments the first function may replace.
+typedef struct {
+  Node *block;   // NULL if there is nothing to check
+  Node *printed; // the buffer that the result is checked against
+} Room;
+
+Room read_room_before(Reader *reader, LibraryCall *call);
+Node *read_room_after(Reader *reader, const Room *room, Node *call);
+
+// read_stream.c: keeps streams apart from other memory, which their model cannot do.
+
+Node *read_stream_conversion(Reader *reader, Node *value, Type *type);
+
+// NULL unless the call frees or moves a stream.
+Node *read_stream_release(Reader *reader, const LibraryCall *call);
 
 // read_format.c, read_scan.c, read_variadic.c and read_atomic.c. Those that take a LibraryCall give
 // NULL if it is not theirs.

@@ -213,6 +213,7 @@ Syntax syntax_read(Statement statement) {
   if (!expression) return read_statement(node);
   Syntax syntax = read_expression(expression);
   syntax.type = handle(expression->getType());
+  syntax.is_const = expression->getType().isConstQualified();
   syntax.is_volatile = expression->getType().isVolatileQualified();
   return syntax;
 }
@@ -226,6 +227,11 @@ Declared syntax_declared(Declaration declaration) {
                                          : cast<ValueDecl>(node)->getType();
   return {cursor_kind(node),       name ? name->getNameStart() : "", handle(type),
           type.isConstQualified(), type.isVolatileQualified(),       node->hasAttrs()};
+}
+
+bool syntax_never_returns(Declaration function) {
+  QualType type = reinterpret_cast<const FunctionDecl *>(function)->getType();
+  return cast<FunctionType>(type.getCanonicalType())->getNoReturnAttr();
 }
 
 Statement syntax_body(Declaration function) {
@@ -275,6 +281,7 @@ void syntax_add_attribute(const void *attribute, Attributes *attributes) {
   if (const auto *node = dyn_cast<SectionAttr>(any))
     for (const char *table : {".init_array", ".fini_array", ".preinit_array", ".ctors", ".dtors"})
       attributes->runs_unasked |= node->getName().starts_with(table);
+  attributes->never_returns |= isa<C11NoReturnAttr, CXX11NoReturnAttr>(any);
   attributes->is_weak |= isa<WeakAttr, WeakRefAttr>(any);
   attributes->runs_unasked |= isa<ConstructorAttr, DestructorAttr>(any);
 }

@@ -63,7 +63,7 @@ typedef struct {
   int operation;
   QualifiedType type; // NULL unless it is an expression
   QualifiedType other_type;
-  bool is_volatile;
+  bool is_const, is_volatile;
   Declaration declaration;
   Statement parts[4];
   const void *items;
@@ -83,6 +83,9 @@ typedef struct {
 } Declared;
 
 Declared syntax_declared(Declaration declaration);
+
+// Whether the function's type has GNU's `noreturn`. C's own is among the attributes.
+bool syntax_never_returns(Declaration function);
 
 // The body of a function's definition.
 Statement syntax_body(Declaration function);
@@ -106,7 +109,7 @@ typedef struct {
   Declaration cleanup;
   const char *link_name, *alias; // neither ends in NUL
   int link_name_length, alias_length;
-  bool is_weak;
+  bool is_weak, never_returns;
   bool runs_unasked; // a constructor or destructor
 } Attributes;
 

@@ -15,6 +15,8 @@ typedef struct {
   Position position;
   int index; // of the register that holds it, or its address
   bool is_in_memory;
+  bool is_shared;                           // for effects.c: it may point to more than a new block
+  bool is_constant;                         // only its initializer may write it
   bool is_being_initialized, is_read_early; // by its own initializer
   bool may_be_skipped;                      // a jump within its block may pass over its declaration
   bool may_be_redeclared; // a jump within its block may lead to its declaration again
@@ -57,7 +59,7 @@ typedef enum {
   NODE_ADDRESS,    // place
   NODE_CONVERT,    // value
   NODE_ARITHMETIC, // left, right; `opcode`, which may be IR_DIFFERENCE
-  NODE_OFFSET,     // pointer, index; `offset` is the stride
+  NODE_OFFSET,     // pointer, index, optional limit for `relation`; `offset` is the stride
   NODE_COMPARE,    // left, right; `relation`, of right to left if `is_reversed`
   NODE_NOT,        // value
   NODE_AND,        // left, right
@@ -88,6 +90,7 @@ typedef enum {
   BUILTIN_ALLOCATE,  // size
   BUILTIN_OVERFLOW,  // left, right, pointer to the result; `opcode`
   BUILTIN_ANY_BYTES, // as BUILTIN_FILL, but the bytes may be any
+  BUILTIN_ROOM,      // the bytes that are used, and those that the array `text` has
   BUILTIN_STREAM,    // nothing; the value of the standard stream `text`
 } Builtin;
 
@@ -109,6 +112,7 @@ struct Node {
   const char *text; // a name, an operator, or a string's characters
   Type *computation;
   Variable *variable;
+  Symbol *symbol; // of an object that is no string
   Label *label;
   Scope *scope, *inner;
 };
@@ -128,6 +132,9 @@ typedef struct {
 
 // Both build in the linker's scratch arena, and add to `function` a register for each variable.
 Tree tree_of_function(Linker *linker, const Symbol *symbol);
+
+// The tree of a callee, only to be looked at. It lasts as long as the linker.
+Tree tree_for_effects(Linker *linker, const Symbol *symbol);
 
 // A NODE_DECLARE with no variable, whose `offset` is how far the initializer reaches.
 Node *tree_of_global(Linker *linker, const Symbol *symbol, Function *function);

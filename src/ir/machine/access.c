@@ -105,9 +105,12 @@ static void prepare_global(const Use *use, Access access, Location location, int
   if (global->is_external &&
       (!is_inside(location, size) || (access == ACCESS_READ && block->is_pending)))
     machine_unmodelled(use->machine, "'%s' is declared but never defined", global->name);
-  if (global->is_constant && access == ACCESS_WRITE)
-    fault(use, "while it points to a constant", points_to(use, block));
   if (block->is_pending && !global->is_external) initialize_global(use->machine, block, global);
+}
+
+static bool writes_constant(const Machine *machine, Access access, const Block *block) {
+  return access == ACCESS_WRITE && block->is_constant &&
+         !machine_frame(machine)->instruction->is_constant;
 }
 
 static Location check_bytes(const Use *use, Access access, int64_t offset, int64_t size) {
@@ -116,6 +119,8 @@ static Location check_bytes(const Use *use, Access access, int64_t offset, int64
   if (block->kind == BLOCK_FUNCTION || block->kind == BLOCK_CALLBACK)
     machine_unmodelled(use->machine, "the code of a function is used as data");
   if (block->kind == BLOCK_GLOBAL) prepare_global(use, access, location, size);
+  if (writes_constant(use->machine, access, block))
+    fault(use, "while it points to a constant", points_to(use, block));
   if (!is_inside(location, size))
     fault(use, "out of bounds",
           arena_format(use->machine->messages,
@@ -131,22 +136,27 @@ Location access_bytes(Machine *machine, Access access, const Value *pointer, int
   Block *block = block_at(machine, pointer->block);
   if (block && block->recent && !block->is_pending && !pointer->is_cast) {
     Location location = {block, offset_in(machine, block, pointer, offset)};
-    bool is_forbidden = access == ACCESS_WRITE && block->kind == BLOCK_GLOBAL &&
-                        machine->program->globals.items[block->index].is_constant;
-    if (is_inside(location, size) && !is_forbidden) return location;
+    if (is_inside(location, size) && !writes_constant(machine, access, block)) return location;
   }
   bool is_write = access == ACCESS_WRITE;
   Use use = {machine, pointer, text, is_write ? "written" : "read", is_write};
   return check_bytes(&use, access, offset, size);
 }
 
-void access_check_index(Machine *machine, const Instruction *instruction, Num index) {
-  if (num_sign(index) >= 0 && num_compare(index, num(instruction->elements)) < 0) return;
-  bool is_write = instruction->opcode == IR_STORE;
-  fault(&(Use){machine, NULL, instruction->text, is_write ? "written" : "read", is_write},
-        "out of bounds",
-        arena_format(machine->messages, "index %s of a member that has %" PRId64 " elements",
-                     num_text(machine->messages, index), instruction->elements));
+void access_check_index(Machine *machine, const Instruction *check, Num index, Num length) {
+  bool is_element = check->relation == RELATION_LT;
+  if (num_sign(index) >= 0 && num_compare(index, length) < !is_element) return;
+  Arena *arena = machine->messages;
+  fault(&(Use){machine, NULL, check->text, "used", false}, "out of bounds",
+        arena_format(arena,
+                     is_element ? "index %s of an array of length %s"
+                                : "up to %s in an array that ends at %s",
+                     num_text(arena, index), num_text(arena, length)));
+}
+
+void access_check_apart(Machine *machine, Location a, int64_t a_size, Location b, int64_t b_size) {
+  if (a.block == b.block && a.offset - b.offset < b_size && b.offset - a.offset < a_size)
+    machine_fault(machine, PROPERTY_MEMORY, NULL, "the source and the target of a copy overlap");
 }
 
 Block *access_to_free(Machine *machine, const Value *pointer, const char *text) {

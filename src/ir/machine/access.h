@@ -14,8 +14,11 @@ typedef enum {
 Location access_bytes(Machine *machine, Access access, const Value *pointer, int64_t offset,
                       int64_t size, const char *text);
 
-// Stops the run unless the load or store, which has `elements`, may use this index.
-void access_check_index(Machine *machine, const Instruction *instruction, Num index);
+// IR_INDEX.
+void access_check_index(Machine *machine, const Instruction *check, Num index, Num length);
+
+// Stops the run if two ranges of bytes overlap.
+void access_check_apart(Machine *machine, Location a, int64_t a_size, Location b, int64_t b_size);
 
 // The live heap block that starts at `pointer`, or NULL for the null pointer; or the run stops.
 Block *access_to_free(Machine *machine, const Value *pointer, const char *text);

@@ -111,6 +111,7 @@ Block *block_of_global(Machine *machine, int index) {
   block->index = index;
   block->name = global->name;
   block->is_pending = true;
+  block->is_constant = global->is_constant;
   *id = block->id;
   return block;
 }

@@ -39,9 +39,10 @@ struct Block {
   BlockKind kind;
   int id, index;
   bool is_live;
-  bool is_exposed; // the program has seen its address, and so can come back to it from a number
-  bool is_hidden;  // its address went into a number with no provenance, which may still reach it
-  bool is_pending; // a global that does not have its contents yet
+  bool is_exposed;  // the program has seen its address, and so can come back to it from a number
+  bool is_hidden;   // its address went into a number with no provenance, which may still reach it
+  bool is_pending;  // a global that does not have its contents yet
+  bool is_constant; // only an initializer may write it
   uint64_t address;
   int64_t size;
   const char *name; // may be NULL

@@ -143,11 +143,12 @@ void call_return(Machine *machine, const Value *result) {
   complete_call(machine, value);
 }
 
-Value call_add_local(Machine *machine, Num size, const char *name) {
+Value call_add_local(Machine *machine, Num size, const Instruction *local) {
   walk_recycle_dead_blocks(machine);
   Block *block = block_new(machine, BLOCK_LOCAL, size);
   block->index = machine->frames.count - 1;
-  block->name = name;
+  block->name = local->text;
+  block->is_constant = local->is_constant;
   vec_push(machine->arena, &machine->locals, block->id);
   return block_pointer(block);
 }

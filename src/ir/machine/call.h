@@ -11,5 +11,5 @@ void call_execute(Machine *machine);
 void call_return(Machine *machine, const Value *result);
 
 // IR_LOCAL and IR_RELEASE.
-Value call_add_local(Machine *machine, Num size, const char *name);
+Value call_add_local(Machine *machine, Num size, const Instruction *local);
 void call_release_local(Machine *machine, const Value *pointer);

@@ -10,11 +10,11 @@
 #include <errno.h>
 
 // With no prototype, the types of argument and result can be other than the function's own.
-static Value argument(Machine *machine, Scalar type) {
+static Value argument(Machine *machine, int index, Scalar type) {
   const Frame *frame = machine_frame(machine);
-  if (!frame->instruction->arguments.count)
+  if (index >= frame->instruction->arguments.count)
     machine_unmodelled(machine, "a library function is called with too few arguments");
-  const Operand *operand = &frame->instruction->arguments.items[0];
+  const Operand *operand = &frame->instruction->arguments.items[index];
   if (operand->type.kind == SCALAR_FLOAT)
     machine_unmodelled(machine, "a library function is called with an argument of the wrong type");
   Value scratch;
@@ -38,7 +38,7 @@ static Value fail_to_allocate(Machine *machine) {
 // A block that the addresses have no room for is refused, whatever the input chose.
 static Value allocate(Machine *machine, Scalar type) {
   Scalar pointer_type = machine_pointer_type(machine);
-  Value size = argument(machine, (Scalar){SCALAR_UNSIGNED, pointer_type.bits});
+  Value size = argument(machine, 0, (Scalar){SCALAR_UNSIGNED, pointer_type.bits});
   bool never_fails = machine->program->malloc_never_fails;
   if (type.kind != SCALAR_VOID && (type.bits != pointer_type.bits || type.kind == SCALAR_FLOAT))
     machine_unmodelled(machine, "'malloc' is declared with a result that cannot hold a pointer");
@@ -54,9 +54,21 @@ static Value allocate(Machine *machine, Scalar type) {
 }
 
 static Block *block_to_free(Machine *machine) {
-  Value pointer = argument(machine, machine_pointer_type(machine));
+  Value pointer = argument(machine, 0, machine_pointer_type(machine));
   const Instruction *call = machine_frame(machine)->instruction;
   return access_to_free(machine, &pointer, call->a.kind == OPERAND_FUNCTION ? call->text : NULL);
+}
+
+static void check_apart(Machine *machine) {
+  Scalar type = machine_pointer_type(machine);
+  Location starts[2];
+  int64_t sizes[2];
+  for (int i = 0; i < 2; i++) {
+    Value pointer = argument(machine, 2 * i, type);
+    starts[i] = access_bytes(machine, ACCESS_READ, &pointer, 0, 1, NULL);
+    sizes[i] = num_int64(argument(machine, 2 * i + 1, (Scalar){SCALAR_SIGNED, 64}).number);
+  }
+  access_check_apart(machine, starts[0], sizes[0], starts[1], sizes[1]);
 }
 
 Value intrinsic_execute(Machine *machine, Intrinsic intrinsic, Scalar type) {
@@ -75,13 +87,15 @@ Value intrinsic_execute(Machine *machine, Intrinsic intrinsic, Scalar type) {
   case INTRINSIC_NONDET:
     return type.kind == SCALAR_VOID ? nothing : value_number(choices_next(machine, type));
   case INTRINSIC_ASSUME:
-    if (num_is(argument(machine, (Scalar){SCALAR_UNBOUNDED, 64}).number, 0))
+    if (num_is(argument(machine, 0, (Scalar){SCALAR_UNBOUNDED, 64}).number, 0))
       machine_stop(machine, RUN_DISCARDED, "an assumption does not hold");
     return nothing;
   case INTRINSIC_CONSTANT_SIZE: return value_number(num(0));
+  case INTRINSIC_APART: check_apart(machine); return nothing;
   case INTRINSIC_IS_EXACT: return value_number(num(1));
   case INTRINSIC_SWAP_ERROR:
-    return value_number(swap_error(machine, argument(machine, (Scalar){SCALAR_SIGNED, 32}).number));
+    return value_number(
+        swap_error(machine, argument(machine, 0, (Scalar){SCALAR_SIGNED, 32}).number));
   case INTRINSIC_UNSPECIFIED:
     machine_unmodelled(machine, "the exact result of this function is not modelled");
   case INTRINSIC_HALT: machine_stop(machine, RUN_ENDED, NULL);

@@ -209,14 +209,6 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
   int size = type.bits / 8;
   if (!cmemory_can_hold(type, instruction->shift))
     generator_refuse(generator, "a bit-field or a long double");
-  if (instruction->elements)
-    path_require(
-        generator, call, path, PROPERTY_MEMORY,
-        fo_binary(logic, FO_AND,
-                  integer_relate(logic, RELATION_LE, small(generator, 0), operands[2].number),
-                  integer_relate(logic, RELATION_LT, operands[2].number,
-                                 small(generator, instruction->elements))),
-        "an index may be outside its array");
   CValue address = pointer_move(logic, operands[0], small(generator, instruction->offset), 1);
   address = path_align(generator, call, path, address, size);
   bool is_store = instruction->opcode == IR_STORE;

@@ -123,6 +123,14 @@ static bool execute(Generator *generator, const Call *call, Path *path,
     break;
   case IR_OFFSET: result = offset(generator, call, path, instruction, a, b.number); break;
   case IR_DIFFERENCE: result = difference(generator, call, path, instruction, a, b); break;
+  case IR_INDEX:
+    path_require(
+        generator, call, path, PROPERTY_MEMORY,
+        fo_binary(logic, FO_AND,
+                  integer_relate(logic, RELATION_LE, integer_number(logic, num(0)), a.number),
+                  integer_relate(logic, instruction->relation, a.number, b.number)),
+        "an index may be outside its array");
+    break;
   case IR_CALL:
     if (!call_run(generator, call, path, instruction, &result)) return false;
     break;

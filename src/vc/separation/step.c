@@ -279,6 +279,14 @@ static void step(Region *region, SepState state) {
                     sep_in_range(logic, instruction->type, result)))
       refuse(region, &state, instruction, "a distance that does not fit its type");
     break;
+  case IR_INDEX:
+    other = sep_shift(logic, operand_value(region, &state, instruction, b),
+                      instruction->relation == RELATION_LE);
+    if (!sep_insists(region->executor->prover, &state,
+                     sep_is_index(logic, operand_value(region, &state, instruction, a), other)))
+      executor_fault(region->executor, &state, PROPERTY_MEMORY,
+                     region_position(region, instruction), "this index may be out of bounds");
+    break;
   case IR_OFFSET: step_offset(region, state, instruction); return;
   case IR_LOAD:
   case IR_STORE:

@@ -121,18 +121,10 @@ static void store(Region *region, SepState state, const Instruction *instruction
 
 static void access(Region *region, SepState state, const Instruction *instruction,
                    FoTerm *address) {
-  SepProver *prover = region->executor->prover;
-  FoLogic *logic = prover->logic;
   Position position = region_position(region, instruction);
   if (instruction->shift || instruction->type.bits % 8 || instruction->is_volatile)
     executor_fault(region->executor, &state, PROPERTY_CONTRACTS, position,
                    "bit-fields and volatile objects are not supported under a heap contract");
-  if (instruction->elements &&
-      !sep_insists(prover, &state,
-                   sep_is_index(logic, operand_value(region, &state, instruction, &instruction->c),
-                                integer_number(logic, num(instruction->elements)))))
-    executor_fault(region->executor, &state, PROPERTY_MEMORY, position,
-                   "this index may be out of bounds");
   (instruction->opcode == IR_LOAD ? load : store)(region, state, instruction, address);
 }
 
@@ -295,6 +287,8 @@ void step_intrinsic(Region *region, SepState state, const Instruction *call, Int
     step_finish(region, state, call, any);
   } else if (intrinsic == INTRINSIC_IS_EXACT || intrinsic == INTRINSIC_CONSTANT_SIZE) {
     step_finish(region, state, call, zero);
+  } else if (intrinsic == INTRINSIC_APART) {
+    step_finish(region, state, call, NULL);
   } else if (intrinsic == INTRINSIC_ASSUME) {
     sep_assume(prover, &state, integer_truth(prover->logic, argument));
     step_finish(region, state, call, NULL);

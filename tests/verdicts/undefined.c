@@ -1,0 +1,105 @@
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// proved
+static void clear(int *cell) { *cell = 0; }
+
+// refuted memory: points to a constant
+void writes_a_const_local(void) {
+  const int limit = 10;
+  clear((int *)&limit);
+}
+
+// refuted memory: points to a constant
+void splits_a_const_array(void) {
+  const char words[] = "a b";
+  strtok((char *)words, " ");
+}
+
+// proved
+void sets_a_const_local_in_each_round(void) {
+  for (int i = 0; i < 3; i++) {
+    const struct {
+      char name[4];
+      int marks[3];
+    } user = {"Al", {i}};
+    assert(user.marks[0] == i);
+  }
+}
+
+// unknown memory: a return from a noreturn function
+_Noreturn void dies_only_if_asked(int code) {
+  if (code) exit(code);
+}
+
+__attribute__((noreturn)) void dies_later(void);
+
+// unknown memory: a return from a noreturn function
+void dies_later(void) { return; }
+
+// proved
+_Noreturn void dies(void) { abort(); }
+
+// refuted memory: overlap
+void prints_into_its_argument(void) {
+  char text[32] = "a";
+  snprintf(text, sizeof text, "%s, b", text);
+}
+
+// proved
+void prints_one_member_into_another(void) {
+  struct {
+    char from[4], to[8];
+  } texts = {"abc", ""};
+  sprintf(texts.to, "<%s>", texts.from);
+}
+
+// refuted memory: overlap
+void copies_a_string_onto_itself(void) {
+  char text[] = "abc";
+  strcpy(text, text);
+}
+
+// refuted memory: overlap
+void appends_its_own_end(void) {
+  char text[8] = "ab";
+  strncat(text, text + 1, 1);
+}
+
+// unknown memory: freeing a stream without fclose
+void frees_a_stream(void) { free(tmpfile()); }
+
+// unknown memory: a stream that the library did not open
+void prints_to_a_buffer(void) {
+  char text[300] = "";
+  fprintf((FILE *)text, "a");
+}
+
+// proved
+void prints_to_a_context(void *context) { fputs("a", context); }
+
+// unknown assertions
+void takes_realloc_to_move(void) {
+  char *old = malloc(8), *new = old ? realloc(old, 4) : NULL;
+  if (new) assert(new != old);
+  free(new ? new : old);
+}
+
+// proved
+static int subtract(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+
+// No neighbours are too far apart.
+// unknown arithmetic: overflow
+void sorts_far_numbers(void) {
+  int numbers[] = {-2000000000, 0, 2000000000, 2000000001};
+  qsort(numbers, 4, sizeof *numbers, subtract);
+}
+
+// refuted memory: out of bounds
+void trusts_a_far_pointer(void) {
+  char block[16];
+  size_t size = (size_t)rand() << 31;
+  if (block + sizeof block - size >= block) memset(block, 0, size);
+}
