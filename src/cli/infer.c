@@ -19,7 +19,7 @@ Status command_infer(Arena *arena, char *const *words) {
                  "0 every function is annotated, 1 one is refuted, 2 bad usage or input,\n  3 one "
                  "is left without annotations",
                  table};
-  InferOptions options = {0};
+  InferOptions options = {.timeout = DEFAULT_TIMEOUT};
   Strings own = {0};
   for (; *words && strcmp(*words, "--") != 0; words++) vec_push(arena, &own, *words);
   while (*words && *++words) vec_push(arena, &options.front.compiler_flags, *words);

@@ -15,6 +15,7 @@ typedef struct {
   Proofs cases; // empty if it gets no contract: it has one, or is `main`, or was not proved
   Form form;
   bool has_tried_full, short_form_checks;
+  bool omits_numbers; // that the contracts of its callees do not let it promise
   Annotation contract;
   Annotation *loops;
   bool is_checked;  // with its annotations alone

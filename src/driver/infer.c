@@ -1,11 +1,13 @@
 #include "driver/infer.h"
 
 #include "driver/draft.h"
+#include "driver/ledger.h"
 #include "driver/shape_contract.h"
 
 #include "ir/annotation.h"
 #include "ir/flow.h"
 #include "kernel/written.h"
+#include "report/record.h"
 #include "shape/naming.h"
 #include "shape/reuse.h"
 
@@ -148,10 +150,11 @@ static void write_contracts(Draft *draft) {
   }
   vec_each (entry, &draft->entries) {
     entry->is_checked = is_in_play(entry);
-    entry->contract = entry->is_checked && entry->cases.count
-                          ? annotate_contract(&draft->glossary, &entry->cases,
-                                              entry->form == FORM_FULL ? &uses : NULL)
-                          : (Annotation){0};
+    entry->contract =
+        entry->is_checked && entry->cases.count
+            ? annotate_contract(&draft->glossary, &entry->cases,
+                                entry->form == FORM_FULL ? &uses : NULL, !entry->omits_numbers)
+            : (Annotation){0};
     memset(entry->loops, 0, sizeof(Annotation) * (size_t)entry->function->loops.count);
   }
 }
@@ -170,9 +173,11 @@ static bool ask_callees(Draft *draft, const Program *program, const Entry *calle
   return has_asked;
 }
 
-// What its callees said only for its sake is no longer needed.
+// It next promises only shapes, and then nothing. What its callees said only for its sake is no
+// longer needed.
 static void give_up(Draft *draft, const Program *program, Entry *entry) {
-  entry->form = FORM_NONE;
+  entry->form = entry->omits_numbers || !entry->cases.count ? FORM_NONE : FORM_SHORT;
+  entry->omits_numbers = true;
   vec_each (callee, &draft->entries) {
     bool is_needed = callee->form != FORM_FULL || !callee->short_form_checks;
     vec_each (caller, &draft->entries)
@@ -222,8 +227,47 @@ static Status report_errors(const Diagnostics *errors, FILE *stream) {
   return STATUS_ERROR;
 }
 
-static Status report_entries(const Draft *draft, FILE *stream) {
-  Status status = STATUS_PROVED;
+typedef struct {
+  FILE *stream;
+  Status status;
+
+} Review;
+
+static void review_record(void *context, json_t *record) {
+  Review *review = context;
+  const json_t *function = json_object_get(record, "function");
+  Verdict verdict = record_verdict(function);
+  if (verdict == VERDICT_PROVED) return;
+  bool is_refuted = verdict == VERDICT_REFUTED;
+  const json_t *finding = json_array_get(
+      is_refuted ? json_object_get(record, "findings") : json_object_get(function, "reasons"), 0);
+  fprintf(review->stream, "%s:%d: %s is %s, with the annotations that it has: %s\n",
+          record_text(function, "file"), record_number(function, "line"),
+          record_text(function, "name"), is_refuted ? "refuted" : "not proved",
+          record_text(finding, "message"));
+  if (review->status != STATUS_REFUTED)
+    review->status = is_refuted ? STATUS_REFUTED : STATUS_UNKNOWN;
+}
+
+// What the user wrote is judged as `check` judges it, since the new annotations may rest on it.
+static Status review_written(const Draft *draft, const Program *program,
+                             const InferOptions *options, FILE *stream) {
+  VEC(const Function *) functions = {0};
+  vec_each (function, &program->functions)
+    if ((*function)->is_listed && (*function)->annotations)
+      vec_push(draft->arena, &functions, *function);
+  if (!functions.count) return STATUS_PROVED;
+  CheckOptions check = {.question.properties = options->properties,
+                        .jobs = (int)g_get_num_processors(),
+                        .timeout = options->timeout};
+  Review review = {stream, STATUS_PROVED};
+  Ledger *ledger = ledger_new(program);
+  ledger_judge(ledger, &check, functions.items, functions.count, review_record, &review);
+  ledger_free(ledger);
+  return review.status;
+}
+
+static Status report_entries(const Draft *draft, Status status, FILE *stream) {
   vec_each (entry, &draft->entries) {
     if (entry->is_checked) continue;
     bool is_refuted = entry->inferred.verdict == VERDICT_REFUTED;
@@ -269,6 +313,7 @@ static Status infer(Draft *draft, const InferOptions *options, FILE *output, FIL
   }
   const Program *program = errors.count ? NULL : front_c_load(draft->arena, &draft->front, &errors);
   if (!program) return report_errors(&errors, stream);
+  Status reviewed = review_written(draft, program, options, stream);
   list_entries(draft, program);
   infer_contracts(draft, program, options->properties);
   do {
@@ -278,7 +323,7 @@ static Status infer(Draft *draft, const InferOptions *options, FILE *output, FIL
       return report_errors(&errors, stream);
   } while (revise(draft, program));
   deliver(draft, options->writes, output, &errors);
-  Status status = report_entries(draft, stream);
+  Status status = report_entries(draft, reviewed, stream);
   return errors.count ? report_errors(&errors, stream) : status;
 }
 

@@ -7,7 +7,8 @@
 typedef struct {
   FrontOptions front;
   Properties properties;
-  bool writes; // to the files, and not to `output`
+  double timeout; // seconds for each function that has annotations already
+  bool writes;    // to the files, and not to `output`
 } InferOptions;
 
 // Each annotation that is kept has been read back and checked with inference off. The functions

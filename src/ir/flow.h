@@ -35,6 +35,9 @@ const Reach *flow_reach(const Program *program, const Function *function);
 
 bool flow_reaches(const Program *program, const Function *from, const Function *to);
 
+// Whether all the code that the function can reach is there, and writes to no memory.
+bool flow_writes_nothing(const Program *program, const Function *function);
+
 // The instructions of all those functions, and whether any of them has a loop or is recursive.
 int flow_reach_size(const Program *program, const Function *function);
 bool flow_has_cycles(const Program *program, const Function *function);

@@ -111,6 +111,19 @@ bool flow_reaches(const Program *program, const Function *from, const Function *
   return false;
 }
 
+bool flow_writes_nothing(const Program *program, const Function *function) {
+  vec_each (index, &flow_reach(program, function)->functions) {
+    const Function *reached = program->functions.items[*index];
+    if (!reached->code.count) return false;
+    vec_each (instruction, &reached->code)
+      if ((instruction->opcode >= IR_STORE && instruction->opcode <= IR_FILL) ||
+          instruction->opcode == IR_UNMODELLED ||
+          (instruction->opcode == IR_CALL && instruction->a.kind != OPERAND_FUNCTION))
+        return false;
+  }
+  return true;
+}
+
 int flow_reach_size(const Program *program, const Function *function) {
   int instructions = 0;
   vec_each (index, &flow_reach(program, function)->functions)

@@ -52,7 +52,7 @@ bool written_call_enters(const Task *task, const Function *callee, bool enters_c
   return true;
 }
 
-static bool writes_nothing(const Program *program, const Function *function) {
+static bool writes_only_globals(const Program *program, const Function *function) {
   vec_each (index, &flow_reach(program, function)->functions) {
     const Function *reached = program->functions.items[*index];
     if (reached->code.count == 0 && !reached->intrinsic) return false;
@@ -105,7 +105,7 @@ static bool hand_over(const WrittenCall *call, const WrittenFunction *callee, co
   Arena *arena = call->paths->executor.arena;
   Machine *machine = call->task->machine;
   bool may_lend_constants = written_call_enters(call->task, state->callee, call->enters_callees) ||
-                            writes_nothing(machine->program, state->callee);
+                            writes_only_globals(machine->program, state->callee);
   Lending lending = {0}, splitting = {0};
   // Owning cases come last, and lend the least.
   for (int i = callee->cases.count - 1; i >= 0; i--) {
@@ -184,6 +184,45 @@ static const char *go_on_after(WrittenCall *call, const WrittenCase *written,
   return NULL;
 }
 
+// A structure whose nodes are variables cannot be lent, since no postcondition says which nodes
+// come back. But it can be shown to meet the precondition, for a call that needs no postcondition.
+static bool show(const WrittenCall *call, const WrittenFunction *callee, const State *state,
+                 Handover *shown) {
+  *shown = (Handover){.state = state_copy(call->paths->executor.arena, state)};
+  vec_each (chunk, &shown->state->heap.chunks)
+    if (chunk->storage == STORAGE_STACK || chunk->storage == STORAGE_HEAP)
+      chunk->storage = STORAGE_BORROWED;
+  return match_cases(call, callee, shown);
+}
+
+// The callee leaves all memory as it is, so only what it says of values counts.
+static void go_on_unchanged(WrittenCall *call, const WrittenFunction *callee, const State *state,
+                            const Matches *matches) {
+  vec_each (match, matches) {
+    const WrittenCase *written = &callee->cases.items[match->choice];
+    vec_each (post, &written->posts) {
+      State *after =
+          paths_add_post(call->paths, state, &state->heap, &written->pre, &match->substitution,
+                         &(Heap){.slots = post->slots, .facts = post->facts});
+      if (after) paths_finish_call(call->paths, after);
+    }
+  }
+}
+
+static State *follow_without_lending(WrittenCall *call, const WrittenFunction *callee,
+                                     const State *state, bool enters) {
+  const Program *program = call->task->machine->program;
+  bool only_reads = flow_writes_nothing(program, state->callee) &&
+                    !flow_reaches(program, state->callee, call->task->function) &&
+                    (call->leftover == LEFTOVER_ANY || arguments_stay_held(state, &state->heap));
+  Handover shown;
+  if ((!enters && !only_reads) || !show(call, callee, state, &shown))
+    return explain(call, callee, state);
+  if (enters) paths_enter(call->paths, state);
+  else go_on_unchanged(call, callee, state, &shown.matches);
+  return NULL;
+}
+
 State *written_call_follow(WrittenCall *call, const State *state) {
   Arena *arena = call->paths->executor.arena;
   const WrittenFunction *callee = written_function(call->task->machine, state->callee);
@@ -192,7 +231,8 @@ State *written_call_follow(WrittenCall *call, const State *state) {
     return stopped(arena, state,
                    (Obstacle){PROPERTY_COUNT, .reason = "the contract of %s is not one of shapes"});
   Handovers handovers = {0};
-  if (!hand_over(call, callee, state, 0, &handovers)) return explain(call, callee, state);
+  if (!hand_over(call, callee, state, 0, &handovers))
+    return follow_without_lending(call, callee, state, enters);
   if (enters) paths_enter(call->paths, state);
   for (int i = 0; i < handovers.count && !enters; i++)
     vec_each (match, &handovers.items[i].matches) {

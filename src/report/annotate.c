@@ -169,7 +169,18 @@ static const char *ensures_of(Arena *arena, const Judgement *text) {
   return clause(arena, "ensures", text->postcondition ? text->postcondition : "\\false");
 }
 
-Annotation annotate_contract(Glossary *glossary, const Proofs *cases, const Proofs *uses) {
+static void forget_numbers(Arena *arena, Heap *post, const Layout *result) {
+  *post = heap_copy(arena, post);
+  for (int i = post->facts.count - 1; i >= 0; i--)
+    if (!term_root(post->facts.items[i])) vec_remove(&post->facts, i);
+  if (result && result->scalar.kind != SCALAR_POINTER) *vec_last(&post->slots) = (Value){0};
+  vec_each (chunk, &post->chunks)
+    vec_each (cell, &chunk->cells)
+      if (cell->type.kind != SCALAR_POINTER && !chunk->nonzero) cell->value.term = TERM_NONE;
+}
+
+Annotation annotate_contract(Glossary *glossary, const Proofs *cases, const Proofs *uses,
+                             bool has_numbers) {
   Arena *arena = glossary->arena;
   const Task *task = checked_task(cases->items[0]);
   Annotation annotation = {0};
@@ -193,6 +204,9 @@ Annotation annotate_contract(Glossary *glossary, const Proofs *cases, const Proo
   int count = 0;
   vec_each (contract, &contracts) {
     Judgement text = {0};
+    vec_unshare(arena, &contract->posts);
+    vec_each (post, &contract->posts)
+      if (!has_numbers) forget_numbers(arena, post, task->function->result);
     add_case(glossary, task, &contract->pre, &contract->posts, &annotation, &text);
     g_autoptr(GString) body = g_string_new(NULL);
     g_string_printf(body, "\nassumes %s;\n%s", text.precondition, only = ensures_of(arena, &text));

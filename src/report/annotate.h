@@ -21,7 +21,9 @@ typedef struct {
 
 // From the proofs' normalised postconditions. If `uses` is given, from all that those proofs and
 // these know of the function, which is longer to read and more often enough for its callers.
-Annotation annotate_contract(Glossary *glossary, const Proofs *cases, const Proofs *uses);
+// Without `has_numbers`, the postconditions have only their shapes.
+Annotation annotate_contract(Glossary *glossary, const Proofs *cases, const Proofs *uses,
+                             bool has_numbers);
 
 // Of a loop of the proofs' function.
 Annotation annotate_loop(Glossary *glossary, const Proofs *cases, const Loop *loop);

@@ -1,6 +1,7 @@
 #include "report/text.h"
 
 #include "report/excerpt.h"
+#include "report/glossary.h"
 #include "report/record.h"
 
 #include <stdlib.h>
@@ -103,7 +104,7 @@ static void print_heading(TextOutput out, const json_t *function) {
   end_line(out);
 }
 
-static void print_contract(TextOutput out, const json_t *function, json_t *shown_predicates) {
+static void print_contract(TextOutput out, const json_t *function) {
   static const char *const clauses[] = {"requires", "ensures"};
   for (size_t i = 0; i < G_N_ELEMENTS(clauses); i++) {
     const char *clause = record_text(function, clauses[i]);
@@ -111,12 +112,8 @@ static void print_contract(TextOutput out, const json_t *function, json_t *shown
   }
   size_t index;
   const json_t *predicate;
-  json_array_foreach (json_object_get(function, "predicates"), index, predicate) {
-    const char *definition = json_string_value(predicate);
-    if (json_object_get(shown_predicates, definition)) continue;
-    json_object_set_new(shown_predicates, definition, json_true());
-    text_line(out, "    %-9s %s", "where", definition);
-  }
+  json_array_foreach (json_object_get(function, "predicates"), index, predicate)
+    text_line(out, "    %-9s %s", "where", json_string_value(predicate));
   const json_t *step;
   json_array_foreach (json_object_get(function, "explanation"), index, step)
     text_line(out, "      %s", json_string_value(step));
@@ -157,15 +154,16 @@ static void print_reason(TextOutput out, const json_t *reason) {
 }
 
 void text_function(TextOutput out, const json_t *record, json_t *shown_predicates) {
-  const json_t *function = json_object_get(record, "function");
   const json_t *violations = json_object_get(record, "findings");
   size_t index;
   const json_t *finding;
   json_array_foreach (violations, index, finding) print_violation(out, finding);
   if (json_array_size(violations) > 0) return;
+  json_t *function = glossary_reconcile(shown_predicates, json_object_get(record, "function"));
   print_heading(out, function);
-  print_contract(out, function, shown_predicates);
+  print_contract(out, function);
   print_termination(out, function);
   json_array_foreach (json_object_get(function, "reasons"), index, finding)
     print_reason(out, finding);
+  json_decref(function);
 }

@@ -16,8 +16,7 @@ TextOutput text_output(FILE *stream);
 // Like fprintf, with control characters replaced; then ends the line.
 void text_line(TextOutput out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-// Prints a function's record. `shown_predicates` is an object whose keys are the definitions that
-// were printed before; they are left out, and new ones are added.
+// Prints a function's record. `shown_predicates` is the glossary of report/glossary.h.
 void text_function(TextOutput out, const json_t *record, json_t *shown_predicates);
 
 // Prints the "error" member of a record.

@@ -131,6 +131,18 @@ bool name_from_library(Arena *arena, Predicate *predicate, int order[MAX_ARITY])
   return false;
 }
 
+char *name_of_segments(const char *name) {
+  g_autoptr(GHashTable) entries = read_library();
+  g_autoptr(GList) all = g_hash_table_get_values(entries);
+  for (const GList *entry = all; entry; entry = entry->next) {
+    char **names = entry->data;
+    const char *number = g_str_has_prefix(name, names[0]) ? name + strlen(names[0]) : NULL;
+    if (names[1] && number && !number[strspn(number, "0123456789")])
+      return g_strconcat(names[1], number, NULL);
+  }
+  return NULL;
+}
+
 static const char *descriptive_name(Arena *arena, const Predicate *predicate) {
   const Chunk *node = vec_last(&predicate->rules)->chunks.items;
   const char *spelling = node && node->layout && node->layout->name ? node->layout->name : "block";

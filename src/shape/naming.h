@@ -8,5 +8,8 @@
 // library's, which of this predicate's it is.
 bool name_from_library(Arena *arena, Predicate *predicate, int order[MAX_ARITY]);
 
+// What segments are called of a predicate that is called so, or NULL. The caller frees it.
+char *name_of_segments(const char *name);
+
 // Gives each predicate that has no name one that no other has.
 void name_predicates(Arena *arena, const Predicates *predicates);

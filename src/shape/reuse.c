@@ -171,14 +171,14 @@ void predicates_reuse(Arena *arena, const Predicates *known, Predicates *predica
   *predicates = result;
 }
 
-// Adds the other's ownership and data members.
-static void enrich(Arena *arena, Predicate *united, const Predicate *other) {
+// Adds the other's data members, and if `owns` its ownership.
+static void enrich(Arena *arena, Predicate *united, const Predicate *other, bool owns) {
   vec_each (rule, &united->rules)
     vec_each (chunk, &rule->chunks)
       vec_each (other_rule, &other->rules)
         vec_each (peer, &other_rule->chunks) {
           if (peer->layout != chunk->layout || peer->size != chunk->size) continue;
-          if (peer->storage == STORAGE_HEAP) chunk->storage = STORAGE_HEAP;
+          if (owns && peer->storage == STORAGE_HEAP) chunk->storage = STORAGE_HEAP;
           vec_each (cell, &peer->cells)
             if (is_data(other_rule, cell) && !cell->value.undefined &&
                 term_is_constant(cell->offset) && !has_member(chunk, cell))
@@ -191,7 +191,9 @@ Predicates predicates_unite(Arena *arena, const Predicates *predicates) {
   Predicates united = {0}, images = {0}, originals = {0};
   vec_each (each, predicates) {
     int index = 0;
-    while (index < united.count && !have_same_links(arena, originals.items[index], *each)) index++;
+    while (index < united.count && !(originals.items[index]->owns_heap == (*each)->owns_heap &&
+                                     have_same_links(arena, originals.items[index], *each)))
+      index++;
     if (index == united.count) {
       Predicate *copy = arena_one(arena, Predicate);
       *copy = (Predicate){(*each)->name, (*each)->is_standard, (*each)->segment_name,
@@ -201,12 +203,25 @@ Predicates predicates_unite(Arena *arena, const Predicates *predicates) {
       vec_push(arena, &united, copy);
       vec_push(arena, &originals, *each);
     }
-    enrich(arena, (Predicate *)united.items[index], *each);
     vec_push(arena, &images, united.items[index]);
+  }
+  for (int i = 0; i < united.count; i++) {
+    Predicate *copy = (Predicate *)united.items[i];
+    bool has_borrowing_twin = false;
+    vec_each (each, predicates) {
+      if (!have_same_links(arena, originals.items[i], *each)) continue;
+      enrich(arena, copy, *each, originals.items[i]->owns_heap);
+      has_borrowing_twin |= originals.items[i]->owns_heap && !(*each)->owns_heap;
+    }
+    if (has_borrowing_twin && copy->name) copy->name = arena_format(arena, "heap_%s", copy->name);
   }
   for (int i = 0; i < predicates->count; i++)
     vec_each (each, &united)
       vec_each (rule, &(*each)->rules) replace_in_heap(rule, predicates->items[i], images.items[i]);
   vec_each (each, &united) predicate_finish(arena, *each);
-  return united;
+  Predicates ordered = {0};
+  for (int owns = 0; owns < 2; owns++)
+    vec_each (each, &united)
+      if ((*each)->owns_heap == owns) vec_push(arena, &ordered, *each);
+  return ordered;
 }

@@ -7,5 +7,6 @@
 // gives all that it gives. The known ones then come first in the list.
 void predicates_reuse(Arena *arena, const Predicates *known, Predicates *predicates, Heap *heap);
 
-// One predicate for each set with the same links, which gives all that any of them gives.
+// For each set with the same links, a predicate that gives all the members that any of them gives.
+// Those that own blocks from malloc get one of their own, after all those that only borrow.
 Predicates predicates_unite(Arena *arena, const Predicates *predicates);

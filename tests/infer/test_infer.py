@@ -24,6 +24,13 @@ reverse(struct item *list) {
 \treturn done;
 }
 """
+READER = b"""#include <stdlib.h>
+struct item { int value; struct item *next; };
+int last(struct item *x) { int value = 0; for (; x; x = x->next) value = x->value; return value; }
+void destroy(struct item *x) { for (struct item *rest; x; x = rest) rest = x->next, free(x); }
+int on_the_stack(void) { struct item b = {2, NULL}, a = {1, &b}; return last(&a); }
+int from_malloc(struct item *x) { int value = last(x); destroy(x); return value; }
+"""
 CALLER = """
 int main(void) {
   struct item *list = NULL;
@@ -114,6 +121,36 @@ class Infer(unittest.TestCase):
         result = self.surefoot(1, "infer", path)
         self.assertEqual(result.stdout, path.read_bytes())
         self.assertIn(b"list.c:1: bad gets no annotations, since it is refuted", result.stderr)
+
+    def test_a_written_contract_that_fails_is_named(self):
+        path = self.save(b"//@ ensures \\result == 1;\nint one(void) { return 2; }\n")
+        self.assertIn(b"list.c:2: one is refuted", self.surefoot(1, "infer", path).stderr)
+        path = self.save(b"//@ lemma wrong: \\false;\nint x;\n")
+        self.assertIn(b"list.c:1: wrong is not proved", self.surefoot(3, "infer", path).stderr)
+
+    def test_a_reader_takes_lists_from_the_stack_and_from_malloc(self):
+        path = self.save(READER)
+        self.surefoot(0, "infer", "--write", path)
+        self.assertRegex(path.read_text(), r"requires sll\(x\);\s+ensures sll\(x\); \*/\nint last")
+        self.assertRegex(path.read_text(), r"requires heap_sll\(x\);\s+ensures emp; \*/\nvoid destroy")
+        self.surefoot(0, "check", "--no-infer", path)
+        for wrong in (b"struct item a = {1, &a}; last(&a);", b"struct item a; a.value = 1; last(&a);",
+                      b"struct item a = {1, 0}; destroy(&a);"):
+            caller = self.save(path.read_bytes() + b"void wrong(void) { %s }\n" % wrong, "wrong.c")
+            command = [os.environ["SUREFOOT"], "check", "--no-infer", "--function", "wrong", caller]
+            self.assertIn(subprocess.call(command, stdout=subprocess.DEVNULL), (1, 3), wrong)
+
+    def test_a_loop_made_with_goto_gets_its_invariant(self):
+        path = self.save(b"struct item { struct item *next; };\n"
+                         b"void walk(struct item *x) {\nagain:\n  if (x) { x = x->next; goto again; }\n}\n")
+        self.surefoot(0, "infer", "--write", path)
+        self.assertRegex(path.read_text(), r"loop invariant[^*]*(\*[^/][^*]*)*\*/\nagain:")
+        self.surefoot(0, "check", "--no-infer", path)
+
+    def test_a_report_gives_a_name_one_definition(self):
+        text = self.surefoot(0, "check", self.save(READER)).stdout.decode()
+        self.assertEqual(re.findall(r"where +(\w+)", text), ["sll", "sll2", "sll3"])
+        self.assertIn("destroy   proved\n    requires  sll2(x)", text)
 
     def test_bad_input_changes_nothing(self):
         path = self.save(b"int f( {\n")

@@ -181,3 +181,24 @@ int greatest_divisor(int a, int b) {
   }
   return a;
 }
+
+//@ requires n >= 0; ensures \result == 2 * n;
+// proved
+long has_an_invariant_at_a_label(int n) {
+  long sum = 0;
+  int i = 0;
+  //@ loop invariant 0 <= i <= n && sum == 2 * i; loop variant n - i;
+again:
+  if (i == n) return sum;
+  i++, sum += 2;
+  goto again;
+}
+
+//@ requires n >= 0;
+// refuted contracts: is not preserved
+void breaks_an_invariant_at_a_label(int n) {
+  int i = 0;
+  //@ loop invariant i < 2;
+again:
+  if (i++ < n) goto again;
+}

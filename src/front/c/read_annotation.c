@@ -84,7 +84,9 @@ int read_annotations(Reader *reader, Node *block, Statement statement) {
               contract = parse_clauses(reader, group, CLAUSE_REQUIRES, CLAUSE_DISJOINT),
               loop = parse_clauses(reader, group, CLAUSE_INVARIANT, CLAUSE_LOOP_ASSIGNS);
   SyntaxKind kind = statement ? read_unwrapped(&statement).kind : SYNTAX_LABEL;
-  if (kind == SYNTAX_FOR || kind == SYNTAX_DO) reader->loop_comments = group;
+  bool is_label = statement && kind == SYNTAX_LABEL;
+  if (kind == SYNTAX_FOR || kind == SYNTAX_DO || (is_label && loop.count))
+    reader->loop_comments = group;
   else if (loop.count) refuse(reader, loop.items->position, "this clause must be before a loop");
   if (assertions.count)
     append_point(reader, block, (AcslPoint){POINT_ASSERTION, .clauses = assertions});
@@ -108,6 +110,7 @@ int read_loop_point(Reader *reader, const CommentGroup *group) {
 
 int read_label_point(Reader *reader, Declaration label) {
   if (!reader->function->annotations) return 0;
+  if (reader->loop_comments) return read_loop_point(reader, reader->loop_comments);
   const Clang *clang = reader->unit->clang;
   CXCursor cursor = {CXCursor_UnexposedDecl, 0, {label, NULL, reader->unit->handle}};
   const char *name =

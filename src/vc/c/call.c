@@ -130,26 +130,12 @@ static bool enter(const Site *site, CValue *result) {
   return true;
 }
 
-// Whether all the code that the function can reach is there, and writes to no memory.
-static bool writes_nothing(const Program *program, const Function *function) {
-  vec_each (index, &flow_reach(program, function)->functions) {
-    const Function *reached = program->functions.items[*index];
-    if (!reached->code.count) return false;
-    vec_each (instruction, &reached->code)
-      if ((instruction->opcode >= IR_STORE && instruction->opcode <= IR_FILL) ||
-          instruction->opcode == IR_UNMODELLED ||
-          (instruction->opcode == IR_CALL && instruction->a.kind != OPERAND_FUNCTION))
-        return false;
-  }
-  return true;
-}
-
 // Where a behavior with `assigns` applies, that is what counts.
 static Regions assigned(const Site *site, Meaning before) {
   const Generator *generator = site->generator;
   FoLogic *logic = generator->logic;
   Regions regions = {0}, otherwise = {0};
-  if (!generator->task.infers || !writes_nothing(generator->program, site->callee))
+  if (!generator->task.infers || !flow_writes_nothing(generator->program, site->callee))
     vec_push(logic->arena, &otherwise, (Region){.condition = logic->truth, .unit = 1});
   FoTerm *none_applies = logic->truth;
   Permissions permissions = contract_permissions(before, &site->callee->annotations->contract);
