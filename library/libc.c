@@ -291,7 +291,7 @@ char *strndup(const char *string, size_t limit) {
 // What %s and %.*s read.
 
 void __model_print_string(const char *string) {
-  if (__model_constant_size(string)) return;
+  if (__model_known_size(string)) return;
   for (size_t i = 0; string[i]; i++) {
   }
 }

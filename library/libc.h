@@ -31,7 +31,7 @@ size_t __model_any_size(void);
 // Faults if two ranges overlap. The caller must access both.
 void __model_apart(const void *first, size_t first_size, const void *second, size_t second_size);
 void __model_assume(_Bool condition);
-size_t __model_constant_size(const char *string);
+size_t __model_known_size(const char *string);
 int __model_is_exact(void);
 int __model_swap_error(int error);
 void __model_unmodelled(const char *what);
@@ -67,9 +67,9 @@ int __model_put(FILE *stream, size_t length);
 
 extern FILE __model_stdout;
 
-// A proof needs no invariant for a literal.
+// A proof needs no invariant for a literal, or for another string whose end it knows.
 #define RETURN_LENGTH(string)                                                                      \
-  size_t length = __model_constant_size(string);                                                   \
+  size_t length = __model_known_size(string);                                                      \
   if (length) return length - 1;                                                                   \
   while (string[length]) length++;                                                                 \
   return length
@@ -77,7 +77,7 @@ extern FILE __model_stdout;
 static size_t __model_length(const char *string) { RETURN_LENGTH(string); }
 
 static size_t __model_length_within(const char *string, size_t limit) {
-  size_t length = __model_constant_size(string);
+  size_t length = __model_known_size(string);
   if (length) return length - 1 < limit ? length - 1 : limit;
   while (length < limit && string[length]) length++;
   return length;

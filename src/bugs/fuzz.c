@@ -1,5 +1,6 @@
 #include "bugs/fuzz.h"
 
+#include "bugs/arguments.h"
 #include "exec/start.h"
 #include "ir/evaluate.h"
 #include "ir/flow.h"
@@ -77,8 +78,12 @@ static Input random_input(Arena *arena, Fuzzer *fuzzer) {
     Num number = type.kind == SCALAR_POINTER ? num(0) : ir_wrap(type, random_number(fuzzer, scale));
     vec_push(arena, &input.arguments, (InputValue){number, INPUT_NUMBER, 0});
   }
-  if (function_takes_command_line(task->function))
+  if (function_takes_command_line(task->function)) {
     input.arguments.items[0].number = num(between(fuzzer, 1, scale));
+    if (task->function->parameter_count > 1 && between(fuzzer, 0, 3))
+      arguments_choose(arena, task->machine->program, fuzzer->random,
+                       num_int64(num_wrap(random_number(fuzzer, scale), 32, true)), &input);
+  }
   return input;
 }
 

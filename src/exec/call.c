@@ -3,6 +3,7 @@
 
 #include "exec/holding.h"
 #include "exec/written/written.h"
+#include "heap/contents.h"
 #include "heap/facts.h"
 #include "ir/flow.h"
 #include "ir/pairs.h"
@@ -67,6 +68,18 @@ static int64_t constant_string_size(const Transfer *t, Value pointer) {
   return start >= 0 && end < global->size ? end - start + 1 : 0;
 }
 
+// A string whose end is known needs no loop, and so no invariant.
+static void measure_string(const Transfer *t, Value pointer) {
+  if (!transfer_expose(t, pointer.term)) return;
+  Term root = term_root(pointer.term), size = TERM_NONE;
+  const Chunk *chunk = root ? heap_chunk_at(t->heap, root) : NULL;
+  if (chunk && !pointer.undefined && !t->executor->ignores_memory)
+    size = chunk_string_size(&t->heap->facts, chunk, term_subtract(pointer.term, chunk->address));
+  Scalar distance = {SCALAR_SIGNED, t->machine->program->pointer_bits};
+  heap_assume_range(t->arena, t->heap, size, distance);
+  transfer_finish(t, (Value){size ? size : term_int(constant_string_size(t, pointer)), false});
+}
+
 static void assume(const Transfer *t, Value condition) {
   if (!transfer_expose(t, condition.term)) return;
   Term fact = term_ne(condition.term, TERM_ZERO);
@@ -108,9 +121,7 @@ static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
   case INTRINSIC_IS_EXACT:
     transfer_finish(t, (Value){term_int(t->executor->script != NULL), false});
     break;
-  case INTRINSIC_CONSTANT_SIZE:
-    transfer_finish(t, (Value){term_int(constant_string_size(t, first)), false});
-    break;
+  case INTRINSIC_KNOWN_SIZE: measure_string(t, first); break;
   case INTRINSIC_SWAP_ERROR:
   case INTRINSIC_UNSPECIFIED: finish_with_unknown_number(t); break;
   default:

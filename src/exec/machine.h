@@ -11,11 +11,12 @@ typedef struct Written Written;
 typedef struct {
   Arena *arena;
   const Program *program;
-  Term *symbols;          // globals, then functions; made on first use
-  Chunk **initial;        // by global
-  Ints **locals;          // by function
-  Written *written;       // see exec/written/written.h
-  bool heeds_annotations; // in proofs of safety
+  Term *symbols;             // globals, then functions; made on first use
+  Chunk **initial;           // by global
+  Ints **locals;             // by function
+  Written *written;          // see exec/written/written.h
+  const Predicate *argument; // a string of the command line; made on first use
+  bool heeds_annotations;    // in proofs of safety
 } Machine;
 
 Machine *machine_new(Arena *arena, const Program *program);

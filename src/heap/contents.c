@@ -3,6 +3,8 @@
 #include "arith/arith.h"
 #include "heap/facts.h"
 
+#include <glib.h>
+
 // A run of at most this many bytes that the fill cannot express becomes cells.
 enum { LONGEST_RUN_OF_CELLS = 256 };
 
@@ -190,6 +192,23 @@ Term chunk_nonzero_prefix(const Terms *facts, const Chunk *chunk) {
   return end;
 }
 
+Term chunk_string_size(const Terms *facts, const Chunk *chunk, Term start) {
+  if (!at_most(facts, TERM_ZERO, 0, start)) return TERM_NONE;
+  Term end = chunk->nonzero && at_most(facts, start, 0, chunk->nonzero) ? chunk->nonzero : start;
+  if (end != start && fill_kind(facts, chunk, start, end) == BYTES_UNDEFINED) return TERM_NONE;
+  vec_each (cell, &chunk->cells)
+    if (cell->value.undefined && !cell_outside(facts, cell, start, end)) return TERM_NONE;
+  for (int i = 0; i <= MIN(chunk->cells.count, LONGEST_RUN_OF_CELLS);
+       i++, end = term_plus(end, 1)) {
+    Value byte = chunk_peek(facts, chunk, &(Cell){end, .type = BYTE});
+    if (!byte.term || byte.undefined || !term_is_constant(byte.term)) break;
+    if (byte.term == TERM_ZERO)
+      return at_most(facts, end, 1, chunk->size) ? term_plus(term_subtract(end, start), 1)
+                                                 : TERM_NONE;
+  }
+  return TERM_NONE;
+}
+
 // Keeps what is known of the bytes before `from`, where a write starts.
 static void cut_nonzero_prefix(const Terms *facts, Chunk *chunk, Term from) {
   if (chunk->nonzero && !at_most(facts, chunk->nonzero, 0, from))
@@ -311,9 +330,11 @@ void chunk_move(Arena *arena, const Terms *facts, Chunk *target, Term target_off
                 const Chunk *source, Term source_offset, Term length) {
   Term end = term_add(source_offset, length);
   Bytes rest = fill_kind(facts, source, source_offset, end);
-  Term nonzero = source->nonzero && source_offset == TERM_ZERO && target_offset == TERM_ZERO
-                     ? source->nonzero
-                     : TERM_NONE;
+  // Text that is put at the start of the target, or right after its own, extends the prefix.
+  Term text = source->nonzero ? term_subtract(source->nonzero, source_offset) : TERM_NONE;
+  bool extends = text && at_most(facts, TERM_ZERO, 0, text) &&
+                 (target_offset == TERM_ZERO ||
+                  at_most(facts, target_offset, 0, chunk_nonzero_prefix(facts, target)));
   VEC(Cell) moved = {0};
   vec_each (cell, &source->cells) {
     if (cell_inside(facts, cell, source_offset, end)) vec_push(arena, &moved, *cell);
@@ -325,7 +346,7 @@ void chunk_move(Arena *arena, const Terms *facts, Chunk *target, Term target_off
     cell->offset = term_add(target_offset, term_subtract(cell->offset, source_offset));
     chunk_store(arena, facts, target, cell);
   }
-  if (nonzero && at_most(facts, nonzero, 0, length)) target->nonzero = nonzero;
+  if (extends && at_most(facts, text, 0, length)) target->nonzero = term_add(target_offset, text);
 }
 
 static bool has_coinciding_cell(const Terms *facts, const Chunk *chunk, const Cell *cell) {

@@ -30,6 +30,10 @@ void chunk_forget(const Terms *facts, Chunk *chunk, const bool *marked);
 // An offset before which no byte is 0, by the chunk's `nonzero` and its cells.
 Term chunk_nonzero_prefix(const Terms *facts, const Chunk *chunk);
 
+// The bytes from `start` up to and with the first that is 0, if they are all defined and it is
+// known how many they are; or TERM_NONE.
+Term chunk_string_size(const Terms *facts, const Chunk *chunk, Term start);
+
 // Whether the two cells certainly take up the same bits.
 bool cells_coincide(const Terms *facts, const Cell *a, const Cell *b);
 

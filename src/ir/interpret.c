@@ -51,6 +51,9 @@ static Value undefined_value(Machine *machine, const Frame *frame) {
 
 static _Noreturn void report_undefined_branch(Machine *machine) {
   const Function *model = machine_model(machine);
+  if (model && g_str_has_prefix(model->name, "__model_"))
+    machine_fault(machine, PROPERTY_INITIALIZATION, NULL,
+                  "a call of the C library depends on an uninitialised value");
   if (model)
     machine_fault(machine, PROPERTY_INITIALIZATION, NULL, "'%s' depends on an uninitialised value",
                   model->name);

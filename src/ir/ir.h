@@ -119,8 +119,8 @@ typedef enum {
   // (number) becomes the error that `errno` is still to get, as ENOMEM does when malloc fails.
   // Returns the earlier one, or 0. To symbolic execution the result is arbitrary.
   INTRINSIC_SWAP_ERROR,
-  // (pointer) the bytes up to and with the first NUL, if it is plain that they are constants; or 0
-  INTRINSIC_CONSTANT_SIZE,
+  // (pointer) the bytes up to and with the first NUL, if it is plain how many they are; or 0
+  INTRINSIC_KNOWN_SIZE,
   INTRINSIC_APART,       // (pointer, size, pointer, size) a fault if the ranges overlap
   INTRINSIC_UNSPECIFIED, // a number computed from the arguments; the interpreter cannot go on
 } Intrinsic;

@@ -1,5 +1,6 @@
 #include "kernel/proof.h"
 
+#include "exec/command_line.h"
 #include "exec/start.h"
 #include "heap/reach.h"
 
@@ -32,7 +33,11 @@ State *proof_start(Arena *arena, const Task *task, const Claim *claim, const Con
     skip_script(arena, claim->script, state);
     return state;
   }
-  if (!claim->script) return start_program(arena, task->machine, task->function);
+  if (!claim->script) {
+    State *state = start_program(arena, task->machine, task->function);
+    command_line_add(arena, task->machine, state);
+    return state;
+  }
   State *state = start_script(arena, task->machine, claim->script);
   state->warm_up = claim->warm_up;
   return state;

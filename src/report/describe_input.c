@@ -83,6 +83,22 @@ static const char *value_text(const Describer *d, InputValue value, Scalar type,
                       block_text(d, &d->input->blocks.items[value.index], target, depth));
 }
 
+static const char *command_line_text(const Describer *d, const InputBlock *array) {
+  enum { LONGEST_SHOWN = 24 };
+  g_autoptr(GString) text = g_string_new("argv is {");
+  vec_each (slot, &array->cells) {
+    if (slot->value.kind != INPUT_BLOCK) continue;
+    const InputBlock *word = &d->input->blocks.items[slot->value.index];
+    g_string_append(text, slot->offset ? ", \"" : "\"");
+    for (int i = 0; i < MIN(word->cells.count, LONGEST_SHOWN); i++)
+      g_string_append_c(text, (char)num_int64(word->cells.items[i].value.number));
+    g_string_append_c(text, '"');
+    if (word->cells.count > LONGEST_SHOWN)
+      g_string_append_printf(text, "... of %d characters", word->cells.count);
+  }
+  return arena_format(d->arena, "%s}", text->str);
+}
+
 static const Function *model_of(const Program *program, const Instruction *site) {
   vec_each (function, &program->functions)
     if ((*function)->is_model && site >= (*function)->code.items &&
@@ -138,8 +154,11 @@ const char *describe_input(Arena *arena, const Program *program, const Input *in
   for (int i = 0; i < input->arguments.count; i++) {
     const Register *parameter = &input->function->registers.items[i];
     InputValue value = input->arguments.items[i];
-    if (parameter->name &&
-        !(input->is_whole_program && i > 0 && function_takes_command_line(input->function)))
+    bool is_strings =
+        input->is_whole_program && i > 0 && function_takes_command_line(input->function);
+    if (is_strings && i == 1 && value.kind == INPUT_BLOCK)
+      vec_push(arena, &parts, command_line_text(&d, &input->blocks.items[value.index]));
+    if (parameter->name && !is_strings)
       vec_push(arena, &parts,
                arena_format(
                    arena, "%s is %s", parameter->name,

@@ -25,11 +25,14 @@ static bool selects(Term value, const Chunk *chunk, const Cell *cell) {
   return term_scale(num(scalar_bytes(cell->type, 0)), value) == cell->offset;
 }
 
-static bool is_read_directly(const State *state, const Chunk *chunk, const Cell *cell) {
+static bool is_read_directly(const State *state, const Chunk *chunk, const Cell *cell,
+                             bool only_ahead) {
   if (state->frames.count == 0) return false;
   Term address = term_add(chunk->address, cell->offset);
   vec_each (instruction, &state_frame(state)->function->code) {
-    if (instruction->opcode != IR_LOAD) continue;
+    if (instruction->opcode != IR_LOAD ||
+        (only_ahead && instruction < frame_instruction(state_frame(state))))
+      continue;
     const Operand *base = &instruction->a;
     Term pointer =
         base->kind == OPERAND_REGISTER ? state_register(state, base->index)->term : TERM_NONE;
@@ -50,7 +53,7 @@ static bool is_current(const State *state, const Chunk *chunk, const Cell *cell)
     if (other->cells.count == 1 && other != chunk &&
         selects(other->cells.items[0].value.term, chunk, cell))
       return true;
-  return is_read_directly(state, chunk, cell);
+  return is_read_directly(state, chunk, cell, false);
 }
 
 // Whether an element of a pointer array leads to nothing that the heap has.
@@ -95,4 +98,21 @@ void cells_forget_stale(Arena *arena, State *state) {
       chunk->nonzero = nonzero;
     if (any) chunk_forget(&state->heap.facts, chunk, marked);
   }
+}
+
+Terms cells_current_strings(Arena *arena, const State *state) {
+  Terms strings = {0};
+  vec_each (chunk, &state->heap.chunks)
+    for (int i = 0; i < chunk->cells.count && chunk_is_pointer_array(chunk); i++) {
+      const Cell *cell = &chunk->cells.items[i];
+      Term root = cell->value.term ? term_root(cell->value.term) : TERM_NONE;
+      const Chunk *target = root ? heap_chunk_at(&state->heap, root) : NULL;
+      if (!target || !target->nonzero) continue;
+      bool is_walked =
+          heap_has_slot(&state->heap, chunk->address) && is_read_directly(state, chunk, cell, true);
+      vec_each (slot, &state->heap.slots)
+        is_walked |= slot->term && !term_root(slot->term) && selects(slot->term, chunk, cell);
+      if (is_walked) vec_push(arena, &strings, root);
+    }
+  return strings;
 }

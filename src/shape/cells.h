@@ -12,3 +12,6 @@ void cells_forget_stale(Arena *arena, State *state);
 int cells_count_known(const Heap *heap);
 
 bool chunk_is_array(const Chunk *chunk);
+
+// The strings that the code may be walking through an array of pointers, as in `argv[i][j]`.
+Terms cells_current_strings(Arena *arena, const State *state);

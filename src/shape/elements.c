@@ -89,7 +89,8 @@ static bool fold_cell(const Folder *folder, Heap *heap, const Terms *named, Term
   const Predicate *known = element_of(heap, term_root(array));
   const Cell *cell = &heap_chunk_at(heap, term_root(array))->cells.items[index];
   Term value = cell->value.term;
-  if (!value || (!known && !term_root(value))) return false;
+  if (!value || (!known && !term_root(value)) || terms_contain(&folder->kept_elements, value))
+    return false;
   if (!term_root(value) && folder->empties_arrays &&
       !lies_between_runs(heap, term_add(array, cell->offset), scalar_bytes(cell->type, 0)))
     return false;

@@ -303,7 +303,8 @@ static void widen_links(const Folder *folder, Heap *heap) {
 }
 
 void fold_heap(const Folder *folder, Heap *heap, NamedChunks naming) {
-  if (folder->predicates->count == 0) return;
+  // The command line brings a predicate of its own.
+  if (folder->predicates->count == 0 && heap->instances.count == 0) return;
   Folding folding = {folder, folder->arena, heap, variable_roots(folder->arena, heap), true, {0}};
   elements_fold(folder, heap, &folding.named);
   Terms failed = {0};

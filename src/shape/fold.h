@@ -9,6 +9,7 @@ typedef struct {
   const Predicates *predicates;
   bool empties_arrays; // the code at hand frees elements, so a null at the end of a run is one that
                        // is done
+  Terms kept_elements; // roots that stay out of their arrays
 } Folder;
 
 // What becomes of the chunks that a slot, a local or a global points to.

@@ -210,7 +210,10 @@ int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, D
   vec_each (instance, &heap->instances) has_runs |= instance->head.predicate->element != NULL;
   merger->folder.empties_arrays =
       has_runs && elements_are_being_freed(merger->machine->program, state);
+  merger->folder.kept_elements =
+      has_runs ? cells_current_strings(merger->folder.arena, state) : (Terms){0};
   fold_heap(&merger->folder, heap, merger->precision.naming);
+  merger->folder.kept_elements.count = 0;
   if (!merger->precision.is_coarse) thin_out_facts(&heap->facts);
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
 

@@ -108,8 +108,7 @@ void fills_exactly(void) {
 }
 
 // proved
-// requires string(name) * user |-> raw char[length] && length >= size(string(name)) &&
-// size(string(name)) <= 8
+// requires user |-> {} * string(name) && size(string(name)) <= 8
 void rename_user(struct user *user, const char *name) { strcpy(user->name, name); }
 
 // proved

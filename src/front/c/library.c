@@ -22,7 +22,7 @@ static const struct {
     {"__model_any_*", INTRINSIC_NONDET},
     {"__model_apart", INTRINSIC_APART},
     {"__model_assume", INTRINSIC_ASSUME},
-    {"__model_constant_size", INTRINSIC_CONSTANT_SIZE},
+    {"__model_known_size", INTRINSIC_KNOWN_SIZE},
     {"__model_is_exact", INTRINSIC_IS_EXACT},
     {"__model_swap_error", INTRINSIC_SWAP_ERROR},
     {"__model_unspecified_real", INTRINSIC_UNSPECIFIED},
@@ -87,7 +87,7 @@ bool library_make_intrinsic(Linker *linker, const Symbol *symbol) {
   case INTRINSIC_NONE: return false;
   case INTRINSIC_MALLOC: parameter = types->size, result = types->address; break;
   case INTRINSIC_FREE: parameter = types->address; break;
-  case INTRINSIC_CONSTANT_SIZE:
+  case INTRINSIC_KNOWN_SIZE:
   case INTRINSIC_BLOCK_SIZE: parameter = types->address, result = types->size; break;
   case INTRINSIC_ASSUME: parameter = types->boolean; break;
   case INTRINSIC_IS_EXACT: result = types->integer; break;

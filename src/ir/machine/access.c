@@ -22,7 +22,10 @@ static _Noreturn void fault(const Use *use, const char *circumstance, const char
   const char *subject = "a pointer";
   if (machine_frame(machine)->instruction->opcode == IR_COPY)
     subject = use->is_write ? "the target of a copy" : "the source of a copy";
-  if (model) subject = arena_format(machine->messages, "a pointer passed to '%s'", model->name);
+  if (model && g_str_has_prefix(model->name, "__model_"))
+    subject = "a pointer passed to the C library";
+  else if (model)
+    subject = arena_format(machine->messages, "a pointer passed to '%s'", model->name);
   else if (use->text) subject = arena_format(machine->messages, "'%s'", use->text);
   machine_fault(machine, PROPERTY_MEMORY, detail, "%s is %s %s", subject, use->verb, circumstance);
 }

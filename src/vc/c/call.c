@@ -102,7 +102,7 @@ static bool run_intrinsic(const Site *site, CValue *result) {
                  "an assertion may fail");
     return false;
   case INTRINSIC_IS_EXACT:
-  case INTRINSIC_CONSTANT_SIZE: result->number = integer_number(logic, num(0)); return true;
+  case INTRINSIC_KNOWN_SIZE: result->number = integer_number(logic, num(0)); return true;
   default:
     if (layout) *result = path_choose(generator, path, NULL, layout);
     return true;

@@ -285,7 +285,7 @@ void step_intrinsic(Region *region, SepState state, const Instruction *call, Int
   } else if (intrinsic == INTRINSIC_NONDET || intrinsic == INTRINSIC_SWAP_ERROR) {
     FoTerm *any = sep_any(prover, &state, NULL, type);
     step_finish(region, state, call, any);
-  } else if (intrinsic == INTRINSIC_IS_EXACT || intrinsic == INTRINSIC_CONSTANT_SIZE) {
+  } else if (intrinsic == INTRINSIC_IS_EXACT || intrinsic == INTRINSIC_KNOWN_SIZE) {
     step_finish(region, state, call, zero);
   } else if (intrinsic == INTRINSIC_APART) {
     step_finish(region, state, call, NULL);
