@@ -48,29 +48,16 @@ void whyml_ledger_choose(WhymlLedger *ledger, int unit) {
   want(ledger, (Ints){&unit, 1, 1});
 }
 
-static json_t *record_of_reliance(const WhymlLedger *ledger, const VcUnit *unit,
-                                  const Entry *entry) {
-  const VcUnit *culprit = unit_at(ledger, entry->culprit);
-  Finding reason = {PROPERTY_CONTRACTS, unit->position,
-                    .message = arena_format(ledger->arena,
-                                            "its proof rests on %s at line %d, which is not proved",
-                                            culprit->name, culprit->position.line)};
-  json_t *record = record_of_judgement(&(Judgement){
-      &(Function){.name = unit->name, .position = unit->position}, .findings = {&reason, 1, 1}});
-  json_object_set(json_object_get(record, "function"), "notes",
-                  json_object_get(json_object_get(entry->record, "function"), "notes"));
-  return record;
-}
-
 static void deliver_entry(const WhymlLedger *ledger, int number) {
   Entry *entry = &ledger->entries[number];
-  if (entry->is_chosen) {
-    json_t *record = entry->culprit && entry->culprit != number
-                         ? record_of_reliance(ledger, unit_at(ledger, number), entry)
-                         : json_incref(entry->record);
-    ledger->deliver(ledger->context, record);
-    json_decref(record);
+  if (entry->is_chosen && entry->culprit && entry->culprit != number) {
+    const VcUnit *culprit = unit_at(ledger, entry->culprit);
+    record_doubt(entry->record, unit_at(ledger, number)->position,
+                 arena_format(ledger->arena,
+                              "its proof rests on %s at line %d, which is not proved",
+                              culprit->name, culprit->position.line));
   }
+  if (entry->is_chosen) ledger->deliver(ledger->context, entry->record);
   g_clear_pointer(&entry->record, json_decref);
 }
 

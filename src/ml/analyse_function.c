@@ -277,8 +277,12 @@ void ml_analyse_lambda(MlAnalysis *analysis, MlNode *node) {
 }
 
 void ml_analyse_definitions(MlAnalysis *analysis, MlNode *group) {
-  enum { MOST_ROUNDS = 100 };
+  enum { MOST_ROUNDS = 100, DEEPEST_RECURSION = 8 };
   bool is_recursive = group->flags & ML_IS_RECURSIVE;
+  // Each level multiplies the rounds.
+  if ((analysis->recursions += is_recursive) > DEEPEST_RECURSION)
+    ml_refuse(analysis, group, "recursive functions are nested more than %d deep",
+              DEEPEST_RECURSION);
   vec_each (function, &group->items) prepare(analysis, *function);
   for (int round = 0, last = 0;; round++) {
     int measure = 0;
@@ -288,6 +292,7 @@ void ml_analyse_definitions(MlAnalysis *analysis, MlNode *group) {
       ml_refuse(analysis, group, "the effects of this recursion do not settle");
     last = measure;
   }
+  analysis->recursions -= is_recursive;
   bool is_structural = is_recursive && ml_recursion_is_structural(analysis->arena, group->items);
   vec_each (function, &group->items) {
     if (is_structural) (*function)->symbol->flags |= ML_IS_STRUCTURAL;

@@ -23,6 +23,7 @@ struct MlAnalysis {
   VEC(MlMove) moves;
   VEC(MlJump) jumps;
   int clock;
+  int recursions; // the groups of recursive functions around the present expression
   bool in_ghost, is_inherited;
 };
 

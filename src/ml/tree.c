@@ -32,6 +32,12 @@ MlNode *ml_child(const MlNode *node, int index) {
                                    : node->clauses.items[index - node->items.count];
 }
 
+int ml_node_size(const MlNode *node) {
+  int size = node != NULL;
+  for (int i = 0; node && i < ml_child_count(node); i++) size += ml_node_size(ml_child(node, i));
+  return size;
+}
+
 MlNode *ml_clause(const MlNode *node, MlKind kind) {
   vec_each (clause, &node->clauses)
     if ((*clause)->kind == kind) return *clause;

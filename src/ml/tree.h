@@ -179,6 +179,7 @@ struct MlModule {
   const char *name;
   const char *library; // such as "int" for int.Int; NULL in the file being checked
   bool is_builtin;
+  int index; // in the program
   MlNodes declarations;
 };
 
@@ -194,6 +195,7 @@ MlNode *ml_node_copy(Arena *arena, const MlNode *node);
 // The children of a node are numbered from 0. Some may be NULL.
 int ml_child_count(const MlNode *node);
 MlNode *ml_child(const MlNode *node, int index);
+int ml_node_size(const MlNode *node); // with all that is below it
 
 // The first clause of that kind, or NULL.
 MlNode *ml_clause(const MlNode *node, MlKind kind);

@@ -19,11 +19,12 @@ enum { CLOCK_PER_CPU = 20, MOST_OUTPUT = 1 << 20, WAIT_MICROSECONDS = 200 };
 // The group is out of the terminal's reach, and its parent may be killed with no warning. So the
 // kernel is to kill the whole group when the parent's end of the lifeline closes.
 static bool tie_child(const int lifeline[2]) {
+  enum { ABOVE_SCRIPTS = 64 }; // a shell script may reuse low descriptors
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   int end = lifeline[0];
   return setpgid(0, 0) == 0 && fcntl(end, F_SETOWN, -getpid()) == 0 &&
          fcntl(end, F_SETSIG, SIGKILL) == 0 && fcntl(end, F_SETFL, O_ASYNC) == 0 &&
-         fcntl(end, F_SETFD, 0) == 0 && close(lifeline[1]) == 0;
+         fcntl(end, F_DUPFD, ABOVE_SCRIPTS) >= 0 && close(lifeline[1]) == 0;
 }
 
 static void limit_child(double seconds) {

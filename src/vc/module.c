@@ -4,7 +4,8 @@
 typedef struct {
   const MlModule *module;
   ProveAxioms own;
-  VEC(const MlModule *) uses;
+  MlModules uses;
+  const MlModule *user; // the last module that came to use it
   int first_unit, unit_count;
 } Theory;
 
@@ -33,24 +34,25 @@ static ProveAxiom *add_axiom(Builder *builder, FoTerm *formula, const FoSorts *v
   return axiom;
 }
 
-static void add_use(Builder *builder, const MlModule *module) {
-  vec_each (known, &builder->current.uses)
-    if (*known == module) return;
-  vec_push(builder->vc->arena, &builder->current.uses, module);
+static void make_visible(Builder *builder, const MlModule *module) {
+  Theory *theory = &builder->theories.items[module->index];
+  if (theory->user == builder->current.module) return;
+  theory->user = builder->current.module;
   if (builder->vc->is_checked && module->library && !module->is_builtin)
     vec_push(builder->vc->arena, &builder->vc->tasks.assumptions,
              arena_format(builder->vc->arena, "the module %s.%s", module->library, module->name));
-  vec_each (theory, &builder->theories) {
-    if (theory->module != module) continue;
-    vec_each (used, &theory->uses) add_use(builder, *used);
-    vec_each (axiom, &theory->own) vec_push(builder->vc->arena, &builder->visible, *axiom);
-  }
+  vec_each (used, &theory->uses) make_visible(builder, *used);
+  vec_each (axiom, &theory->own) vec_push(builder->vc->arena, &builder->visible, *axiom);
+}
+
+static void add_use(Builder *builder, MlModule *module) {
+  vec_push(builder->vc->arena, &builder->current.uses, module);
+  make_visible(builder, module);
 }
 
 static void begin_clone(Builder *builder, const MlModule *module) {
   builder->obligations = (Ints){0};
-  vec_each (theory, &builder->theories)
-    if (theory->module == module) builder->cloned = *theory;
+  builder->cloned = builder->theories.items[module->index];
 }
 
 static void need_mentioned(Vc *vc, const MlNode *node) {

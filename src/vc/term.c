@@ -1,7 +1,7 @@
 // Terms, and programs that are as good as terms, as first-order logic.
 #include "vc/generator.h"
 
-enum { SMALL_TERM = 12 };
+enum { SMALL_TERM = 12, LARGEST_UNFOLDING = 400 };
 
 static FoSort *sort_of(Vc *vc, VcFrame frame, FoSort *sort) {
   return fo_sort_instantiate(vc->logic, sort, frame.sorts);
@@ -17,6 +17,12 @@ static bool is_small(const FoTerm *term, int *room) {
   vec_each (argument, &term->arguments)
     if (!is_small(*argument, room)) return false;
   return --*room >= 0 && !term->bound.count && term->kind != FO_IF;
+}
+
+static bool fits(const FoTerm *term, int *room) {
+  vec_each (argument, &term->arguments)
+    if (!fits(*argument, room)) return false;
+  return --*room >= 0;
 }
 
 // Such a variable stands for one fixed type, but a lemma into which it came would hold for all.
@@ -38,7 +44,9 @@ FoTerm *vc_apply(Vc *vc, FoSymbol *symbol, FoSorts instance, FoTerms arguments) 
   if (!body || symbol->builtin || symbol->is_recursive || symbol->is_trigger ||
       !is_small(body, &(int){SMALL_TERM / 2}) || hides_type_variable(vc, symbol))
     return call;
-  return fo_unfold(vc->logic, call);
+  // A definition may name a parameter twice, and nested calls would then double the term.
+  FoTerm *unfolded = fo_unfold(vc->logic, call);
+  return fits(unfolded, &(int){LARGEST_UNFOLDING}) ? unfolded : call;
 }
 
 FoTerm *vc_match(Vc *vc, VcFrame *frame, const MlNode *pattern, VcValue value) {

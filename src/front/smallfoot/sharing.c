@@ -1,6 +1,8 @@
 // Each effect is passed along the call graph once, so the work is the size of the answer.
 #include "front/smallfoot/sharing.h"
 
+enum { MOST_PASSED_EFFECTS = 1000000 };
+
 // The critical regions around a statement, innermost first.
 typedef struct Held {
   const Resource *resource;
@@ -28,6 +30,7 @@ typedef struct {
   Sites *calls_of, *calls_in; // by procedure
   Resources *mentioners;      // by name: those whose invariants mention it
   VEC(News) news;
+  int passed;
 } Sharing;
 
 static Term effect_key(EffectKind kind, int subject) { return 4 * (Term)subject + kind + 1; }
@@ -108,6 +111,10 @@ static bool reaches_caller(const Sharing *sharing, const Site *site, const Effec
 static void spread_news(Sharing *sharing) {
   while (sharing->news.count) {
     News news = sharing->news.items[--sharing->news.count];
+    if (++sharing->passed > MOST_PASSED_EFFECTS)
+      reject(sharing->source->rejection, news.procedure->name.position,
+             "the procedures use globals more than %d times, counting those of their callees",
+             MOST_PASSED_EFFECTS);
     if (news.effect.kind == EFFECT_SUFFERS) {
       vec_each (site, &sharing->calls_in[news.procedure->index])
         add_effect(sharing, site->call->callee, news.effect);

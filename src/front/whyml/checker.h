@@ -99,7 +99,7 @@ typedef struct {
   VEC(WhyFile *) files;
   GHashTable *names; // to the newest WhyBinding of each
   VEC(const WhyBinding *) log;
-  int builtin_count, module_depth;
+  int builtin_count, module_depth, cloned_nodes, binding_count;
   WhyContext context;
   MlSymbols tuples;
   MlSymbol *prelude, *equality;
@@ -140,6 +140,9 @@ MlSymbol *why_find(WhyChecker *checker, const MlSymbol *scope, const MlNode *nam
                    const char *what);
 
 // Types and patterns (type_pattern.c).
+// These refuse what is too large.
+FoSort *why_limit_sort(WhyChecker *checker, Position position, FoSort *sort);
+void why_limit_variables(WhyChecker *checker, Position position, int count);
 FoSort *why_unknown(WhyChecker *checker);
 MlSymbol *why_tuple(WhyChecker *checker, int size); // its constructor
 FoSort *why_unit(WhyChecker *checker);

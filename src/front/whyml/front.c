@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-enum { LARGEST_FILE_MEGABYTES = 16 };
+enum { LARGEST_FILE_MEGABYTES = 16, MOST_MODULES = 2000 };
 
 // Pairs of a path under library/whyml and its text, and then NULL.
 extern const char *const library_whyml[];
@@ -21,6 +21,9 @@ static WhyFile *add_file(WhyChecker *checker, const char *library, bool is_built
   WhyFile *file = arena_one(checker->arena, WhyFile);
   *file = (WhyFile){library, .is_builtin = is_builtin};
   MlNodes modules = why_parse_file(checker->failure, tokens);
+  if (modules.count > MOST_MODULES)
+    why_fail(checker, modules.items[MOST_MODULES], "a file may have at most %d modules",
+             MOST_MODULES);
   vec_each (syntax, &modules) {
     vec_each (other, &file->modules)
       if ((*other)->name == (*syntax)->name)

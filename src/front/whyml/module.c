@@ -1,7 +1,7 @@
 // Modules: scopes, `use` and `clone`.
 #include "front/whyml/checker.h"
 
-enum { DEEPEST_USE = 200, MOST_DECLARATIONS = 200000 };
+enum { DEEPEST_USE = 200, MOST_CLONED_NODES = 1000000, MOST_BINDINGS = 4000000 };
 
 static void check_declarations(WhyChecker *checker, MlNodes declarations);
 
@@ -17,9 +17,6 @@ const WhyReplacement *why_number(WhyChecker *checker, MlSymbol *symbol) {
     if (replacement && replacement->symbol) return replacement;
   }
   symbol->ordinal = ++*checker->context.count;
-  if (symbol->ordinal > MOST_DECLARATIONS)
-    why_fail(checker, symbol, "a module may have at most %d declarations, with those it clones",
-             MOST_DECLARATIONS);
   return NULL;
 }
 
@@ -98,6 +95,7 @@ void why_check_module(WhyChecker *checker, MlSymbol *module, Position use) {
       (MlModule){module->name, members->file->library, .is_builtin = members->file->is_builtin};
   check_text(checker, (WhyContext){module, module->module, .count = &(int){0}}, members, use);
   members->is_checked = true;
+  module->module->index = checker->program->modules.count;
   vec_push(checker->arena, &checker->program->modules, module->module);
 }
 
@@ -164,6 +162,9 @@ static void add_replacement(WhyChecker *checker, WhyClone *clone, const MlSymbol
 }
 
 static MlSymbol *check_clone(WhyChecker *checker, const MlNode *node, MlSymbol *module) {
+  checker->cloned_nodes += ml_node_size(((WhyMembers *)module->members)->syntax);
+  if (checker->cloned_nodes > MOST_CLONED_NODES)
+    why_fail(checker, node, "clones may copy at most %d phrases in all", MOST_CLONED_NODES);
   WhyClone *clone = arena_one(checker->arena, WhyClone);
   *clone = (WhyClone){checker->context.clone, .is_open = true, .position = node->position};
   vec_each (item, &node->items) add_replacement(checker, clone, module, *item);
@@ -203,5 +204,7 @@ static void check_declarations(WhyChecker *checker, MlNodes declarations) {
       inherit(checker, node, scope->members);
       why_add_scope(checker, node->name, scope, node->flags & ML_IS_IMPORTED);
     }
+    if (checker->binding_count > MOST_BINDINGS)
+      why_fail(checker, node, "at most %d names may be declared or imported in all", MOST_BINDINGS);
   }
 }

@@ -221,7 +221,10 @@ static MlNode *parse_comparison(WhyParser *parser, MlNode *left) {
   MlNode *right = parse_level(parser, LEVEL_AT), *shared = right;
   bool is_chain = parser->next->kind == WHY_INFIX_1, is_negated = strcmp(name, "<>") == 0;
   const char *middle = arena_format(arena, "'middle%d", parser->depth);
-  if (is_chain && !parser->in_logic) shared = why_name(arena, right->position, middle, NULL, NULL);
+  // A term is simpler with a copy, but copies of copies would double with each level.
+  enum { LARGEST_COPY = 200 };
+  if (is_chain && (!parser->in_logic || ml_node_size(right) > LARGEST_COPY))
+    shared = why_name(arena, right->position, middle, NULL, NULL);
   MlNode *node = why_name(arena, left->position, is_negated ? "=" : name, left, shared);
   if (is_negated) node = ml_node(arena, ML_NOT, left->position, node, NULL);
   if (!is_chain) return node;

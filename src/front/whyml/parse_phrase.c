@@ -107,6 +107,8 @@ MlNode *why_parse_name(WhyParser *parser) {
       return node;
     }
     vec_push(parser->arena, &node->path, node->name);
+    if (node->path.count > DEEPEST_NESTING)
+      reject(parser->failure, node->position, "a name may have at most %d scopes", DEEPEST_NESTING);
   }
 }
 

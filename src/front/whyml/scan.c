@@ -4,7 +4,7 @@
 #include <gmp.h>
 #include <stdlib.h>
 
-enum { LOOKAHEAD = 8, LARGEST_EXPONENT = 20000 };
+enum { LOOKAHEAD = 8, LARGEST_EXPONENT = 20000, LONGEST_STRING = 100000 };
 
 typedef struct {
   Rejection *failure;
@@ -147,7 +147,8 @@ static WhyToken scan_token(Cursor *cursor) {
     token.kind = WHY_STRING;
     for (cursor->at++; *cursor->at != '"'; advance(cursor, token.position, "string"))
       if (*cursor->at == '\\') cursor->at++;
-    cursor->at++;
+    if (cursor->at++ - start > LONGEST_STRING + 1)
+      reject(cursor->failure, token.position, "a string may have at most %d bytes", LONGEST_STRING);
   } else if (starts(cursor, "[|") || starts(cursor, "|]")) {
     cursor->at += 2;
   } else if (*start && strchr("(){}[],;", *start)) {

@@ -15,6 +15,7 @@ void why_bind(WhyChecker *checker, WhyBinding binding) {
   if (!is_visible(&binding)) return;
   binding.next = g_hash_table_lookup(checker->names, binding.name);
   binding.height = checker->log.count;
+  checker->binding_count++;
   WhyBinding *stored = arena_copy(checker->arena, &binding, sizeof binding);
   vec_push(checker->arena, &checker->log, stored);
   g_hash_table_insert(checker->names, (void *)binding.name, stored);

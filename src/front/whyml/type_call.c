@@ -1,6 +1,8 @@
 // Names and their arguments: coercions in the logic, overloading in programs.
 #include "front/whyml/checker.h"
 
+enum { MOST_COERCIONS = 64 };
+
 static const FoType *head(FoSort *sort) { return fo_sort_head(sort)->type; }
 static FoSort *domain(const MlSymbol *function) { return function->parameters.items[0]->sort; }
 
@@ -45,6 +47,8 @@ void why_add_coercion(WhyChecker *checker, const MlNode *at, MlSymbol *function)
   if (ml_symbols_have(all, function)) return;
   if (function->parameters.count != 1 || !head(domain(function)) || !head(function->sort))
     why_fail(checker, at, "'%s' cannot be a coercion", function->name);
+  if (all->count == MOST_COERCIONS)
+    why_fail(checker, at, "a module may have at most %d coercions", MOST_COERCIONS);
   vec_push(checker->arena, all, function);
   vec_each (start, all)
     vec_each (end, all) {

@@ -241,18 +241,10 @@ static FoSort *infer(WhyChecker *checker, MlNode *node) {
   }
 }
 
-static bool fits(FoSort *sort, int *room) {
-  vec_each (argument, &fo_sort_head(sort)->arguments)
-    if (!fits(*argument, room)) return false;
-  return --*room >= 0;
-}
-
 FoSort *why_type(WhyChecker *checker, MlNode *node) {
-  enum { LARGEST_TYPE = 1000 };
   const WhyBinding *locals = checker->locals;
   node->sort = infer(checker, node);
-  if (!fits(node->sort, &(int){LARGEST_TYPE}))
-    why_fail(checker, node, "the type of this has more than %d parts", LARGEST_TYPE);
+  why_limit_sort(checker, node->position, node->sort);
   checker->locals = locals;
   return node->sort;
 }

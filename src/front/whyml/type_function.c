@@ -33,6 +33,7 @@ void why_type_signature(WhyChecker *checker, MlNode *function, MlSymbolKind kind
   symbol->flags = function->flags & ~ML_IS_ENCLOSED;
   if (function->kind == ML_FUNCTION) symbol->definition = function;
   if (ml_clause(function, ML_DIVERGES)) symbol->flags |= ML_IS_DIVERGENT;
+  why_limit_variables(checker, function->position, function->items.count);
   vec_each (binder, &function->items)
     vec_push(checker->arena, &symbol->parameters, why_variable(checker, *binder));
   symbol->sort = function->a ? why_sort(checker, function->a) : why_unknown(checker);
@@ -79,8 +80,10 @@ void why_type_function(WhyChecker *checker, MlNode *function) {
 static FoSorts signature_variables(WhyChecker *checker, const MlSymbol *function) {
   FoSorts variables = {0};
   vec_each (parameter, &function->parameters)
-    fo_sort_variables(checker->logic, (*parameter)->sort, &variables);
-  fo_sort_variables(checker->logic, function->sort, &variables);
+    fo_sort_variables(checker->logic,
+                      why_limit_sort(checker, function->position, (*parameter)->sort), &variables);
+  fo_sort_variables(checker->logic, why_limit_sort(checker, function->position, function->sort),
+                    &variables);
   return variables;
 }
 
@@ -178,6 +181,7 @@ static const MlNode *require_integer(WhyChecker *checker, const MlNode *node) {
 static void settle(WhyChecker *checker, MlNode *node) {
   if (!node) return;
   for (int i = 0; i < ml_child_count(node); i++) settle(checker, ml_child(node, i));
+  if (node->sort) why_limit_sort(checker, node->position, node->sort); // it may have grown since
   if (node->kind == ML_SEQUENCE && node->items.count == 1 && node->sort)
     *node = *node->items.items[0];
   if (node->kind == ML_FUNCTION && node->symbol) node->symbol->definition = node;

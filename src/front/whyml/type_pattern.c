@@ -1,6 +1,25 @@
 // Types, binders and patterns.
 #include "front/whyml/checker.h"
 
+enum { LARGEST_TYPE = 1000, MOST_VARIABLES = 1000 };
+
+static bool fits(FoSort *sort, int *room) {
+  vec_each (argument, &fo_sort_head(sort)->arguments)
+    if (!fits(*argument, room)) return false;
+  return --*room >= 0;
+}
+
+FoSort *why_limit_sort(WhyChecker *checker, Position position, FoSort *sort) {
+  if (!fits(sort, &(int){LARGEST_TYPE}))
+    reject(checker->failure, position, "the type of this has more than %d parts", LARGEST_TYPE);
+  return sort;
+}
+
+void why_limit_variables(WhyChecker *checker, Position position, int count) {
+  if (count > MOST_VARIABLES)
+    reject(checker->failure, position, "at most %d variables may be bound at once", MOST_VARIABLES);
+}
+
 FoSort *why_unknown(WhyChecker *checker) { return fo_sort_variable(checker->logic, NULL); }
 
 static MlSymbol *new_tuple(WhyChecker *checker, int size) {
@@ -65,7 +84,8 @@ FoSort *why_sort(WhyChecker *checker, const MlNode *type) {
              symbol->variables.count, type->items.count);
   FoInstance instance = {.from = symbol->variables};
   vec_each (item, &type->items) vec_push(checker->arena, &instance.to, why_sort(checker, *item));
-  return fo_sort_instantiate(checker->logic, symbol->sort, instance);
+  return why_limit_sort(checker, type->position,
+                        fo_sort_instantiate(checker->logic, symbol->sort, instance));
 }
 
 void why_unify(WhyChecker *checker, const MlNode *at, FoSort *found, FoSort *wanted) {
@@ -134,6 +154,7 @@ static void add_variable(WhyChecker *checker, MlSymbols *variables, MlSymbol *va
   if (find_variable(variables, variable->name))
     why_fail(checker, variable, "'%s' is bound twice", variable->name);
   if (variable->name) vec_push(checker->arena, variables, variable);
+  why_limit_variables(checker, variable->position, variables->count);
 }
 
 static void bind_all(WhyChecker *checker, MlSymbols variables) {
