@@ -19,6 +19,6 @@ set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
 
 embed_library_file(libc.h library_libc_header)
 embed_library_file(libc.c library_libc)
-foreach(group ctype ctype_tables descriptor number parse print stream system)
+foreach(group ctype ctype_tables descriptor extra number parse print stream system)
   embed_library_file(libc_${group}.c library_libc_${group})
 endforeach()

@@ -255,10 +255,6 @@ char *strsep(char **rest, const char *separators) {
   return string;
 }
 
-static int __model_folded(unsigned char byte) {
-  return byte >= 'A' && byte <= 'Z' ? byte + 32 : byte;
-}
-
 static int __model_compare_folded(const char *a, const char *b, size_t limit) {
   for (size_t i = 0; i < limit; i++) {
     int difference = __model_folded(a[i]) - __model_folded(b[i]);

@@ -83,6 +83,10 @@ static size_t __model_length_within(const char *string, size_t limit) {
   return length;
 }
 
+static int __model_folded(unsigned char byte) {
+  return byte >= 'A' && byte <= 'Z' ? byte + 32 : byte;
+}
+
 // Has a proof ask for all of a buffer that input may fill, as the caller cannot limit the input.
 static void __model_demand(void *buffer, size_t size) {
   if (IS_EXACT || !__model_any_bool()) return;

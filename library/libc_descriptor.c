@@ -93,10 +93,19 @@ long long lseek64(int descriptor, long long offset, int origin) {
   return __model_seek_descriptor(descriptor, __LONG_LONG_MAX__);
 }
 
-static int __model_change_path(const char *path) {
+static int __model_use_path(const char *path) {
   size_t length = __model_length(path);
   return ANY_BETWEEN(0, 1) || (IS_EXACT && !length) ? FAIL(ENOENT, -1) : 0;
 }
 
-int unlink(const char *path) { return __model_change_path(path); }
-int remove(const char *path) { return __model_change_path(path); }
+int unlink(const char *path) { return __model_use_path(path); }
+int remove(const char *path) { return __model_use_path(path); }
+int access(const char *path, int mode) { return __model_use_path(path); }
+int chdir(const char *path) { return __model_use_path(path); }
+int mkdir(const char *path, unsigned mode) { return __model_use_path(path); }
+int rmdir(const char *path) { return __model_use_path(path); }
+
+int rename(const char *from, const char *to) {
+  size_t length = __model_length(to);
+  return __model_use_path(from) || (IS_EXACT && !length) ? FAIL(ENOENT, -1) : 0;
+}

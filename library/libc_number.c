@@ -52,9 +52,17 @@ int rand(void) {
   return value < 0 || value > __INT_MAX__ ? 0 : value;
 }
 
-void srand(unsigned seed) {}
+// A replay does not repeat the numbers that an earlier seed gave.
+static void __model_seed(void) {
+  static _Bool __model_is_seeded;
+  if (!IS_EXACT) return;
+  if (__model_is_seeded) __model_unmodelled("the numbers that follow a second seed");
+  __model_is_seeded = 1;
+}
+
+void srand(unsigned seed) { __model_seed(); }
 long random(void) { return ANY_BETWEEN(0, __INT_MAX__); }
-void srandom(unsigned seed) {}
+void srandom(unsigned seed) { __model_seed(); }
 
 double fabs(double value) { return value <= 0 ? 0 - value : value; }
 float fabsf(float value) { return value <= 0 ? 0 - value : value; }

@@ -139,6 +139,8 @@ static int __model_put_byte(unsigned char byte, FILE *stream) {
 
 int fputc(int byte, FILE *stream) { return __model_put_byte(byte, stream); }
 int putc(int byte, FILE *stream) { return __model_put_byte(byte, stream); }
+int putc_unlocked(int byte, FILE *stream) { return __model_put_byte(byte, stream); }
+int putchar_unlocked(int byte) { return __model_put_byte(byte, &__model_stdout); }
 int putchar(int byte) { return __model_put_byte(byte, &__model_stdout); }
 
 int fputs(const char *string, FILE *stream) {
@@ -208,6 +210,7 @@ static int __model_get(FILE *stream) {
 int fgetc(FILE *stream) { return __model_get(stream); }
 int getc(FILE *stream) { return __model_get(stream); }
 int getc_unlocked(FILE *stream) { return __model_get(stream); }
+int getchar_unlocked(void) { return __model_get(&__model_stdin); }
 int getchar(void) { return __model_get(&__model_stdin); }
 
 int ungetc(int byte, FILE *stream) {

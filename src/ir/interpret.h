@@ -20,6 +20,7 @@ typedef struct {
   const Function *function; // that holds the position
   const char *message;      // such as "'x' is read after it was freed"
   const char *detail;       // such as "freed at line 20"; may be NULL
+  bool is_silent;           // a fault that compiled code survives, with its sanitizers too
   bool returned;            // the function itself returned, with `result` if that is a number
   Num result;
 } Run;

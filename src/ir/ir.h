@@ -166,6 +166,7 @@ typedef struct {
   const Layout *layout;
   int64_t size;
   bool is_constant;              // writing it is a fault
+  bool is_local;                 // a static variable of a function
   bool is_external;              // declared and never defined, so its contents are unknown
   VEC(Initializer) initializers; // disjoint, by offset; the other bits are 0
 } Global;

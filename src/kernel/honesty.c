@@ -2,7 +2,9 @@
 
 #include "arith/arith.h"
 #include "exec/start.h"
+#include "heap/contents.h"
 #include "heap/elements.h"
+#include "heap/facts.h"
 #include "heap/unfold.h"
 #include "ir/flow.h"
 
@@ -318,6 +320,41 @@ const char *honesty_of_further_case(Arena *arena, const Checked *first, const Ch
     return "one of its cases lifts the bounds of another";
   if (!loops_go_round(arena, further)) return "one of its cases bounds the rounds of a loop";
   return find_flaw(arena, checked_task(further), pre, true);
+}
+
+static bool names_global(const Function *function, int global) {
+  vec_each (instruction, &function->code)
+    for (int i = 0; i < flow_operand_count(instruction); i++) {
+      const Operand *operand = flow_operand(instruction, i);
+      if (operand->kind == OPERAND_GLOBAL && operand->index == global) return true;
+    }
+  return false;
+}
+
+static bool admits_first_call(Arena *arena, const Task *task, const Heap *pre) {
+  Machine *machine = task->machine;
+  Heap *heap = &start_function(arena, machine, task->function, pre)->heap;
+  vec_each (chunk, &heap->chunks) {
+    const Global *global = machine_global_at(machine, term_root(chunk->address));
+    if (!global || !global->is_local) continue;
+    int index = (int)(global - machine->program->globals.items);
+    if (!names_global(task->function, index)) continue;
+    vec_each (cell, &chunk->cells) {
+      Term initial = chunk_peek(&heap->facts, machine_initial_chunk(machine, index), cell).term;
+      if (initial && cell->value.term &&
+          !heap_assume(arena, heap, term_eq(cell->value.term, initial)))
+        return false;
+    }
+  }
+  return true;
+}
+
+bool honesty_admits_first_call(Arena *arena, const Proofs *cases) {
+  vec_each (checked, cases)
+    if (admits_first_call(arena, checked_task(*checked),
+                          &checked_proof(*checked)->contracts.items[0].pre))
+      return true;
+  return false;
 }
 
 static bool is_taken(const Proofs *cases, int pc, int side) {

@@ -17,6 +17,10 @@ bool honesty_allows_fact(const Task *task, Term fact);
 // but keeps the first case's bounds on numbers, and lets each loop that it enters go round.
 const char *honesty_of_further_case(Arena *arena, const Checked *first, const Checked *further);
 
+// Whether some case lets the function's own static variables have their initial values, which no
+// caller can change.
+bool honesty_admits_first_call(Arena *arena, const Proofs *cases);
+
 // A branch that all the cases rule out, other than to a failed assertion, or NULL. `dead_edges`, if
 // given, is a proof of CLAIM_DEAD_EDGES and excuses the branches that no input takes.
 const Instruction *honesty_excluded_branch(const Proofs *cases, const Checked *dead_edges);

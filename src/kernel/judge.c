@@ -31,6 +31,8 @@ static bool find_dishonesty(Arena *arena, const Proofs *cases, const Checked *de
   const char *flaw = honesty_of_precondition(arena, task, pre);
   for (int i = 1; i < cases->count && !flaw; i++)
     flaw = honesty_of_further_case(arena, safety, cases->items[i]);
+  if (!flaw && !honesty_admits_first_call(arena, cases))
+    flaw = "the first call cannot meet it, with the initial values of the static variables";
   if (flaw) {
     reason->message = arena_format(arena, "the only precondition found is not honest: %s", flaw);
     return true;

@@ -186,8 +186,12 @@ Reproducer reproducer_make(Arena *arena, const Program *program, const Judgement
     writer.property = PROPERTY_CONTRACTS;
   Rehearsal rehearsal = reproducer_rehearse(&writer);
   if (rehearsal.needs_others && writer.property != PROPERTY_INITIALIZATION)
-    writer_limit(&writer, "it depends on a value that plain C cannot choose, such as an "
-                          "uninitialised or volatile one, or a result of input or output");
+    writer_limit(
+        &writer,
+        "it depends on a value that plain C cannot choose, such as an "
+        "uninitialised or volatile one, an order of evaluation, or a result of input or output");
+  if (rehearsal.is_silent)
+    writer_limit(&writer, "the sanitizers do not look for this kind of fault");
   if (rehearsal.ends_in_other_fault)
     writer_limit(&writer, "a fault that was not checked ends the run before leaks are looked for");
   if (writer.property == PROPERTY_CONTRACTS && !program->theory)

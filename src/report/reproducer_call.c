@@ -47,19 +47,6 @@ const char *writer_type(Scalar type) {
   return type.bits == 32 ? "float" : type.bits == 64 ? "double" : "long double";
 }
 
-static bool is_before(Position a, Position b) {
-  return g_strcmp0(a.file, b.file) == 0 &&
-         (a.line < b.line || (a.line == b.line && a.column < b.column));
-}
-
-static bool is_inside_function(const Program *program, Position position) {
-  vec_each (function, &program->functions)
-    if (is_before((*function)->position, position))
-      vec_each (instruction, &(*function)->code)
-        if (is_before(position, instruction->position)) return true;
-  return false;
-}
-
 static bool is_in_linked_file(const Writer *writer, Position position) {
   vec_each (file, &writer->build->files)
     if (*file != writer->source && g_strcmp0(*file, position.file) == 0) return true;
@@ -88,8 +75,7 @@ static const char *global_address(Writer *writer, int index) {
   const Global *global = &writer->program->globals.items[index];
   bool is_named = !strchr(global->name, '"') && !strchr(global->name, '(') &&
                   !g_str_has_prefix(global->name, "__model_");
-  if (is_named && !is_inside_function(writer->program, global->position))
-    return symbol_address(writer, global->name, global->position);
+  if (is_named && !global->is_local) return symbol_address(writer, global->name, global->position);
   writer_limit(writer, "the input involves a static local or an unnamed object, which plain C "
                        "cannot reach from outside");
   return NULL;

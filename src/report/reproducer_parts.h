@@ -59,6 +59,7 @@ typedef struct {
   VEC(const Choices *) choices; // that the reproducer makes, in the order of their first use
   bool needs_others;            // the fault depends on choices that it cannot make
   bool ends_in_other_fault;     // a leak is followed by a fault that was not checked
+  bool is_silent;               // as in Run
 } Rehearsal;
 
 // Learns from the interpreter how the counterexample uses its choices.

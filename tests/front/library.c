@@ -1,9 +1,14 @@
+#define _GNU_SOURCE
 #include "check.h"
 
+#include <arpa/inet.h>
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
 
 static int order(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
 
@@ -19,6 +24,25 @@ static int check_strings(void) {
   CHECK(!memcmp(strncpy(text, "ab", 4), "ab\0\0o", 5) && stpcpy(text, "abc") == text + 3);
   CHECK(!memcmp(memmove(text + 1, text, 3), "abc", 3) && memchr(text, 'c', 4) == text + 3);
   CHECK(*(char *)memset(text, 0x141, 2) == 'A' && memcmp(text, "B", 1) < 0);
+  return 0;
+}
+
+static int check_rarer_functions(void) {
+  char text[8] = "a-Bc", copy[8];
+  CHECK(strcasestr(text, "bC") == text + 2 && !strcasestr(text, "cd"));
+  CHECK(memmem(text, 4, "Bc", 2) == text + 2 && !memmem(text, 3, "Bc", 2));
+  CHECK(memccpy(copy, text, '-', 4) == copy + 2 && !memccpy(copy, text, 'z', 4));
+  CHECK(rawmemchr(text, 0) == text + 4 && stpncpy(copy, "ab", 4) == copy + 2 && !copy[3]);
+  bcopy(text, copy, 2);
+  explicit_bzero(text, 1);
+  CHECK(copy[1] == '-' && !text[0]);
+  CHECK(div(-7, 2).quot == -3 && ldiv(-7, 2).rem == -1 && lldiv(7, -2).quot == -3);
+  CHECK(htons(0x102) == 0x201 && ntohl(0x1020304) == 0x4030201);
+  struct timeval day;
+  struct timespec now;
+  CHECK(!gettimeofday(&day, NULL) && day.tv_usec < 1000000 && !clock_gettime(CLOCK_REALTIME, &now));
+  CHECK(!sleep(0) && !usleep(1) && nanosleep(&(struct timespec){0, -1}, NULL) == -1);
+  CHECK(access("", F_OK) == -1 && rename("", "") == -1);
   return 0;
 }
 
@@ -45,5 +69,5 @@ int main(void) {
   printf("%5d%% %.2s %.*s %s\n", key++, unended, 1, unended, "");
   fprintf(stdout, "%c", putchar('.') * 0 + '\n');
   assert(key == 5 && "a message");
-  return check_strings() ?: check_allocation();
+  return check_strings() ?: check_rarer_functions() ?: check_allocation();
 }

@@ -47,6 +47,15 @@ void allocated_with_more_room(void) {
   free(user);
 }
 
+// proved
+void declared_with_more_room(void) {
+  union {
+    struct user user;
+    char room[32];
+  } padded;
+  padded.user.marks[2] = 0;
+}
+
 // refuted memory: 'team.users' is used out of bounds
 void past_an_outer_array(void) {
   struct team team;

@@ -13,6 +13,9 @@ void writes_a_const_local(void) {
 }
 
 // refuted memory: points to a constant
+void writes_a_const_parameter(const int limit) { clear((int *)&limit); }
+
+// refuted memory: points to a constant
 void splits_a_const_array(void) {
   const char words[] = "a b";
   strtok((char *)words, " ");
@@ -102,4 +105,25 @@ void trusts_a_far_pointer(void) {
   char block[16];
   size_t size = (size_t)rand() << 31;
   if (block + sizeof block - size >= block) memset(block, 0, size);
+}
+
+// unknown memory: the first call cannot meet it
+void fills_what_it_never_allocates(void) {
+  static char *buffer;
+  buffer[0] = 1;
+}
+
+// proved
+void fills_what_it_allocates_once(void) {
+  static char *buffer;
+  if (!buffer) buffer = malloc(4);
+  if (buffer) buffer[0] = 1;
+}
+
+// unknown assertions
+void repeats_a_seed(void) {
+  srand(7);
+  int first = rand();
+  srand(7);
+  assert(rand() == first);
 }

@@ -94,6 +94,7 @@ void codec_global(Codec *codec, Global *global) {
   code_layout(codec, &global->layout);
   stream_field(stream, global->size);
   stream_field(stream, global->is_constant);
+  stream_field(stream, global->is_local);
   stream_field(stream, global->is_external);
   stream_count(stream, &global->initializers);
   vec_each (initializer, &global->initializers) {

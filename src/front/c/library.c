@@ -4,13 +4,14 @@
 #include <fnmatch.h>
 
 extern const char library_libc_header[], library_libc[], library_libc_ctype[],
-    library_libc_ctype_tables[], library_libc_descriptor[], library_libc_number[],
-    library_libc_parse[], library_libc_print[], library_libc_stream[], library_libc_system[];
+    library_libc_ctype_tables[], library_libc_descriptor[], library_libc_extra[],
+    library_libc_number[], library_libc_parse[], library_libc_print[], library_libc_stream[],
+    library_libc_system[];
 
 static const char *const groups[] = {
-    library_libc,        library_libc_ctype, library_libc_ctype_tables, library_libc_descriptor,
-    library_libc_number, library_libc_parse, library_libc_print,        library_libc_stream,
-    library_libc_system};
+    library_libc,        library_libc_ctype,  library_libc_ctype_tables, library_libc_descriptor,
+    library_libc_extra,  library_libc_number, library_libc_parse,        library_libc_print,
+    library_libc_stream, library_libc_system};
 
 static const struct {
   const char *pattern;

@@ -307,6 +307,8 @@ Operand link_use(Linker *linker, Symbol *symbol) {
       symbol->initializer = unit_initializer(symbol->unit, symbol->declaration);
     Global *global = vec_last(&linker->program->globals);
     global->is_constant = declared.is_const;
+    global->is_local = linker->clang.getCursorLinkage(
+                           unit_cursor(symbol->unit, symbol->declaration)) == CXLinkage_NoLinkage;
     global->is_external = !link_has_definition(symbol);
     // The size of the definition is for the link to find.
     if (linker->separate && global->is_external && !global->size)

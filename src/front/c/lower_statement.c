@@ -209,8 +209,9 @@ static void spill_parameter(Emitter *emitter, Variable *parameter) {
   parameter->index = function->registers.count;
   vec_push(emitter->linker->arena, &function->registers, function->registers.items[given]);
   allocate(emitter, parameter, size_of(emitter, parameter->type));
-  place_write(emitter, place_of_variable(emitter, parameter), parameter->type,
-              emitter_register(emitter, given));
+  Place place = place_of_variable(emitter, parameter);
+  place.is_constant = parameter->is_constant;
+  place_write(emitter, place, parameter->type, emitter_register(emitter, given));
   forget(emitter, given);
 }
 

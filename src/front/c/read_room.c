@@ -20,7 +20,11 @@ static bool may_go_on(const Node *place) {
   if (place->kind != NODE_MEMBER) return false;
   vec_each (field, &place->parts[0]->type->layout.fields)
     if (field->offset > place->offset) return false;
-  return may_go_on(place->parts[0]);
+  // A union is the way to give a variable such room.
+  const Node *record = place->parts[0];
+  return may_go_on(record) ||
+         (record->kind == NODE_MEMBER && record->parts[0]->type->layout.kind == LAYOUT_UNION &&
+          record->parts[0]->type->layout.size > record->type->layout.size);
 }
 
 static bool has_own_bounds(const Node *array) {

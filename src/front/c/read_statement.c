@@ -286,6 +286,7 @@ static Tree read_function(Linker *linker, const Symbol *symbol, bool is_for_lowe
     variable->index = index++;
     variable->name = function->registers.items[variable->index].name;
     variable->type = reader_type(&reader, declared.type);
+    variable->is_constant = declared.is_const;
     variable->is_in_memory = declared.is_volatile || !type_is_scalar(variable->type);
     g_hash_table_insert(reader.known, (void *)declaration, variable);
     variable->position = function->position;

@@ -122,8 +122,10 @@ static Location check_bytes(const Use *use, Access access, int64_t offset, int64
   if (block->kind == BLOCK_FUNCTION || block->kind == BLOCK_CALLBACK)
     machine_unmodelled(use->machine, "the code of a function is used as data");
   if (block->kind == BLOCK_GLOBAL) prepare_global(use, access, location, size);
-  if (writes_constant(use->machine, access, block))
+  if (writes_constant(use->machine, access, block)) {
+    use->machine->run.is_silent = block->kind == BLOCK_LOCAL;
     fault(use, "while it points to a constant", points_to(use, block));
+  }
   if (!is_inside(location, size))
     fault(use, "out of bounds",
           arena_format(use->machine->messages,
@@ -150,6 +152,7 @@ void access_check_index(Machine *machine, const Instruction *check, Num index, N
   bool is_element = check->relation == RELATION_LT;
   if (num_sign(index) >= 0 && num_compare(index, length) < !is_element) return;
   Arena *arena = machine->messages;
+  machine->run.is_silent = !is_element;
   fault(&(Use){machine, NULL, check->text, "used", false}, "out of bounds",
         arena_format(arena,
                      is_element ? "index %s of an array of length %s"
@@ -158,8 +161,11 @@ void access_check_index(Machine *machine, const Instruction *check, Num index, N
 }
 
 void access_check_apart(Machine *machine, Location a, int64_t a_size, Location b, int64_t b_size) {
-  if (a.block == b.block && a.offset - b.offset < b_size && b.offset - a.offset < a_size)
+  if (a.block == b.block && a.offset - b.offset < b_size && b.offset - a.offset < a_size) {
+    const Function *model = machine_model(machine);
+    machine->run.is_silent = model && g_str_has_suffix(model->name, "printf");
     machine_fault(machine, PROPERTY_MEMORY, NULL, "the source and the target of a copy overlap");
+  }
 }
 
 Block *access_to_free(Machine *machine, const Value *pointer, const char *text) {
