@@ -107,7 +107,7 @@ static Judgement judge_acsl(Arena *arena, const CheckOptions *options, const Pro
   CheckOptions others = *options;
   others.question.properties &= ~(1U << PROPERTY_INITIALIZATION);
   judgement = contract_judge(arena, &others, program, function, is_whole_program);
-  judgement.may_leave_unset = !leaves_all_initialised(proof);
+  judgement.may_leave_unset |= !leaves_all_initialised(proof);
   return judgement;
 }
 

@@ -22,8 +22,9 @@ Run watch_run(Arena *arena, const Program *program, const Input *input, Properti
 
 // These two are false for a value that is uninitialised, or a pointer that has been a number.
 bool watch_operand(Watch *watch, Operand operand, WatchedValue *value);
-bool watch_load(const WatchedMemory *memory, int block, Num offset, Scalar type,
+bool watch_load(const WatchedMemory *memory, int block, Num offset, Scalar type, int shift,
                 WatchedValue *value);
+bool watch_is_unset(const WatchedMemory *memory, int block, Num offset);
 
 // A copy of the live blocks, which with `is_leaving` lack the variables of the current call. NULL
 // if they are too large.

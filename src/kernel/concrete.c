@@ -68,13 +68,17 @@ static bool ask_state(const Concrete *concrete, const FoSymbol *symbol, const Bi
   } else if (symbol == memory->extent) {
     *value =
         num(watch_extent(concrete->states.items[num_int64(first)].memory, block_number(second)));
+  } else if (symbol == memory->is_unset) {
+    *value = num(watch_is_unset(concrete->states.items[num_int64(first)].memory,
+                                block_number(second), arguments[2].value));
   } else {
     vec_each (cell, &memory->cells) {
       WatchedValue held;
       if (cell->read != symbol ||
-          !watch_load(concrete->states.items[num_int64(first)].memory, block_number(second),
-                      num_multiply(arguments[2].value, num(cell->type.bits / 8)), cell->type,
-                      &held))
+          !watch_load(
+              concrete->states.items[num_int64(first)].memory, block_number(second),
+              num_multiply(arguments[2].value, num(cmemory_cell_unit(cell->type, cell->shift))),
+              cell->type, cell->shift, &held))
         continue;
       *value = cell->unit                          ? num_quotient(held.number, num(cell->unit))
                : cell->type.kind == SCALAR_POINTER ? num(held.block)

@@ -57,7 +57,13 @@ static Moment take_moment(Replay *replay, const Function *function, bool is_leav
                                      .type = function->registers.items[i].layout->scalar});
   Moment moment = {fo_variable(logic, "contents", sorts->contents),
                    fo_variable(logic, "extents", sorts->extents), registers,
-                   function->registers.count + 1};
+                   function->registers.count + 1,
+                   .blank = fo_symbol_new(logic, "blank", (FoSorts){0}, logic->boolean)};
+  FoTerm *block = fo_variable(logic, "block", logic->integer),
+         *offset = fo_variable(logic, "offset", logic->integer);
+  moment.blank->parameters = fo_terms(logic, block, offset);
+  moment.blank->definition = fo_call(logic, sorts->is_unset, (FoSorts){0},
+                                     fo_terms(logic, moment.contents, block, offset));
   vec_push(logic->arena, &replay->concrete.states, (ConcreteState){moment.contents, memory});
   vec_push(logic->arena, &replay->concrete.states, (ConcreteState){moment.extents, memory});
   if (!replay->first_memory) replay->first_memory = memory;

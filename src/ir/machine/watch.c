@@ -129,10 +129,10 @@ static const Copy *find(const WatchedMemory *memory, int block) {
 
 int64_t watch_extent(const WatchedMemory *memory, int block) { return find(memory, block)->size; }
 
-bool watch_load(const WatchedMemory *memory, int block, Num offset, Scalar type,
+bool watch_load(const WatchedMemory *memory, int block, Num offset, Scalar type, int shift,
                 WatchedValue *value) {
   const Copy *copy = find(memory, block);
-  int count = type.bits / 8;
+  int count = scalar_bytes(type, shift);
   if (!copy->cells || num_sign(offset) < 0 || num_compare(offset, num(copy->size - count)) > 0)
     return false;
   const Cell *cells = copy->cells + num_int64(offset);
@@ -141,9 +141,16 @@ bool watch_load(const WatchedMemory *memory, int block, Num offset, Scalar type,
     if (cells[i].undefined || cells[i].flags || cells[i].block != cells->block) return false;
     bits = num_add(num_multiply(bits, num(256)), num(cells[i].bits));
   }
+  bits = num_wrap(num_floor_divide(bits, num_power_of_two(shift)), type.bits, false);
   if (type.kind == SCALAR_BOOL && num_compare(bits, num(1)) > 0) return false;
   return decode(type, num_wrap(bits, type.bits, scalar_is_signed(type)),
                 cells->block ? &memory->blocks.items[cells->block] : NULL, memory->distance, value);
+}
+
+bool watch_is_unset(const WatchedMemory *memory, int block, Num offset) {
+  const Copy *copy = find(memory, block);
+  return !copy->cells || num_sign(offset) < 0 || num_compare(offset, num(copy->size)) >= 0 ||
+         copy->cells[num_int64(offset)].undefined;
 }
 
 bool watch_next_change(const WatchedMemory *before, const WatchedMemory *after, int *block,

@@ -22,14 +22,14 @@ static void define_blank(const Generator *generator, Path *path, Region region, 
                          FoTerm *formula) {
   FoLogic *logic = generator->logic;
   if (!generator_checks(generator, PROPERTY_INITIALIZATION) ||
-      (!path->blank && formula == logic->falsity))
+      (!path->now.blank && formula == logic->falsity))
     return;
   FoSymbol *blank = fo_symbol_new(logic, "blank", (FoSorts){0}, logic->boolean);
   blank->parameters = fo_terms(logic, byte.block, byte.number);
   blank->definition =
       fo_if(logic, region_overlaps(logic, region_of(logic, byte, small(generator, 1), 1), region),
-            formula, is_blank(logic, path->blank, byte));
-  path->blank = blank;
+            formula, is_blank(logic, path->now.blank, byte));
+  path->now.blank = blank;
 }
 
 void access_mark_blank(const Generator *generator, Path *path, FoTerm *block) {
@@ -40,6 +40,16 @@ void access_mark_blank(const Generator *generator, Path *path, FoTerm *block) {
 
 void access_mark_set(const Generator *generator, Path *path, Region region) {
   define_blank(generator, path, region, any_byte(generator->logic), generator->logic->falsity);
+}
+
+void access_doubt_blanks(const Generator *generator, Path *path, Region region) {
+  FoLogic *logic = generator->logic;
+  if (!generator->speaks_of_blanks) return;
+  CValue byte = any_byte(logic);
+  FoSymbol *remains = fo_symbol_new(logic, "still_blank", (FoSorts){0}, logic->boolean);
+  define_blank(generator, path, region, byte,
+               fo_binary(logic, FO_AND, is_blank(logic, path->now.blank, byte),
+                         is_blank(logic, remains, byte)));
 }
 
 CValue access_allocate(const Generator *generator, Path *path, FoTerm *size, bool is_heap) {
@@ -113,11 +123,12 @@ void access_forget(const Generator *generator, Path *path, Regions regions) {
 static FoTerm *is_set(const Generator *generator, const Path *path, Region region) {
   FoLogic *logic = generator->logic;
   CValue byte = any_byte(logic);
-  if (!path->blank) return logic->truth;
+  if (!path->now.blank) return logic->truth;
   FoTerm *is_inside = fo_binary(
       logic, FO_AND, region_overlaps(logic, region_of(logic, byte, small(generator, 1), 1), region),
       cmemory_is_live(generator->memory, path->now.extents, byte.block));
-  return fo_binary(logic, FO_IMPLIES, is_inside, fo_not(logic, is_blank(logic, path->blank, byte)));
+  return fo_binary(logic, FO_IMPLIES, is_inside,
+                   fo_not(logic, is_blank(logic, path->now.blank, byte)));
 }
 
 void access_require_set(const Generator *generator, const Call *call, Path *path, Region region,
@@ -149,7 +160,7 @@ void access_prove_held(const Generator *generator, const Call *call, const Path 
                   is_in_variable(logic, call, path, cell->block)));
     FoTerm *is_there =
         integer_relate(logic, RELATION_EQ, block,
-                       cmemory_load(memory, path->now.contents, *cell, type, NULL).block);
+                       cmemory_load(memory, path->now.contents, *cell, type, 0, NULL).block);
     is_root =
         fo_binary(logic, FO_AND, is_root, cmemory_is_live(memory, path->now.extents, cell->block));
     is_held = fo_binary(logic, FO_OR, is_held, fo_binary(logic, FO_AND, is_root, is_there));
@@ -206,11 +217,10 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
                           CValue *result) {
   FoLogic *logic = generator->logic;
   Scalar type = instruction->type;
-  int size = type.bits / 8;
-  if (!cmemory_can_hold(type, instruction->shift))
-    generator_refuse(generator, "a bit-field or a long double");
+  int shift = instruction->shift, size = scalar_bytes(type, shift);
+  if (!cmemory_can_hold(type)) generator_refuse(generator, "a long double");
   CValue address = pointer_move(logic, operands[0], small(generator, instruction->offset), 1);
-  address = path_align(generator, call, path, address, size);
+  address = path_align(generator, call, path, address, cmemory_cell_unit(type, shift));
   bool is_store = instruction->opcode == IR_STORE;
   Region region =
       reach(generator, call, path, address, small(generator, size), instruction->text, is_store);
@@ -222,9 +232,11 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
     if (!generator->rehearsals) vec_push(logic->arena, &generator->pointer_cells, address);
   }
   if (is_store) {
-    path_assume(generator, path,
-                cmemory_store(generator->memory, &path->now.contents, address, type, operands[1]));
-    access_mark_set(generator, path, region);
+    path_assume(
+        generator, path,
+        cmemory_store(generator->memory, &path->now.contents, address, type, shift, operands[1]));
+    (cmemory_is_bit_field(type, shift) ? access_doubt_blanks : access_mark_set)(generator, path,
+                                                                                region);
     return;
   }
   const Register *target = &call->function->registers.items[instruction->result];
@@ -236,36 +248,35 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
   for (int i = 0; i < size; i++)
     any_blank = fo_binary(
         logic, FO_OR, any_blank,
-        is_blank(logic, path->blank, pointer_move(logic, address, small(generator, i), 1)));
+        is_blank(logic, path->now.blank, pointer_move(logic, address, small(generator, i), 1)));
   path_require(generator, call, path, PROPERTY_INITIALIZATION, fo_not(logic, any_blank),
                "what is read here may not be initialised");
-  *result =
-      cmemory_load(generator->memory, path->now.contents, address, type, target->layout->target);
+  *result = cmemory_load(generator->memory, path->now.contents, address, type, shift,
+                         target->layout->target);
 }
 
 // Padding does not count, but in arrays and unions.
 static FoTerm *has_values(const Generator *generator, const Path *path, CValue start,
-                          const Layout *layout) {
+                          const Layout *layout, int shift) {
   FoLogic *logic = generator->logic;
+  int64_t size = layout->kind == LAYOUT_SCALAR ? scalar_bytes(layout->scalar, shift) : layout->size;
   if (layout->kind != LAYOUT_STRUCT)
-    return is_set(generator, path, region_of(logic, start, small(generator, layout->size), 1));
+    return is_set(generator, path, region_of(logic, start, small(generator, size), 1));
   FoTerm *all = logic->truth;
   vec_each (field, &layout->fields)
     all = fo_binary(logic, FO_AND, all,
                     has_values(generator, path,
                                pointer_move(logic, start, small(generator, field->offset), 1),
-                               field->layout));
+                               field->layout, field->shift));
   return all;
 }
 
 // A contract cannot tell its callers of uninitialised bytes, so it is guessed that they get none.
 static void guess_set_for_caller(const Generator *generator, const Call *call, const Path *path,
                                  FoTerm *block, FoTerm *is_whole) {
-  static const char NAME[] = "initialised";
+
   FoLogic *logic = generator->logic;
   const Function *function = generator->task.function;
-  if (!annotation_has_contract(function)) return;
-  generator->unit->may_leave_unset = g_hash_table_contains(generator->task.refuted, NAME);
   if (generator->unit->may_leave_unset) return;
   FoTerm *is_callers = cmemory_is_live(generator->memory, generator->outer_extents, block);
   if (contract_aggregate_result(function))
@@ -275,7 +286,7 @@ static void guess_set_for_caller(const Generator *generator, const Call *call, c
   Obligation *goal = path_prove(generator, call, path, PROPERTY_INITIALIZATION, generator->position,
                                 fo_binary(logic, FO_IMPLIES, is_callers, is_whole),
                                 "what this copies for the caller may not be initialised");
-  if (goal) goal->guess = NAME;
+  if (goal) goal->guess = GUESS_SET_FOR_CALLER;
 }
 
 static bool is_in_loop(const Call *call) {
@@ -303,11 +314,11 @@ static void copy(Generator *generator, const Call *call, Path *path, const Instr
           ? type_at(generator, call, instruction->b, 0, num_int64(instruction->c.value), false)
           : NULL;
   guess_set_for_caller(generator, call, path, target.block,
-                       layout ? has_values(generator, path, source, layout)
+                       layout ? has_values(generator, path, source, layout, 0)
                               : is_set(generator, path, from));
   CValue byte = any_byte(logic);
   define_blank(generator, path, to, byte,
-               is_blank(logic, path->blank,
+               is_blank(logic, path->now.blank,
                         pointer_move(logic, source, pointer_distance(logic, byte, target, 1), 1)));
 }
 

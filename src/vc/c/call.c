@@ -125,7 +125,7 @@ static bool enter(const Site *site, CValue *result) {
   path->facts = inner->facts;
   path->now.contents = inner->now.contents;
   path->now.extents = inner->now.extents;
-  path->blank = inner->blank;
+  path->now.blank = inner->now.blank;
   path->writes = inner->writes;
   return true;
 }
@@ -215,12 +215,16 @@ static void check_ending(const Site *site, Meaning before) {
   else if (generator->task.infers) guess_descents(site);
 }
 
+static bool takes_blanks(const Function *function) {
+  return function->annotations && contract_speaks_of_blanks(&function->annotations->contract);
+}
+
 // Whether the argument may point to a variable or a block that this function made.
 static bool may_be_unset(const Site *site, int index) {
   FoTerm *block = site->arguments[index].block;
   if (!block || (index == 0 && contract_aggregate_result(site->callee))) return false;
   vec_each (own, &site->generator->argument_blocks)
-    if (*own == block) return false;
+    if (*own == block) return takes_blanks(site->generator->task.function);
   return true;
 }
 
@@ -248,11 +252,14 @@ static bool moves_pointers(const Program *program, const Function *function, Opc
 static bool must_enter(const Site *site) {
   Generator *generator = site->generator;
   const Function *callee = site->callee;
-  if (!callee->code.count || !site->path->blank) return false;
+  if (!callee->code.count || !site->path->now.blank) return false;
   Region everything = {.condition = generator->logic->truth, .unit = 1};
   Regions reached = {0};
-  if (moves_pointers(generator->program, callee, IR_LOAD) &&
-      moves_pointers(generator->program, generator->task.function, IR_STORE))
+  const Function *function = generator->task.function;
+  if (takes_blanks(callee) && !generator->unit->may_leave_unset) return false;
+  if (generator->unit->may_leave_unset ||
+      (moves_pointers(generator->program, callee, IR_LOAD) &&
+       (takes_blanks(function) || moves_pointers(generator->program, function, IR_STORE))))
     vec_push(generator->logic->arena, &reached, everything);
   for (int i = 0; i < callee->parameter_count; i++) {
     const Layout *target = callee->registers.items[i].layout->target;
@@ -288,9 +295,9 @@ static bool follow_contract(const Site *site, CValue *result) {
   const AcslClauses *clauses = &callee->annotations->contract;
   contract_check_support(generator, clauses, true);
   vec_push(logic->arena, &generator->unit->contracts, callee);
-  Meaning before =
-      contract_before(generator->theory, (Moment){path->now.contents, path->now.extents,
-                                                  site->arguments, callee->parameter_count});
+  Meaning before = contract_before(generator->theory,
+                                   (Moment){path->now.contents, path->now.extents, site->arguments,
+                                            callee->parameter_count, .blank = path->now.blank});
   FoTerm *may_exit = logic->truth;
   vec_each (clause, clauses) {
     if (clause->kind == CLAUSE_EXITS && acsl_is(clause->formula, ACSL_NAME, "\\false") &&
@@ -309,7 +316,9 @@ static bool follow_contract(const Site *site, CValue *result) {
   access_prove_held(generator, site->call, path);
   Regions regions = assigned(site, before);
   vec_each (region, &regions) access_permit(generator, site->call, path, *region);
-  if (!callee->code.count && regions.count && path->blank) {
+  if (takes_blanks(callee)) {
+    vec_each (region, &regions) access_doubt_blanks(generator, path, *region);
+  } else if (!callee->code.count && regions.count && path->now.blank) {
     generator_trust(generator, "a function with no body initialises what its contract assigns");
     vec_each (region, &regions) access_mark_set(generator, path, *region);
   }

@@ -7,6 +7,18 @@ const AcslClause *contract_find(const AcslClauses *clauses, AcslClauseKind kind)
   return NULL;
 }
 
+static bool has_initialized(const Acsl *term) {
+  for (int i = 0; term && i < term->parts.count; i++)
+    if (has_initialized(term->parts.items[i])) return true;
+  return term && acsl_is(term, ACSL_CALL, "\\initialized");
+}
+
+bool contract_speaks_of_blanks(const AcslClauses *clauses) {
+  vec_each (clause, clauses)
+    if (has_initialized(clause->formula)) return true;
+  return false;
+}
+
 static bool belongs(const AcslClause *clause, AcslClauseKind kind, const char *behavior) {
   return clause->kind == kind && g_strcmp0(clause->behavior, behavior) == 0;
 }

@@ -20,7 +20,6 @@ typedef struct Path {
   Moment now;
   CValue *registers; // those of `now`
   FoTerm **unset;    // for each, when it is uninitialised; NULL if never
-  FoSymbol *blank;   // whether a byte of a block is uninitialised; NULL if none is
   FoTerms locals;    // the live blocks of this call's variables
   const NamedMoment *labels;
   VEC(Write) writes;
@@ -80,7 +79,10 @@ typedef struct {
   VEC(CValue) pointer_cells; // the addresses at which pointers were stored
   Alternatives descents;     // for its recursion
   bool has_recursed, uses_heap;
+  bool speaks_of_blanks; // some clause says `\initialized`
 } Generator;
+
+static const char GUESS_SET_FOR_CALLER[] = "initialised";
 
 // path.c
 
@@ -137,6 +139,8 @@ void access_mark_blank(const Generator *generator, Path *path, FoTerm *block);
 void access_permit(Generator *generator, const Call *call, Path *path, Region region);
 void access_record(Generator *generator, Path *path, Region region);
 void access_mark_set(const Generator *generator, Path *path, Region region);
+// Some of the bytes may have been initialised.
+void access_doubt_blanks(const Generator *generator, Path *path, Region region);
 void access_require_set(const Generator *generator, const Call *call, Path *path, Region region,
                         const char *failure);
 // Gives the regions arbitrary contents. What was uninitialised may still be.
@@ -180,6 +184,8 @@ void contract_check_support(const Generator *generator, const AcslClauses *claus
 // Proves the clauses of one kind, and assumes them.
 void contract_prove(const Generator *generator, const Call *call, Path *path, Meaning before,
                     Meaning meaning, const AcslClauses *clauses, AcslClauseKind kind);
+// Whether a clause says `\initialized`. A function with such a contract takes any memory.
+bool contract_speaks_of_blanks(const AcslClauses *clauses);
 // The first clause of that kind, or NULL.
 const AcslClause *contract_find(const AcslClauses *clauses, AcslClauseKind kind);
 // An assertion, a label or an end of a statement with a contract.

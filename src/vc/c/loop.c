@@ -333,7 +333,10 @@ void loop_cut_and_run(Generator *generator, Call *call, int head_pc, Path *entry
   else if (cut.may_write)
     vec_push(logic->arena, &regions, (Region){.condition = logic->truth, .unit = 1});
   access_forget(generator, head, regions);
-  vec_each (region, &regions) access_record(generator, head, *region);
+  vec_each (region, &regions) {
+    access_record(generator, head, *region);
+    access_doubt_blanks(generator, head, *region);
+  }
   hold_invariants(&cut, head, NULL);
   add_label(&cut, head, "LoopCurrent");
 

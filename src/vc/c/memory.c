@@ -11,6 +11,7 @@ struct MemoryStep {
   Regions changed;
   CValue target, value; // the value of a copy is its source
   Scalar type;
+  int shift;
 };
 
 static FoTerm *apply(const CMemory *memory, FoSymbol *symbol, FoTerms arguments) {
@@ -47,6 +48,7 @@ CMemory *cmemory_new(FoLogic *logic, const Program *program) {
                       fo_symbol_new(logic, "extent", (FoSorts){0}, logic->integer),
                       fo_symbol_new(logic, "writable", (FoSorts){0}, logic->boolean),
                       fo_symbol_new(logic, "is_heap", (FoSorts){0}, logic->boolean),
+                      fo_symbol_new(logic, "is_unset", (FoSorts){0}, logic->boolean),
                       .uses_global = arena_array(logic->arena, bool, program->globals.count)};
   FoTerm *block = new_integer(memory, "block");
   FoTerm *extent = cmemory_extent(memory, fo_variable(logic, "extents", memory->extents), block);
@@ -61,8 +63,16 @@ CMemory *cmemory_new(FoLogic *logic, const Program *program) {
   return memory;
 }
 
-bool cmemory_can_hold(Scalar type, int shift) {
-  return !shift && type.bits >= 8 && !(type.bits & (type.bits - 1));
+bool cmemory_is_bit_field(Scalar type, int shift) {
+  return shift || type.bits < 8 || type.bits & (type.bits - 1);
+}
+
+bool cmemory_can_hold(Scalar type) {
+  return type.kind != SCALAR_FLOAT || !cmemory_is_bit_field(type, 0);
+}
+
+int cmemory_cell_unit(Scalar type, int shift) {
+  return cmemory_is_bit_field(type, shift) ? 1 : type.bits / 8;
 }
 
 FoTerm *cmemory_extent(const CMemory *memory, FoTerm *extents, FoTerm *block) {
@@ -106,18 +116,24 @@ static FoTerm *read_cell(const CMemory *memory, View cell, FoTerm *contents, CVa
 }
 
 static CValue any_address(const CMemory *memory, View cell) {
-  return (CValue){new_integer(memory, "index"), new_integer(memory, "block"), cell.type.bits / 8};
+  return (CValue){new_integer(memory, "index"), new_integer(memory, "block"),
+                  cmemory_cell_unit(cell.type, cell.shift)};
 }
 
-static View cell_of(CMemory *memory, Scalar type, int64_t unit) {
+static Region bytes_of(const CMemory *memory, View cell, CValue address) {
+  return region_of(memory->logic, address, small(memory, 1), scalar_bytes(cell.type, cell.shift));
+}
+
+static View cell_of(CMemory *memory, Scalar type, int shift, int64_t unit) {
   static const char *const kinds[] = {
       [SCALAR_BOOL] = "bool",         [SCALAR_UNSIGNED] = "unsigned", [SCALAR_SIGNED] = "signed",
       [SCALAR_UNBOUNDED] = "integer", [SCALAR_POINTER] = "pointer",   [SCALAR_FLOAT] = "float"};
   vec_each (cell, &memory->cells)
-    if (scalar_equal(cell->type, type) && cell->unit == unit) return *cell;
+    if (scalar_equal(cell->type, type) && cell->shift == shift && cell->unit == unit) return *cell;
   FoLogic *logic = memory->logic;
-  const char *name = arena_format(logic->arena, "%s%d_%d", kinds[type.kind], type.bits, (int)unit);
-  View cell = {type, unit, fo_symbol_new(logic, name, (FoSorts){0}, logic->integer)};
+  const char *name =
+      arena_format(logic->arena, "%s%d_%d", kinds[type.kind], type.bits, shift + (int)unit);
+  View cell = {type, shift, unit, fo_symbol_new(logic, name, (FoSorts){0}, logic->integer)};
   vec_push(logic->arena, &memory->cells, cell);
   if (type.kind < SCALAR_UNBOUNDED) {
     FoTerm *value = read_cell(memory, cell, fo_variable(logic, "contents", memory->contents),
@@ -127,12 +143,13 @@ static View cell_of(CMemory *memory, Scalar type, int64_t unit) {
   return cell;
 }
 
-CValue cmemory_load(CMemory *memory, FoTerm *contents, CValue address, Scalar type,
+CValue cmemory_load(CMemory *memory, FoTerm *contents, CValue address, Scalar type, int shift,
                     const Layout *target) {
-  FoTerm *first = read_cell(memory, cell_of(memory, type, 0), contents, address);
+  FoTerm *first = read_cell(memory, cell_of(memory, type, shift, 0), contents, address);
   if (type.kind != SCALAR_POINTER) return (CValue){.number = first};
   int64_t unit = target ? cmemory_unit(target) : 1;
-  return (CValue){read_cell(memory, cell_of(memory, type, unit), contents, address), first, unit};
+  return (CValue){read_cell(memory, cell_of(memory, type, 0, unit), contents, address), first,
+                  unit};
 }
 
 static FoTerm *add_step(CMemory *memory, FoTerm **contents, MemoryStep step) {
@@ -150,12 +167,12 @@ static Regions bytes_at(const CMemory *memory, CValue start, FoTerm *size) {
   return regions;
 }
 
-FoTerm *cmemory_store(CMemory *memory, FoTerm **contents, CValue address, Scalar type,
+FoTerm *cmemory_store(CMemory *memory, FoTerm **contents, CValue address, Scalar type, int shift,
                       CValue value) {
-  Regions changed = bytes_at(memory, address, small(memory, type.bits / 8));
+  Regions changed = bytes_at(memory, address, small(memory, scalar_bytes(type, shift)));
   return add_step(memory, contents,
                   (MemoryStep){STEP_STORE, .changed = changed, .target = address, .value = value,
-                               .type = type});
+                               .type = type, .shift = shift});
 }
 
 FoTerm *cmemory_forget(CMemory *memory, FoTerm **contents, Regions regions) {
@@ -219,7 +236,7 @@ static FoTerm *filling(const CMemory *memory, const MemoryStep *step, View cell,
                                  pointer_distance(logic, address, step->target, unit), unit);
     value = read_cell(memory, cell, step->before,
                       pointer_in_unit(logic, source, address.unit, &condition));
-  } else if (cell.type.bits == 8 && cell.type.kind != SCALAR_BOOL) {
+  } else if (cell.type.bits == 8 && !cell.shift && cell.type.kind != SCALAR_BOOL) {
     condition = logic->truth;
     value = integer_wrap(logic, cell.type, step->value.number);
   } else {
@@ -229,21 +246,31 @@ static FoTerm *filling(const CMemory *memory, const MemoryStep *step, View cell,
   return fo_binary(logic, FO_IMPLIES, condition, fo_binary(logic, FO_EQUAL, after, value));
 }
 
+// As a region whose offsets count bits.
+static Region bits_at(const CMemory *memory, CValue address, Scalar type, int shift) {
+  FoTerm *first = integer_plus(
+      memory->logic, integer_times(memory->logic, address.number, 8 * address.unit), shift);
+  return region_of(memory->logic, (CValue){first, address.block, 1}, small(memory, type.bits), 1);
+}
+
 static FoTerm *describe(const CMemory *memory, const MemoryStep *step, View cell) {
   FoLogic *logic = memory->logic;
   CValue address = any_address(memory, cell);
   FoTerms variables = fo_terms(logic, address.block, address.number);
-  Region bytes = region_of(logic, address, small(memory, 1), address.unit);
+  Region bytes = bytes_of(memory, cell, address);
   FoTerm *before = read_cell(memory, cell, step->before, address),
          *after = read_cell(memory, cell, step->after, address);
   FoTerm *is_touched = logic->falsity;
   vec_each (region, &step->changed)
     is_touched = fo_binary(logic, FO_OR, is_touched, region_overlaps(logic, bytes, *region));
+  if (step->kind == STEP_STORE && cmemory_is_bit_field(step->type, step->shift))
+    is_touched = region_overlaps(logic, bits_at(memory, address, cell.type, cell.shift),
+                                 bits_at(memory, step->target, step->type, step->shift));
   FoTerm *frame =
       fo_bind(logic, FO_FORALL, variables,
               fo_binary(logic, FO_OR, is_touched, fo_binary(logic, FO_EQUAL, after, before)));
   frame = with_trigger(logic, with_trigger(logic, frame, after), before);
-  if (step->kind == STEP_STORE && scalar_equal(step->type, cell.type))
+  if (step->kind == STEP_STORE && scalar_equal(step->type, cell.type) && step->shift == cell.shift)
     return fo_binary(logic, FO_AND, frame,
                      holds(memory, cell, step->after, step->target, step->value));
   if (step->kind <= STEP_STORE) return frame;
@@ -275,19 +302,21 @@ static FoTerm *initialised(CMemory *memory, CValue start, const Global *global, 
     FoTerm *size = small(memory, scalar_bytes(operand.type, initializer->shift)), *is_aligned;
     vec_push(logic->arena, &given, region_of(logic, address, size, 1));
     bool is_number = operand.kind == OPERAND_CONSTANT;
-    if (!cmemory_can_hold(operand.type, initializer->shift) ||
-        is_number == (operand.type.kind == SCALAR_POINTER))
+    if (!cmemory_can_hold(operand.type) || is_number == (operand.type.kind == SCALAR_POINTER))
       continue;
-    address = pointer_in_unit(logic, address, operand.type.bits / 8, &is_aligned);
+    address = pointer_in_unit(logic, address, cmemory_cell_unit(operand.type, initializer->shift),
+                              &is_aligned);
     CValue value = is_number ? (CValue){.number = integer_number(logic, operand.value)}
                              : pointer_of_operand(memory, operand);
     vec_each (cell, &memory->cells)
-      if (is_aligned == logic->truth && scalar_equal(cell->type, operand.type))
+      if (is_aligned == logic->truth && scalar_equal(cell->type, operand.type) &&
+          cell->shift == initializer->shift)
         all = fo_binary(logic, FO_AND, all, holds(memory, *cell, contents, address, value));
   }
   vec_each (cell, &memory->cells) {
-    CValue address = {new_integer(memory, "index"), start.block, cell->type.bits / 8};
-    Region bytes = region_of(logic, address, small(memory, 1), address.unit);
+    CValue address = {new_integer(memory, "index"), start.block,
+                      cmemory_cell_unit(cell->type, cell->shift)};
+    Region bytes = bytes_of(memory, *cell, address);
     FoTerm *is_blank =
         lies_in(logic, bytes, region_of(logic, start, small(memory, global->size), 1));
     vec_each (region, &given)

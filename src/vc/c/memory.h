@@ -26,6 +26,7 @@ typedef VEC(Region) Regions;
 // A view of memory. Of a pointer there is one for its block, and one for its offset in each unit.
 typedef struct {
   Scalar type;
+  int shift;    // of a bit-field
   int64_t unit; // of a pointer's offset; 0 for its block
   FoSymbol *read;
 } View;
@@ -39,6 +40,7 @@ typedef struct {
   FoSymbol *extent;   // of a block, in bytes; -1 unless it is live
   FoSymbol *writable; // of a block
   FoSymbol *is_heap;  // likewise
+  FoSymbol *is_unset; // of a byte in some contents; only runs give it a meaning
   VEC(View) cells;
   VEC(MemoryStep *) steps;
   bool *uses_global;
@@ -51,7 +53,11 @@ CMemory *cmemory_new(FoLogic *logic, const Program *program);
 int64_t cmemory_unit(const Layout *target);
 
 // Whether values of the type can be loaded and stored.
-bool cmemory_can_hold(Scalar type, int shift);
+bool cmemory_can_hold(Scalar type);
+// One that fills whole bytes as a plain integer would counts as such.
+bool cmemory_is_bit_field(Scalar type, int shift);
+// What the addresses of such cells count, in bytes.
+int cmemory_cell_unit(Scalar type, int shift);
 
 CValue pointer_null(FoLogic *logic);
 // The address of a global or a function.
@@ -79,13 +85,13 @@ FoTerm *cmemory_same_blocks(const CMemory *memory, FoTerm *extents, FoTerm *othe
 FoTerm *cmemory_block_is(const CMemory *memory, FoSymbol *kind, FoTerm *block);
 FoTerm *cmemory_is_valid(const CMemory *memory, FoTerm *extents, Region region, bool for_writing);
 
-// The address is in units of the type's size. `target` is what a pointer is read as pointing to.
-CValue cmemory_load(CMemory *memory, FoTerm *contents, CValue address, Scalar type,
+// The address is in the cell's unit. `target` is what a pointer is read as pointing to.
+CValue cmemory_load(CMemory *memory, FoTerm *contents, CValue address, Scalar type, int shift,
                     const Layout *target);
 
 // Each of these replaces `*contents` and returns what is known of the new value. The formula is
 // only complete after `cmemory_finish`, when all the views are known.
-FoTerm *cmemory_store(CMemory *memory, FoTerm **contents, CValue address, Scalar type,
+FoTerm *cmemory_store(CMemory *memory, FoTerm **contents, CValue address, Scalar type, int shift,
                       CValue value);
 FoTerm *cmemory_forget(CMemory *memory, FoTerm **contents, Regions regions);
 FoTerm *cmemory_copy(CMemory *memory, FoTerm **contents, CValue target, CValue source,

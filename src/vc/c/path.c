@@ -152,7 +152,7 @@ Path *path_join(const Generator *generator, const Function *function, Path *a, P
     generator_refuse(generator, "a jump into the scope of a variable, or alloca,");
   a->labels = common_labels(a->labels, b->labels);
   FoTerm *is_first = join_writes(&join, a, b) ? join.is_first : NULL;
-  a->blank = join_blanks(&join, a->blank, b->blank, &is_first);
+  a->now.blank = join_blanks(&join, a->now.blank, b->now.blank, &is_first);
   for (int side = 0; is_first && side < 2; side++)
     join.known[side] =
         fo_binary(logic, FO_AND, join.known[side], side ? fo_not(logic, is_first) : is_first);

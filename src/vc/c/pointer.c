@@ -11,7 +11,10 @@ int64_t cmemory_unit(const Layout *target) {
   if (target->kind == LAYOUT_ARRAY) return cmemory_unit(target->target);
   int64_t unit = target->kind == LAYOUT_SCALAR ? LARGEST_UNIT : 1;
   vec_each (field, &target->fields) {
-    int64_t own = cmemory_unit(field->layout);
+    const Layout *member = field->layout;
+    int64_t own = cmemory_unit(member);
+    if (member->kind == LAYOUT_SCALAR && cmemory_can_hold(member->scalar))
+      own = MIN(own, cmemory_cell_unit(member->scalar, field->shift));
     if (field->offset % own) return 1; // it is packed
     unit = MAX(unit, own);
   }

@@ -37,10 +37,11 @@ Moment term_moment(Meaning meaning, const char *label, Position position) {
 }
 
 Typed term_of_value(CValue value, const Layout *layout, FoTerm *contents) {
-  if (layout->kind != LAYOUT_SCALAR) return (Typed){TYPED_OBJECT, value, layout, contents};
-  if (value.block) return (Typed){TYPED_POINTER, value, layout->target, NULL};
+  if (layout->kind != LAYOUT_SCALAR)
+    return (Typed){TYPED_OBJECT, value, layout, .contents = contents};
+  if (value.block) return (Typed){TYPED_POINTER, value, .layout = layout->target};
   return (Typed){layout->scalar.kind == SCALAR_FLOAT ? TYPED_ABSTRACT : TYPED_INTEGER, value,
-                 layout, NULL};
+                 .layout = layout};
 }
 
 static void refuse_floats(Meaning meaning, const Layout *layout, Position position) {
@@ -57,17 +58,15 @@ Typed term_load(Meaning meaning, Typed object, Position position) {
     reject(theory->rejection, position, "memory is read where no label says when");
   if (layout->kind != LAYOUT_SCALAR) return object;
   refuse_floats(meaning, layout, position);
-  if (!cmemory_can_hold(layout->scalar, 0))
-    reject(theory->rejection, position, "bit-fields are not supported");
   FoTerm *is_aligned;
-  CValue address =
-      pointer_in_unit(theory->logic, object.value, layout->scalar.bits / 8, &is_aligned);
+  CValue address = pointer_in_unit(theory->logic, object.value,
+                                   cmemory_cell_unit(layout->scalar, object.shift), &is_aligned);
   if (is_aligned != theory->logic->truth)
     reject(theory->rejection, position,
            "reading through a pointer that may be misaligned, as after a cast, is not supported");
-  return term_of_value(
-      cmemory_load(theory->memory, object.contents, address, layout->scalar, layout->target),
-      layout, NULL);
+  return term_of_value(cmemory_load(theory->memory, object.contents, address, layout->scalar,
+                                    object.shift, layout->target),
+                       layout, NULL);
 }
 
 static CValue value_of_variable(Meaning meaning, const Acsl *term) {
@@ -100,7 +99,7 @@ static Typed target_of(Meaning meaning, Typed pointer, Position position) {
   pointer = typed_decay(pointer);
   if (pointer.kind != TYPED_POINTER || !pointer.layout)
     reject(meaning.theory->rejection, position, "expected a pointer");
-  return (Typed){TYPED_OBJECT, pointer.value, pointer.layout, meaning.here.contents};
+  return (Typed){TYPED_OBJECT, pointer.value, pointer.layout, .contents = meaning.here.contents};
 }
 
 static Typed moved(Meaning meaning, Typed pointer, FoTerm *count, Position position) {
@@ -129,7 +128,7 @@ Typed term_object(Meaning meaning, const Acsl *term) {
   if (term->kind == ACSL_VARIABLE) {
     bool is_argument = term->operand.kind == OPERAND_REGISTER && meaning.argument_contents;
     return (Typed){TYPED_OBJECT, value_of_variable(meaning, term), term->type.layout,
-                   is_argument ? meaning.argument_contents : meaning.here.contents};
+                   .contents = is_argument ? meaning.argument_contents : meaning.here.contents};
   }
   if (term->kind == ACSL_INDEX) return element_of(meaning, term);
   if (term->kind == ACSL_UNARY)
@@ -139,16 +138,26 @@ Typed term_object(Meaning meaning, const Acsl *term) {
   if (!find_member(record.layout, term->text, &field))
     reject(theory->rejection, term->position, "'%s' has no member '%s'", record.layout->name,
            term->text);
-  if (field.shift) reject(theory->rejection, term->position, "bit-fields are not supported");
+  record.shift = field.shift;
   record.value = pointer_move(theory->logic, record.value,
                               integer_number(theory->logic, num(field.offset)), 1);
   record.layout = field.layout;
   return record;
 }
 
+Typed term_place(Meaning meaning, const Acsl *term) {
+  Typed object = term_object(meaning, term);
+  const Layout *layout = object.layout;
+  if (layout->kind == LAYOUT_SCALAR && cmemory_can_hold(layout->scalar) &&
+      cmemory_is_bit_field(layout->scalar, object.shift))
+    reject(meaning.theory->rejection, term->position,
+           "a bit-field has no address; name its whole struct");
+  return object;
+}
+
 static Typed size_of(Meaning meaning, const Acsl *operand) {
   const Layout *layout =
-      operand->kind == ACSL_VARIABLE ? operand->type.layout : term_object(meaning, operand).layout;
+      operand->kind == ACSL_VARIABLE ? operand->type.layout : term_place(meaning, operand).layout;
   if (!layout->size)
     reject(meaning.theory->rejection, operand->position, "the size of this type is not known");
   return typed_number(integer_number(meaning.theory->logic, num(layout->size)));
@@ -161,8 +170,8 @@ static Typed unary(Meaning meaning, const Acsl *term) {
   case '!': return typed_truth(fo_not(logic, term_formula(meaning, operand)));
   case 's': return size_of(meaning, operand);
   case '&': {
-    Typed object = term_object(meaning, operand);
-    return (Typed){TYPED_POINTER, object.value, object.layout, NULL};
+    Typed object = term_place(meaning, operand);
+    return (Typed){TYPED_POINTER, object.value, .layout = object.layout};
   }
   default:
     return typed_number(integer_subtract(logic, integer_number(logic, num(-(*term->text == '~'))),

@@ -14,6 +14,7 @@ typedef struct {
   CValue value;         // a formula or an abstract value is in `number`
   const Layout *layout; // of an object, of what a pointer points to, or of a C integer
   FoTerm *contents;     // of an object
+  int shift;            // of an object that is a bit-field
 } Typed;
 
 // The program's state at a label. A register that holds nothing has no `number`.
@@ -21,6 +22,8 @@ typedef struct {
   FoTerm *contents, *extents;
   const CValue *registers;
   int register_count;
+  FoSymbol *blank;  // whether a byte of a block is uninitialised; NULL if none is
+  bool is_abstract; // it is a parameter of a definition or a lemma, which has no `blank`
 } Moment;
 
 typedef struct NamedMoment {
@@ -104,6 +107,8 @@ FoTerm *term_formula(Meaning meaning, const Acsl *term);
 FoTerm *term_integer(Meaning meaning, const Acsl *term);
 // The object that an lvalue designates.
 Typed term_object(Meaning meaning, const Acsl *term);
+// Likewise, but no bit-field.
+Typed term_place(Meaning meaning, const Acsl *term);
 // Its value, if it is a scalar.
 Typed term_load(Meaning meaning, Typed object, Position position);
 // The C value of that type as a term. An aggregate is given by its address.
@@ -145,7 +150,7 @@ Typed term_range(Meaning meaning, const Acsl *range);
 
 static inline Typed typed_decay(Typed value) {
   bool is_array = value.kind == TYPED_OBJECT && value.layout->kind == LAYOUT_ARRAY;
-  return is_array ? (Typed){TYPED_POINTER, value.value, value.layout->target, NULL} : value;
+  return is_array ? (Typed){TYPED_POINTER, value.value, .layout = value.layout->target} : value;
 }
 static inline Typed typed_truth(FoTerm *formula) {
   return (Typed){TYPED_TRUTH, .value.number = formula};

@@ -31,6 +31,34 @@ static Typed call_valid(Meaning meaning, const Acsl *term) {
   return typed_truth(all);
 }
 
+static Typed call_initialized(Meaning meaning, const Acsl *term) {
+  FoLogic *logic = meaning.theory->logic;
+  Moment moment = moment_of_call(meaning, term, 0);
+  if (moment.is_abstract)
+    reject(meaning.theory->rejection, term->position,
+           "'\\initialized' is not supported in a definition or a lemma");
+  FoTerm *all = call_valid(meaning, term).value.number;
+  Regions regions = {0};
+  if (moment.blank) term_add_targets(meaning, term->parts.items[0], &regions);
+  vec_each (region, &regions) {
+    if (!region->low || !region->high) continue; // it is not valid
+    FoTerm *offset = fo_variable(logic, "offset", logic->integer);
+    FoTerm *is_inside = fo_binary(
+        logic, FO_AND,
+        integer_relate(logic, RELATION_LE, integer_times(logic, region->low, region->unit), offset),
+        integer_relate(logic, RELATION_LT, offset,
+                       integer_times(logic, region->high, region->unit)));
+    FoTerm *is_set = fo_not(
+        logic, fo_call(logic, moment.blank, (FoSorts){0}, fo_terms(logic, region->block, offset)));
+    is_set = fo_bind(logic, FO_FORALL, fo_terms(logic, offset),
+                     fo_binary(logic, FO_IMPLIES, is_inside, is_set));
+    all = fo_binary(logic, FO_AND, all,
+                    fo_bind(logic, FO_FORALL, region->variables,
+                            fo_binary(logic, FO_IMPLIES, region->condition, is_set)));
+  }
+  return typed_truth(all);
+}
+
 static Typed call_separated(Meaning meaning, const Acsl *term) {
   FoLogic *logic = meaning.theory->logic;
   FoTerm *all = logic->truth;
@@ -89,6 +117,7 @@ static const struct {
                 {"\\old", 1, 0, call_at},
                 {"\\valid", 1, 1, call_valid},
                 {"\\valid_read", 1, 1, call_valid},
+                {"\\initialized", 1, 1, call_initialized},
                 {"\\separated", ANY_NUMBER, 0, call_separated},
                 {"\\base_addr", 1, 1, call_on_block},
                 {"\\offset", 1, 1, call_on_block},

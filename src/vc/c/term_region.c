@@ -98,8 +98,7 @@ static Region region_of_term(Meaning meaning, const Acsl *term, bool is_pointer)
     const Acsl *array = is_pointer ? NULL : whole_array(meaning, term);
     return array ? region_of_term(meaning, array, false) : span(meaning, parts[0], parts[1]);
   }
-  Typed place =
-      is_pointer ? typed_decay(term_translate(meaning, term)) : term_object(meaning, term);
+  Typed place = is_pointer ? typed_decay(term_translate(meaning, term)) : term_place(meaning, term);
   if (is_pointer && place.kind != TYPED_POINTER)
     reject(meaning.theory->rejection, term->position, "expected a pointer");
   int64_t size = place.layout && place.layout->size ? place.layout->size : 1;

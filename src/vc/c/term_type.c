@@ -87,7 +87,7 @@ static Typed as_pointer(Meaning meaning, Typed value, const Layout *target, Posi
   if (is_zero(value)) value.value = pointer_null(meaning.theory->logic);
   else if (value.kind != TYPED_POINTER)
     reject(meaning.theory->rejection, position, "expected a pointer");
-  return (Typed){TYPED_POINTER, value.value, target, NULL};
+  return (Typed){TYPED_POINTER, value.value, .layout = target};
 }
 
 static bool is_within(FoLogic *logic, Typed value, Scalar type) {
@@ -178,7 +178,7 @@ static FoTerm *objects_equal(Meaning meaning, Typed a, Typed b, Position positio
   for (int i = 0; i < count; i++) {
     Field part = is_array ? (Field){.offset = i * layout->target->size, .layout = layout->target}
                           : layout->fields.items[i];
-    if (part.shift) reject(meaning.theory->rejection, position, "bit-fields are not supported");
+    a.shift = b.shift = part.shift;
     all = fo_binary(logic, FO_AND, all,
                     objects_equal(meaning, part_of(logic, a, part.offset, part.layout),
                                   part_of(logic, b, part.offset, part.layout), position));

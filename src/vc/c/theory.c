@@ -16,7 +16,8 @@ static Head open_head(CTheory *theory, const AcslDefinition *source) {
   for (int i = 0; i < MAX(source->labels.count, 1); i++) {
     const char *name = source->labels.count ? source->labels.items[i] : "Here";
     Moment moment = {.contents = fo_variable(logic, name, theory->memory->contents),
-                     .extents = fo_variable(logic, name, theory->memory->extents)};
+                     .extents = fo_variable(logic, name, theory->memory->extents),
+                     .is_abstract = true};
     vec_push(logic->arena, &head.contents, moment.contents);
     vec_push(logic->arena, &head.extents, moment.extents);
     head.meaning = term_with_label(head.meaning, name, moment);

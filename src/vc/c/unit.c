@@ -1,4 +1,5 @@
 // All that must be proved of a function against its contract, or of a file's lemmas.
+#include "ir/flow.h"
 #include "vc/c/generator.h"
 
 static const AcslClauses *clauses_of(const Function *function) {
@@ -27,10 +28,27 @@ static void choose_arguments(Generator *generator, Path *path) {
   }
 }
 
+// Globals are initialised.
+static FoSymbol *any_blanks(const Generator *generator) {
+  FoLogic *logic = generator->logic;
+  FoSymbol *blank = fo_symbol_new(logic, "blank", (FoSorts){0}, logic->boolean);
+  blank->parameters = fo_terms(logic, fo_variable(logic, "block", logic->integer),
+                               fo_variable(logic, "offset", logic->integer));
+  blank->definition =
+      fo_binary(logic, FO_AND,
+                integer_relate(logic, RELATION_LT,
+                               integer_number(logic, num(generator->program->globals.count)),
+                               *blank->parameters.items),
+                fo_call(logic, fo_symbol_new(logic, "blank_on_entry", (FoSorts){0}, logic->boolean),
+                        (FoSorts){0}, blank->parameters));
+  return blank;
+}
+
 static void start(Generator *generator, Path *path) {
   FoLogic *logic = generator->logic;
   const AcslClauses *clauses = clauses_of(generator->task.function);
   generator->outer_extents = path->now.extents;
+  if (contract_speaks_of_blanks(clauses)) path->now.blank = any_blanks(generator);
   choose_arguments(generator, path);
   Moment moment = path_moment(generator, path);
   Meaning entry = generator->entry = contract_before(generator->theory, moment), noting = entry;
@@ -148,7 +166,21 @@ static void add_theory(const Generator *generator) {
     unit->obligations.items[i].hidden_axioms += unit->axioms.count;
 }
 
+static bool speaks_of_blanks(const Program *program, const Function *function) {
+  vec_each (index, &flow_reach(program, function)->functions) {
+    const Annotations *annotations = program->functions.items[*index]->annotations;
+    if (!annotations) continue;
+    if (contract_speaks_of_blanks(&annotations->contract)) return true;
+    vec_each (point, &annotations->points)
+      if (contract_speaks_of_blanks(&point->clauses)) return true;
+  }
+  return false;
+}
+
 static void generate(Generator *generator) {
+  generator->speaks_of_blanks = speaks_of_blanks(generator->program, generator->task.function);
+  // Only then is it known which bytes are initialised.
+  if (generator->speaks_of_blanks) generator->task.properties |= 1U << PROPERTY_INITIALIZATION;
   if (generator->task.function->code.count) check_function(generator);
   cmemory_finish(generator->memory);
   add_theory(generator);
@@ -165,6 +197,7 @@ CUnit *cunit_generate(CTheory *theory, CTask task) {
                            arena_one(arena, CUnit),
                            .position = task.function->position};
   generator->unit->theory = theory;
+  generator->unit->may_leave_unset = g_hash_table_contains(task.refuted, GUESS_SET_FOR_CALLER);
   if (setjmp(theory->rejection->exit)) generator->unit->error = theory->rejection->error;
   else generate(generator);
   return generator->unit;

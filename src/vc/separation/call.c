@@ -95,6 +95,7 @@ SepStates call_by_contract(Executor *executor, SepState state, const Function *c
   SepOutcomes calls = establish_precondition(executor, state, callee, arguments, position);
   SepStates states = {0};
   vec_each (call, &calls) {
+    assigns_check_call(executor, callee, call, position);
     if (executor->must_end && flow_reaches(executor->program, callee, executor->root->function))
       check_recursion(executor, callee, call, position);
     SepUse post = {&contract->post, call->bindings, call->chunks};

@@ -41,15 +41,20 @@ static SepFormula translate_clauses(Translator *translator, AcslClauses clauses,
                                     AcslClauseKind kind) {
   FoLogic *logic = translator->logic;
   int known = translator->names.count;
-  bool has_spatial = false;
+  AcslClauses spatial = {0};
   vec_each (clause, &clauses) {
     if (clause->kind != kind ||
         !annotation_is_spatial(translator->theory->program, clause->formula))
       continue;
-    if (has_spatial)
-      translate_reject(translator, clause,
-                       "two clauses describe memory; join them with '*' in one");
-    has_spatial = true;
+    if (clause->behavior && kind == CLAUSE_REQUIRES)
+      translate_reject(translator, clause, "a behavior cannot require memory");
+    vec_each (earlier, &spatial)
+      if (!translate_are_exclusive(clauses, earlier, clause))
+        translate_reject(translator, clause,
+                         clause->behavior && earlier->behavior
+                             ? "two behaviors describe memory; add 'disjoint behaviors'"
+                             : "two clauses describe memory; join them with '*' in one");
+    vec_push(logic->arena, &spatial, *clause);
     translate_declare(translator, clause->formula);
   }
   SepFormula all = sep_formula_of(logic, (SepCase){0});
@@ -57,7 +62,7 @@ static SepFormula translate_clauses(Translator *translator, AcslClauses clauses,
     if (clause->kind != kind) continue;
     translator->text = clause->subject;
     all = translate_star(translator, clause->formula, all,
-                         translate_formula(translator, clause->formula));
+                         translate_in_behavior(translator, clauses, clause));
   }
   for (int i = known; i < translator->names.count; i++)
     vec_push(logic->arena, &all.names, translator->names.items[i].value.term);
@@ -80,7 +85,8 @@ static SepClauses translate_with_variant(Translator *translator, AcslClauses cla
 // `kinds` has a bit for each that is supported.
 static void check_kinds(const Translator *translator, AcslClauses clauses, unsigned kinds) {
   vec_each (clause, &clauses)
-    if (!(kinds >> clause->kind & 1) || clause->behavior || clause->behaviors.count)
+    if (!(kinds >> clause->kind & 1) ||
+        (clause->behavior && clause->kind > CLAUSE_ASSUMES && clause->kind != CLAUSE_BEHAVIOR))
       translate_reject(translator, clause, "'%s' is not supported with a heap contract",
                        clause->text);
 }
@@ -109,6 +115,25 @@ static SepClauses translate_point(Translator translator, const AcslPoint *point)
                                 is_loop ? CLAUSE_INVARIANT : CLAUSE_ASSERT, CLAUSE_VARIANT);
 }
 
+// A contract that describes no memory gives none that could be written.
+static void translate_assigns(Translator *translator, AcslClauses clauses, SepContract *contract) {
+  int declaration = -1;
+  vec_each (clause, &clauses) {
+    if (clause->kind != CLAUSE_ASSIGNS) continue;
+    if (!contract->assigns || clause->locations.count) contract->assigns = clause;
+    if (!contract->is_spatial) continue;
+    if (declaration >= 0 && clause->declaration != declaration)
+      translate_reject(translator, clause,
+                       "with a heap contract, only one declaration may have 'assigns'");
+    declaration = clause->declaration;
+    translator->text = clause->subject;
+    vec_each (location, &clause->locations)
+      if (!is_written(*location, ACSL_NAME, "\\result"))
+        vec_push(translator->logic->arena, &contract->assigned,
+                 translate_location(translator, *location));
+  }
+}
+
 static void check_read(const SepTheory *theory, Diagnostic error) {
   if (error.message) reject(theory->rejection, error.position, "%s", error.message);
 }
@@ -131,16 +156,14 @@ const SepContract *sep_contract_of(SepTheory *theory, const Function *function) 
   }
   Translator translator = {theory, logic, function, contract, .text = ""};
   AcslClauses clauses = annotations->contract;
-  vec_each (clause, &clauses) {
+  vec_each (clause, &clauses)
     contract->is_spatial |= annotation_is_spatial(theory->program, clause->formula);
-    if (clause->kind == CLAUSE_ASSIGNS && (!contract->assigns || clause->locations.count))
-      contract->assigns = clause;
-  }
   check_kinds(&translator, clauses,
-              1U << CLAUSE_REQUIRES | 1U << CLAUSE_ENSURES | 1U << CLAUSE_TERMINATES |
-                  1U << CLAUSE_DECREASES | (unsigned)!contract->is_spatial << CLAUSE_ASSIGNS);
+              ~(1U << CLAUSE_EXITS | 1U << CLAUSE_ALLOCATES | 1U << CLAUSE_FREES));
   contract->may_diverge = may_diverge(&translator, clauses);
   contract->pre = translate_with_variant(&translator, clauses, CLAUSE_REQUIRES, CLAUSE_DECREASES);
+  contract->coverage = translate_coverage(&translator, clauses);
+  translate_assigns(&translator, clauses, contract);
   contract->points = arena_array(logic->arena, SepClauses, annotations->points.count + 1);
   for (int i = 0; i < annotations->points.count; i++)
     contract->points[i] = translate_point(translator, &annotations->points.items[i]);

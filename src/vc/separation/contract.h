@@ -16,13 +16,19 @@ typedef struct {
 } SepClauses;
 
 typedef struct {
+  FoTerm *start, *size; // in bytes
+} SepRange;
+
+typedef struct {
   FoTerms entry;   // a variable for each parameter's value on entry
   FoTerms current; // and for each register's value at a point
   FoTerm *result;
   SepClauses pre; // its names keep their meaning in all the others
   SepFormula post;
   SepClauses *points;        // one for each of the function's
-  const AcslClause *assigns; // only in a contract that is not spatial; it is not checked here
+  SepFormula coverage;       // of its behaviors, which the precondition must imply
+  const AcslClause *assigns; // one with locations if there is any; or NULL
+  VEC(SepRange) assigned;
   bool is_spatial, may_diverge;
   bool uses_addresses; // it orders, moves or quantifies over pointers
 } SepContract;

@@ -31,6 +31,7 @@ typedef struct {
   Position recursive_call; // the last one, if there was any
   SepLoop *loops;
   VEC(const Function *) callees; // whose contracts were used
+  VEC(SepRange) new_blocks;      // on all paths so far
   Budget steps;
 } Executor;
 
@@ -76,6 +77,12 @@ const Global *executor_global_at(const Executor *executor, const SepState *state
 static inline bool global_is_private(const Global *global) {
   return strncmp(global->name, "__model_", strlen("__model_")) == 0;
 }
+
+// These end the proof if the write, or the call by contract, may break the function's `assigns`.
+void assigns_check_write(Executor *executor, const SepState *state, SepRange written,
+                         Position position);
+void assigns_check_call(Executor *executor, const Function *callee, const SepOutcome *call,
+                        Position position);
 
 // The states after a call by contract, each with its `result`.
 SepStates call_by_contract(Executor *executor, SepState state, const Function *callee,

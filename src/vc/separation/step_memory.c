@@ -58,6 +58,13 @@ static void fail_at(Region *region, SepState state, const Instruction *instructi
   if (!step_reopen(region, state, address, true)) fault(region, &state, instruction, address, verb);
 }
 
+static void finish_write(Region *region, SepState state, const Instruction *instruction,
+                         FoTerm *address, FoTerm *size) {
+  assigns_check_write(region->executor, &state, (SepRange){address, size},
+                      region_position(region, instruction));
+  step_finish(region, state, instruction, NULL);
+}
+
 static const SepAtom *new_block(Region *region, SepState *state, const Instruction *instruction,
                                 FoTerm *size, const char *text) {
   SepProver *prover = region->executor->prover;
@@ -66,6 +73,7 @@ static const SepAtom *new_block(Region *region, SepState *state, const Instructi
   SepAtom atom = {SEP_BYTES, fo_terms(logic, fo_variable(logic, "block", logic->integer), size),
                   .origin = arena_copy(prover->arena, &origin, sizeof origin)};
   sep_acquire(prover, state, sep_atom(logic, atom));
+  vec_push(prover->arena, &region->executor->new_blocks, {sep_atom_root(&atom), size});
   atom.kind = SEP_BLOCK;
   return sep_atom(logic, atom);
 }
@@ -115,7 +123,9 @@ static void store(Region *region, SepState state, const Instruction *instruction
                    "a constant may be written");
   else if ((global && global_is_private(global)) ||
            sep_store(region->executor->prover, &state, address, instruction->type, value))
-    step_finish(region, state, instruction, NULL);
+    finish_write(
+        region, state, instruction, address,
+        integer_number(region->executor->prover->logic, num(scalar_bytes(instruction->type, 0))));
   else fail_at(region, state, instruction, address, "written");
 }
 
@@ -147,7 +157,7 @@ static void copy(Region *region, SepState state, const Instruction *instruction,
     executor_fault(region->executor, &state, PROPERTY_MEMORY, region_position(region, instruction),
                    "the source and the target of a copy may overlap");
   } else {
-    step_finish(region, next, instruction, NULL);
+    finish_write(region, next, instruction, to, size);
   }
 }
 
@@ -155,9 +165,9 @@ static void fill(Region *region, SepState state, const Instruction *instruction,
   SepProver *prover = region->executor->prover;
   FoTerm *byte = operand_value(region, &state, instruction, &instruction->b);
   bool is_zero = !instruction->is_volatile && sep_coincide(prover, &state, byte, NULL);
-  if (sep_fill(prover, &state, address, operand_value(region, &state, instruction, &instruction->c),
-               is_zero))
-    step_finish(region, state, instruction, NULL);
+  FoTerm *size = operand_value(region, &state, instruction, &instruction->c);
+  if (sep_fill(prover, &state, address, size, is_zero))
+    finish_write(region, state, instruction, address, size);
   else fail_at(region, state, instruction, address, "written");
 }
 
@@ -215,7 +225,7 @@ static void use_block(Region *region, SepState state, const Instruction *call, F
   const SepAtom *block = sep_take_block(prover, &rest, address);
   if (block && !frees) step_finish(region, state, call, sep_term(block, SEP_SIZE));
   else if (block && sep_take_bytes(prover, &rest, address, sep_term(block, SEP_SIZE), &pieces))
-    step_finish(region, rest, call, NULL);
+    finish_write(region, rest, call, address, sep_term(block, SEP_SIZE));
   else fail_at(region, state, call, address, "freed");
 }
 

@@ -79,6 +79,8 @@ bool translate_needs_type(const Acsl *term);
 bool translate_c(Translator *translator, const Acsl *term, Typed *result);
 // A pointer whose target has a size.
 Typed translate_pointer(Translator *translator, const Acsl *term);
+// An object, or elements as in `a[0 .. n - 1]`.
+SepRange translate_location(Translator *translator, const Acsl *term);
 const Field *translate_field(Translator *translator, const Acsl *member, const Layout *record,
                              int64_t *offset);
 Scalar translate_scalar(Translator *translator, const Acsl *term, const Layout *layout);
@@ -97,6 +99,10 @@ const SepOrigin *translate_origin(const Translator *translator, const Acsl *term
 // Adds to the translator's names those that the formula introduces.
 void translate_declare(Translator *translator, const Acsl *formula);
 SepFormula translate_formula(Translator *translator, const Acsl *formula);
+SepFormula translate_pure(Translator *translator, const Acsl *where, FoTerm *claim);
+// `condition ? then : otherwise`, where `otherwise` is NULL for `emp`.
+SepFormula translate_cases(Translator *translator, const Acsl *where, FoTerm *condition,
+                           const Acsl *then, const Acsl *otherwise);
 // `a * b`, within the limit on cases.
 SepFormula translate_star(Translator *translator, const Acsl *where, SepFormula a, SepFormula b);
 
@@ -108,4 +114,14 @@ void translate_members(Translator *translator, const Acsl *points_to, MemberVisi
 // The shape with all the scalars of the type.
 const SepShape *translate_element(Translator *translator, const Acsl *where, const Layout *layout);
 SepCase translate_points_to(Translator *translator, const Acsl *points_to);
+// `string(s)` or `heap_string(s)`.
+SepCase translate_string(Translator *translator, const Acsl *use);
 SepCase translate_family(Translator *translator, const Acsl *quantifier);
+
+// The clause, which holds only if what its behavior assumes does.
+SepFormula translate_in_behavior(Translator *translator, AcslClauses clauses,
+                                 const AcslClause *clause);
+// Whether the two lie in behaviors that are said to be disjoint.
+bool translate_are_exclusive(AcslClauses clauses, const AcslClause *a, const AcslClause *b);
+// What `complete` and `disjoint` say of the state on entry.
+SepFormula translate_coverage(Translator *translator, AcslClauses clauses);

@@ -92,6 +92,24 @@ static bool find_object(Translator *translator, const Acsl *term, Object *object
   return true;
 }
 
+SepRange translate_location(Translator *translator, const Acsl *term) {
+  FoLogic *logic = translator->logic;
+  const Acsl *range = term->kind == ACSL_INDEX ? part_of(term, 1) : NULL;
+  if (range && range->kind == ACSL_RANGE && part_of(range, 0) && part_of(range, 1)) {
+    Typed base = translate_pointer(translator, part_of(term, 0));
+    Num stride = num(base.type.layout->target->size);
+    FoTerm *first = translate_as(translator, part_of(range, 0), integer_type),
+           *last = translate_as(translator, part_of(range, 1), integer_type);
+    return (SepRange){
+        sep_add(logic, base.term, sep_scale(logic, first, stride)),
+        sep_scale(logic, sep_shift(logic, sep_subtract(logic, last, first), 1), stride)};
+  }
+  Object object;
+  if (!find_object(translator, term, &object))
+    translate_reject(translator, term, "this is no object in memory");
+  return (SepRange){object.address, integer_number(logic, num(object.layout->size))};
+}
+
 static FoTerm *read_object(Translator *translator, const Acsl *term, Object object) {
   SepRead read = {.type = translate_scalar(translator, term, object.layout),
                   .is_old = translator->is_old};

@@ -83,7 +83,7 @@ void translate_declare(Translator *translator, const Acsl *formula) {
   }
 }
 
-static SepFormula pure_formula(Translator *translator, const Acsl *where, FoTerm *claim) {
+SepFormula translate_pure(Translator *translator, const Acsl *where, FoTerm *claim) {
   SepCase only = {0};
   sep_claims_add(translator->logic, &only.claims,
                  (SepClaim){claim, .origin = translate_origin(translator, where)});
@@ -114,16 +114,20 @@ static SepFormula either(Translator *translator, const Acsl *where, SepFormula a
   return a;
 }
 
-// `otherwise` is NULL for `emp`.
+SepFormula translate_cases(Translator *translator, const Acsl *where, FoTerm *condition,
+                           const Acsl *then, const Acsl *otherwise) {
+  SepFormula yes = translate_star(translator, where, translate_pure(translator, where, condition),
+                                  translate_formula(translator, then));
+  SepFormula no = translate_pure(translator, where, fo_not(translator->logic, condition));
+  if (otherwise)
+    no = translate_star(translator, where, no, translate_formula(translator, otherwise));
+  return either(translator, where, yes, no);
+}
+
 static SepFormula translate_choice(Translator *translator, const Acsl *test, const Acsl *then,
                                    const Acsl *otherwise) {
-  FoTerm *condition = translate_as(translator, test, boolean_type);
-  SepFormula yes = translate_star(translator, test, pure_formula(translator, test, condition),
-                                  translate_formula(translator, then));
-  SepFormula no = pure_formula(translator, test, fo_not(translator->logic, condition));
-  if (otherwise)
-    no = translate_star(translator, test, no, translate_formula(translator, otherwise));
-  return either(translator, test, yes, no);
+  return translate_cases(translator, test, translate_as(translator, test, boolean_type), then,
+                         otherwise);
 }
 
 static SepFormula translate_connective(Translator *translator, const Acsl *formula) {
@@ -150,7 +154,7 @@ static SepFormula translate_scope(Translator *translator, const Acsl *formula) {
     Typed value = translate_term(translator, part_of(formula, 0), NULL);
     vec_push(translator->logic->arena, &translator->bound, {formula->text, value});
   }
-  SepFormula head = pure_formula(translator, formula, in_range);
+  SepFormula head = translate_pure(translator, formula, in_range);
   head.cases.items[0].variables = variables;
   SepFormula body = translate_formula(translator, *vec_last(&formula->parts));
   translator->bound.count = count;
@@ -200,14 +204,22 @@ static SepCase translate_wand(Translator *translator, const Acsl *formula) {
   return made;
 }
 
+static bool is_string(const Translator *translator, const Acsl *use) {
+  return (is_written(use, ACSL_CALL, "string") || is_written(use, ACSL_CALL, "heap_string")) &&
+         use->parts.count == 1 && !translate_lookup(translator, use);
+}
+
 SepFormula translate_formula(Translator *translator, const Acsl *formula) {
   FoLogic *logic = translator->logic;
   if (is_written(formula, ACSL_NAME, "emp")) return sep_formula_of(logic, (SepCase){0});
   if (!is_spatial(translator, formula))
-    return pure_formula(translator, formula, translate_as(translator, formula, boolean_type));
+    return translate_pure(translator, formula, translate_as(translator, formula, boolean_type));
   switch (formula->kind) {
   case ACSL_NAME:
-  case ACSL_CALL: return translate_use(translator, formula);
+  case ACSL_CALL:
+    return is_string(translator, formula)
+               ? sep_formula_of(logic, translate_string(translator, formula))
+               : translate_use(translator, formula);
   case ACSL_BINARY: return translate_connective(translator, formula);
   case ACSL_CHOICE:
     return translate_choice(translator, part_of(formula, 0), part_of(formula, 1),

@@ -174,6 +174,32 @@ static SepCase translate_array(Translator *translator, const Acsl *points_to) {
   return made;
 }
 
+SepCase translate_string(Translator *translator, const Acsl *use) {
+  FoLogic *logic = translator->logic;
+  const Layout *character = translate_pointer(translator, part_of(use, 0)).type.layout->target;
+  if (character->kind != LAYOUT_SCALAR || character->size != 1)
+    translate_reject(translator, use, "this is no pointer to characters");
+  Acsl any = {ACSL_NAME, use->position, .text = "_"};
+  Acsl array = {ACSL_ARRAY, use->position, "", .parts = {(Acsl *[]){&any, NULL}, 2, 2},
+                .type.layout = character};
+  SepCase made =
+      translate_array(translator, &(Acsl){ACSL_POINTS_TO, use->position, use->text,
+                                          .parts = {(Acsl *[]){part_of(use, 0), &array}, 2, 2},
+                                          .is_heap = *use->text == 'h'});
+  const SepAtom *bytes = made.atoms.items[0];
+  FoTerm *zero = integer_number(logic, num(0)), *index = fo_variable(logic, "i", logic->integer),
+         *last = sep_shift(logic, sep_term(bytes, SEP_LENGTH), -1),
+         *contents = sep_term(bytes, sep_contents(0));
+  FoTerm *ends = sep_and(logic, sep_at_most(logic, zero, last),
+                         sep_equal(logic, fo_select(logic, contents, last), zero));
+  FoTerm *goes_on =
+      for_all(logic, index, sep_is_index(logic, index, last),
+              fo_not(logic, sep_equal(logic, fo_select(logic, contents, index), zero)));
+  sep_claims_add(logic, &made.claims,
+                 (SepClaim){sep_and(logic, ends, goes_on), .origin = bytes->origin});
+  return made;
+}
+
 SepCase translate_points_to(Translator *translator, const Acsl *points_to) {
   FoLogic *logic = translator->logic;
   if (part_of(points_to, 1)->kind == ACSL_ARRAY) return translate_array(translator, points_to);

@@ -67,6 +67,9 @@ static void execute(Executor *executor, Activation *root, SepReport *report) {
     report->is_vacuous =
         report->is_vacuous && sep_proves(prover, &start->state, prover->logic->falsity);
     root->start = *start;
+    sep_establish(prover, start->state,
+                  &(SepDemand){.use = {&root->contract->coverage, .bindings = start->bindings}},
+                  (SepPurpose){"the clause", "is not proved", root->function->position});
     Region body = {executor, .activation = root};
     region_run(&body, start->state);
     vec_each (end, &body.exits) check_return(executor, end);
@@ -134,10 +137,10 @@ SepReport sep_verify(SepTheory *theory, ProveAxioms axioms, const Function *func
   if (!contract->is_spatial && contract->uses_addresses)
     reject(theory->rejection, function->position,
            "a contract on addresses must be a heap contract here; add 'emp'");
-  const AcslClause *assigns = contract->assigns;
-  if (assigns)
-    reject(theory->rejection, assigns->position, "'%s' is not supported with a heap contract",
-           assigns->text);
+  for (int i = 0; contract->assigns && i < function->annotations->contract.count; i++)
+    if (function->annotations->contract.items[i].has_sources)
+      reject(theory->rejection, function->annotations->contract.items[i].position,
+             "'\\from' is not supported");
   vec_each (instruction, &function->code)
     if (instruction->opcode == IR_CALL && instruction->a.kind == OPERAND_FUNCTION)
       sep_contract_of(theory, program->functions.items[instruction->a.index]);

@@ -26,15 +26,15 @@ void by_negation(struct node *x) {}
 void two_clauses(struct node *x, struct node *y) {}
 
 /*@ requires list(x, s);
-    assigns \nothing;
+    exits \false;
     ensures list(x, s); */
 // unknown contracts: is not supported
-void with_assigns(struct node *x) {}
+void with_exits(struct node *x) {}
 
 /*@ requires list(x, s);
-    ensures list(x, s);
-    behavior empty: assumes x == \null; ensures \false; */
-// unknown contracts: is not supported
+    behavior empty: assumes x == \null; ensures emp;
+    behavior any: ensures list(x, s); */
+// unknown contracts: add 'disjoint behaviors'
 void with_behavior(struct node *x) {}
 
 /*@ requires list(x, s);
