@@ -83,7 +83,11 @@ class Files(Annotated):
             text = f"typedef int T; enum {{ N }};\n//@ ensures \\result == 1;\nint f(int x) {{ {body} }}\n"
             self.assertEqual(self.reason(text), "real code depends on ghost code")
         text = "//@ ghost void abort(void);\n//@ ensures \\false;\nvoid f(void) { /*@ ghost abort(); */ }\n"
-        self.assertEqual(self.reason(text), "a ghost function needs a body in ghost code")
+        self.assertIn("a ghost function needs a body in ghost code", self.reason(text))
+        text = ("int real; //@ ghost int seen;\n/*@ ghost /@ assigns %s; @/ void note(void); */\n"
+                "//@ ensures \\true;\nvoid f(void) { /*@ ghost note(); */ }\n")
+        self.assertEqual(self.verdicts(text % "seen"), {"f": "proved"})
+        self.assertIn("only ghost variables", self.reason(text % "real"))
 
     def test_lemmas_mean_the_same_under_heap_contracts(self) -> None:
         for logic in ("lemma l: 2 == (1 < 2);",

@@ -171,6 +171,30 @@ static bool is_ghost(const Unit *unit, CXCursor cursor) {
                            unit_position(unit, unit->clang->getCursorLocation(cursor)));
 }
 
+static bool assigns_only_ghosts(const Attacher *attacher, CXCursor cursor) {
+  const Function *function =
+      link_resolve(attacher->linker, attacher->unit, cursor.data[0])->function;
+  bool has_clause = false;
+  for (int i = 0; function && function->annotations && i < function->annotations->contract.count;
+       i++) {
+    const AcslClause *clause = &function->annotations->contract.items[i];
+    has_clause |= clause->kind == CLAUSE_ASSIGNS && !clause->behavior;
+    vec_each (location, &clause->locations) {
+      const Acsl *root = *location;
+      while (root->kind == ACSL_MEMBER) root = root->parts.items[0];
+      if (root->kind == ACSL_INDEX && root->parts.items[0]->kind == ACSL_VARIABLE &&
+          root->parts.items[0]->type.layout->kind == LAYOUT_ARRAY)
+        root = root->parts.items[0];
+      if (root->kind != ACSL_VARIABLE || root->operand.kind != OPERAND_GLOBAL ||
+          !comments_ghost_at(
+              attacher->unit->comments,
+              attacher->linker->program->globals.items[root->operand.index].position))
+        return false;
+    }
+  }
+  return has_clause;
+}
+
 // A ghost declaration must not hide or stand for a real one.
 static enum CXChildVisitResult check_ghost_names(CXCursor cursor, CXCursor parent, void *data) {
   (void)parent;
@@ -184,9 +208,9 @@ static enum CXChildVisitResult check_ghost_names(CXCursor cursor, CXCursor paren
     refuse(&attacher->theory->error, unit_position(unit, location),
            "real code depends on ghost code");
   if (cursor.kind == CXCursor_FunctionDecl && is_ghost(unit, cursor) &&
-      !is_ghost(unit, clang->getCursorDefinition(cursor)))
+      !is_ghost(unit, clang->getCursorDefinition(cursor)) && !assigns_only_ghosts(attacher, cursor))
     refuse(&attacher->theory->error, unit_position(unit, location),
-           "a ghost function needs a body in ghost code");
+           "a ghost function needs a body in ghost code, or 'assigns' with only ghost variables");
   return CXChildVisit_Recurse;
 }
 
@@ -195,10 +219,11 @@ static void attach_unit(Attacher *attacher) {
   if (comments->error.message)
     refuse(&attacher->theory->error, comments->error.position, comments->error.message);
   attacher->theory->has_ghost_code |= comments->ghosts.count > 0;
-  if (comments->ghosts.count)
-    attacher->unit->clang->visitChildren(attacher->unit->root, check_ghost_names, attacher);
+
   attacher->next_group = 0;
   attacher->unit->clang->visitChildren(attacher->unit->root, visit_declaration, attacher);
+  if (comments->ghosts.count)
+    attacher->unit->clang->visitChildren(attacher->unit->root, check_ghost_names, attacher);
   vec_each (group, &comments->groups)
     if (!(*group)->is_read && !(*group)->function) add_definitions(attacher, *group);
   vec_each (ghost, &comments->ghosts)

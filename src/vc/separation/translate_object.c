@@ -163,6 +163,10 @@ static SepCase translate_array(Translator *translator, const Acsl *points_to) {
   for (int i = 0; i < atom.shape->members.count; i++)
     add_member_maps(logic, &made, &atom, array->text);
   sep_atoms_add(logic, &made.atoms, sep_atom(logic, atom));
+  // Even an empty one is somewhere, as the checker of shapes takes it to be.
+  sep_claims_add(logic, &made.claims,
+                 (SepClaim){sep_less(logic, integer_number(logic, num(0)), address.term),
+                            .origin = atom.origin});
   if (points_to->is_heap) {
     SepAtom block = {SEP_BLOCK, fo_terms(logic, address.term, sep_atom_size(logic, &atom)),
                      .origin = atom.origin};

@@ -109,3 +109,15 @@ struct link {
 //@ requires last(x); ensures last(x);
 // unknown contracts: is overloaded
 void takes_no_other_overload(long **x) {}
+
+// The checker of shapes proves this one.
+//@ requires p |-> int[n]; ensures p |-> int[n] && \result == 0;
+// proved
+int is_null(int *p, int n) {
+  for (int i = 0; i < 1; i++) continue;
+  return !p;
+}
+
+//@ requires emp && [| 0 |] != \Nil; ensures \result == 0;
+// refuted contracts: is false
+int passes_null_for_an_empty_array(void) { return is_null(0, 0); }
