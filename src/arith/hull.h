@@ -8,12 +8,17 @@
 // assignment is simultaneous: the facts and the values may mention the variables.
 Terms hull_image(Arena *arena, const Terms *facts, const Terms *variables, const Terms *values);
 
+typedef struct {
+  Terms facts;
+  Terms sums; // of the variables, to be bounded from above
+} Hints;
+
 // Facts over `variables` that both `known` and `added` imply: their common equations, bounds on
 // variables and on sums and differences of related variables, and those of their own facts and of
 // `hints` that hold in both. `round` counts the joins that made `known`, from 0. Later rounds
 // widen, so that any chain of joins soon stops changing.
 Terms hull_join(Arena *arena, const Terms *known, const Terms *added, const Terms *variables,
-                const Terms *hints, int round);
+                const Hints *hints, int round);
 
 // Much quicker and weaker forms of those two, for code with many variables. The image keeps the
 // facts that need no projection, and bounds; the join keeps the facts and hints that both imply.

@@ -7,6 +7,8 @@
 #include "arith/slice.h"
 #include "arith/solve.h"
 
+#include <glib.h>
+
 enum {
   THRESHOLD_ROUND = 2,       // from here on, bounds that grow go to a threshold
   SETTLING_ROUND = 4,        // so do new bounds on pairs
@@ -43,7 +45,7 @@ typedef struct {
   Arena *arena;
   Side sides[SIDES];
   VEC(Axis) axes;
-  Terms hints, result;
+  Terms hints, templates, result;
   TermMap tried; // the templates so far
   Term
       separator; // a sum that is 0 in the known side and `separation` in the added, if there is one
@@ -155,6 +157,16 @@ static void add_template(Join *join, Term sum) {
   Interval bound = joined_bound(join, sum, maxima);
   if (bound.has_high) add_fact(join, at_most(sum, bound.high));
   add_sliding_bound(join, sum, maxima);
+}
+
+// A bound so large that it stems from the range of a type is left out.
+static void add_tight_template(Join *join, Term sum) {
+  Num maxima[SIDES];
+  int widest = 0;
+  for (int i = 0; i < term_node(sum)->count; i++)
+    widest = MAX(widest, num_bit_length(term_node(sum)->monomials[i].coefficient));
+  if (maximize(join, sum, maxima) && num_bit_length(maxima[ADDED]) <= widest + 2)
+    add_template(join, sum);
 }
 
 static Interval oriented(Interval range, int sign) {
@@ -358,6 +370,7 @@ static void join_sides(Join *join, const Terms *variables) {
     if (!defined[i] || !is_alias(defined[i])) add_axis(join, variables->items[i]);
   add_pairs(join);
   vec_each (hint, &join->hints) add_hint(join, *hint);
+  vec_each (sum, &join->templates) add_tight_template(join, *sum);
   add_own_facts(join, KNOWN);
   add_own_facts(join, ADDED);
   if (loses_equation && !join->widens) {
@@ -377,14 +390,14 @@ static void keep_stable_facts(Join *join, const Terms *added) {
 }
 
 Terms hull_join(Arena *arena, const Terms *known, const Terms *added, const Terms *variables,
-                const Terms *hints, int round) {
-  Join join = {.arena = arena_new(), .round = round};
+                const Hints *hints, int round) {
+  Join join = {.arena = arena_new(), .templates = hints->sums, .round = round};
   TermMap is_variable = {0};
   for (int i = 0; i < variables->count; i++)
     term_map_set(join.arena, &is_variable, variables->items[i], TERM_TRUE);
   side_open(join.arena, &join.sides[KNOWN], known, &is_variable, variables);
   side_open(join.arena, &join.sides[ADDED], added, &is_variable, variables);
-  if (hints) join.hints = facts_over(join.arena, hints, &is_variable);
+  join.hints = facts_over(join.arena, &hints->facts, &is_variable);
   if (join.sides[KNOWN].relaxation.answer == ANSWER_INFEASIBLE)
     join.result = arith_project(join.arena, added, variables);
   else if (round >= FINAL_ROUND) keep_stable_facts(&join, added);

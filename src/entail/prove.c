@@ -287,7 +287,7 @@ static bool solve_after(Search *search, const Instance *wanted, Instance first, 
   Term end = resolve(search, wanted->head.arguments[1]);
   if (!term_is_open(end) && !heap_implies(search->left, term_le(ends[1], end))) return false;
   Instance *remainder = arena_one(search->arena, Instance);
-  *remainder = elements_between(first.head.predicate->element, ends[1], end);
+  *remainder = elements_between(first.head.predicate, ends[1], end);
   return heap_implies(search->left, term_le(ends[0], ends[1])) &&
          solve_with_step(search, (Step){STEP_JOIN_ELEMENTS, .first = first, .second = *remainder},
                          push_goal(search, (Goal){GOAL_INSTANCE, .instance = remainder}, rest));
@@ -298,9 +298,7 @@ static bool solve_by_element(Search *search, const Instance *wanted, const Chunk
   const Predicate *array = wanted->head.predicate;
   Term address = term_add(chunk->address, cell->offset);
   if (!cell->value.term || cell->type.bits != array->slot.bits) return false;
-  Instance *element = arena_one(search->arena, Instance),
-           one = elements_between(array->element, address,
-                                  term_plus(address, scalar_bytes(array->slot, 0)));
+  Instance *element = arena_one(search->arena, Instance), one = elements_one(array, address);
   *element = (Instance){{array->element, .arguments = {cell->value.term}},
                         .size = unifier_unknown(search->unifier, SORT_INTEGER)};
   Goal *step = (Goal *)push_goal(search, (Goal){GOAL_STEP, .instance = element}, rest);
@@ -312,7 +310,7 @@ static bool solve_by_element(Search *search, const Instance *wanted, const Chunk
 // Null slots up to where something else starts.
 static bool solve_by_nulls(Search *search, const Instance *wanted, Term until, const Goal *rest) {
   Term start = resolve(search, wanted->head.arguments[0]);
-  Instance nulls = elements_between(wanted->head.predicate->element, start, until);
+  Instance nulls = elements_between(wanted->head.predicate, start, until);
   if (term_is_open(start) || heap_implies(search->left, term_le(until, start)) ||
       !elements_own_nothing(search->left, &nulls))
     return false;
@@ -342,6 +340,9 @@ static bool solve_array(Search *search, const Instance *wanted, const Goal *rest
   for (int i = 0; chunk && i < chunk->cells.count; i++) {
     const Cell *cell = &chunk->cells.items[i];
     Term address = term_add(chunk->address, cell->offset);
+    if (!term_is_open(start) && !elements_are_aligned(wanted->head.predicate, start, address) &&
+        wanted->head.predicate != wanted->head.predicate->element->array)
+      continue;
     if (unify(search, start, address)
             ? solve_by_element(search, wanted, chunk, cell, rest)
             : cell->value.term != TERM_ZERO && solve_by_nulls(search, wanted, address, rest))

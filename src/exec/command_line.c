@@ -44,7 +44,7 @@ static void add_strings(Arena *arena, Machine *machine, Heap *heap, Term array, 
   vec_push(arena, &heap->chunks, chunk);
   vec_push(
       arena, &heap->instances,
-      elements_between(string_predicate(machine, string->target), array, term_add(array, end)));
+      elements_between(string_predicate(machine, string->target)->array, array, term_add(array, end)));
   terms_add(arena, &heap->facts, term_le(TERM_ZERO, count));
 }
 

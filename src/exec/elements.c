@@ -20,8 +20,10 @@ static bool overlaps(const Transfer *t, const Instance *instance, Term from, Ter
 
 // The pointers are about to be lost.
 static void drop_elements(const Transfer *t, int index) {
-  if (t->heap->instances.items[index].head.predicate->owns_heap)
-    transfer_may_fault(t, PROPERTY_LEAKS, "the blocks that this array points to may be lost here");
+  const Call *array = &t->heap->instances.items[index].head;
+  if (array->predicate->owns_heap)
+    transfer_may_fault_unless(t, term_le(array->arguments[1], array->arguments[0]), PROPERTY_LEAKS,
+                              "the blocks that this array points to may be lost here");
   vec_remove(&t->heap->instances, index);
 }
 
@@ -33,11 +35,9 @@ static void take_element(const Transfer *t, int index, Chunk *chunk, Term addres
   Term known = chunk_peek(&t->heap->facts, chunk, &slot).term;
   slot.value.term = known ? known : term_fresh(SORT_POINTER);
   chunk_store(t->arena, &t->heap->facts, chunk, &slot);
-  t->heap->instances.items[index] =
-      elements_between(array->element, whole.head.arguments[0], address);
+  t->heap->instances.items[index] = elements_between(array, whole.head.arguments[0], address);
   vec_push(t->arena, &t->heap->instances,
-           elements_between(array->element, term_plus(address, scalar_bytes(array->slot, 0)),
-                            whole.head.arguments[1]));
+           elements_between(array, term_plus(address, array->stride), whole.head.arguments[1]));
   Heap element = {0};
   vec_push(t->arena, &element.slots, (Value){term_fresh(SORT_POINTER), false});
   vec_push(t->arena, &element.instances,
@@ -51,12 +51,16 @@ bool transfer_free_slots(const Transfer *t, Chunk *chunk, Term from, Term length
     const Instance *instance = &t->heap->instances.items[i];
     if (!lies_in(instance, chunk)) continue;
     const Predicate *array = instance->head.predicate;
-    bool is_one_slot = length == term_int(scalar_bytes(array->slot, 0)) &&
-                       elements_are_aligned(array, from, instance->head.arguments[0]) &&
-                       elements_are_aligned(array, from, instance->head.arguments[1]);
-    if ((!is_one_slot && !writes) || !overlaps(t, instance, from, term_add(from, length))) continue;
+    Term slot;
+    SlotContact contact = elements_contact(instance, from, length, &slot);
+    bool is_one_slot = contact == SLOTS_ONE_COVERED &&
+                       elements_are_aligned(array, slot, instance->head.arguments[1]);
+    if (contact == SLOTS_MISSED || (!is_one_slot && !writes) ||
+        !(is_one_slot ? overlaps(t, instance, slot, term_plus(slot, array->stride))
+                      : overlaps(t, instance, from, term_add(from, length))))
+      continue;
     if (is_one_slot) {
-      take_element(t, i, chunk, from);
+      take_element(t, i, chunk, slot);
       return false;
     }
     drop_elements(t, i);
@@ -70,7 +74,7 @@ void transfer_move_elements(const Transfer *t, const Chunk *source, Term from, T
     Term *ends = instance->head.arguments;
     if (!lies_in(instance, source) || term_root(to) == term_root(from) ||
         !heap_implies(t->heap, term_le(from, ends[0])) ||
-        !heap_implies(t->heap, term_le(ends[1], term_add(from, length))))
+        !heap_implies(t->heap, term_le(elements_end(instance), term_add(from, length))))
       continue;
     for (int i = 0; i < 2; i++) ends[i] = term_add(to, term_subtract(ends[i], from));
   }

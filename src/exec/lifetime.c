@@ -80,6 +80,12 @@ void transfer_malloc(const Transfer *t, Value size) {
       if (is_scripted) return;
     }
     transfer_record(t, TERM_ZERO, TERM_NONE);
+    // The C library gives no block in which a difference of pointers could overflow.
+    Term largest =
+        term_number(scalar_max((Scalar){SCALAR_SIGNED, t->machine->program->pointer_bits}));
+    if (!is_scripted && !term_root(size.term) &&
+        !heap_assume(t->arena, t->heap, term_le(size.term, largest)))
+      return;
   }
   // The new block may take the address of an old one, so those are no longer told apart from it.
   heap_forget_ended_blocks(t->heap, 0);

@@ -73,15 +73,24 @@ void transfer_may_fault(const Transfer *t, Property property, const char *reason
   transfer_fault(&fork, property, reason);
 }
 
+static void fail_for_want_of(const Transfer *t, Term fact, Progress status, Property property,
+                             const char *reason) {
+  Transfer fork = transfer_fork(t);
+  if (fact != TERM_FALSE) vec_push(t->arena, &fork.heap->facts, term_not(fact));
+  stop(&fork, status, (Obstacle){property, reason, .need = NEED_FACT, .fact = fact});
+}
+
+void transfer_may_fault_unless(const Transfer *t, Term fact, Property property,
+                               const char *reason) {
+  if (is_watched(t, property) && !heap_implies(t->heap, fact))
+    fail_for_want_of(t, fact, STATE_FAULTED, property, reason);
+}
+
 bool transfer_require(const Transfer *t, Term fact, Property property, const char *reason,
                       bool is_fault) {
   if (heap_implies(t->heap, fact)) return true;
-  if (!is_fault || is_watched(t, property)) {
-    Transfer fork = transfer_fork(t);
-    if (fact != TERM_FALSE) vec_push(t->arena, &fork.heap->facts, term_not(fact));
-    stop(&fork, is_fault ? STATE_FAULTED : STATE_STUCK,
-         (Obstacle){property, reason, .need = NEED_FACT, .fact = fact});
-  }
+  if (!is_fault || is_watched(t, property))
+    fail_for_want_of(t, fact, is_fault ? STATE_FAULTED : STATE_STUCK, property, reason);
   if (heap_assume(t->arena, t->heap, fact)) return true;
   return is_fault && !is_watched(t, property) && transfer_fault(t, property, reason);
 }

@@ -37,6 +37,7 @@ bool transfer_fault(const Transfer *t, Property property, const char *reason);
 
 // Some executions of the state may fault here, and the others go on.
 void transfer_may_fault(const Transfer *t, Property property, const char *reason);
+void transfer_may_fault_unless(const Transfer *t, Term fact, Property property, const char *reason);
 
 // Goes on with the executions in which a fact about integers holds. The others fault, or, with
 // `is_fault` false, are stuck.

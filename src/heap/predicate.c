@@ -87,17 +87,30 @@ static bool is_back_link(Arena *arena, const Predicate *predicate, int argument)
   return predicate->is_recursive;
 }
 
-void predicate_add_array(Arena *arena, Predicate *element, Scalar slot) {
+static const Predicate *new_array(Arena *arena, const Predicate *element, Scalar slot,
+                                  int64_t stride) {
   Predicate *array = arena_one(arena, Predicate);
-  *array = (Predicate){.name = "each", .arity = 2, .element = element, .slot = slot};
-  element->array = array;
+  *array = (Predicate){"each",       .arity = 2,       .element = element,
+                       .slot = slot, .stride = stride, .arena = arena};
   predicate_finish(arena, array);
+  return array;
+}
+
+void predicate_add_array(Arena *arena, Predicate *element, Scalar slot) {
+  element->array = new_array(arena, element, slot, scalar_bytes(slot, 0));
+}
+
+const Predicate *predicate_array(const Predicate *element, int64_t stride) {
+  Predicate *array = (Predicate *)element->array;
+  for (; array && array->stride != stride; array = (Predicate *)array->array)
+    if (!array->array) array->array = new_array(array->arena, element, array->slot, stride);
+  return array;
 }
 
 static bool finish_array(Arena *arena, Predicate *array) {
   const Predicate *element = array->element;
-  if (element->element || element->arity != 1 || element->array != array || array->arity != 2 ||
-      !predicate_finish(arena, element))
+  if (element->element || element->arity != 1 || array->stride < scalar_bytes(array->slot, 0) ||
+      array->arity != 2 || !predicate_finish(arena, element))
     return false;
   array->family = element->family;
   array->owns_heap = element->owns_heap;

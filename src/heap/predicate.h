@@ -10,3 +10,6 @@ bool predicate_finish(Arena *arena, const Predicate *predicate);
 
 // Makes the predicate for arrays of a finished one that has one argument.
 void predicate_add_array(Arena *arena, Predicate *element, Scalar slot);
+
+// The array of a predicate that has arrays, with that many bytes from slot to slot; or else NULL.
+const Predicate *predicate_array(const Predicate *element, int64_t stride);

@@ -106,8 +106,7 @@ static bool check_element(Taking *taking, const Step *step, Instance *made) {
     return false;
   Cell slot = elements_slot(array, chunk, address);
   Value held = chunk_peek(&taking->whole->facts, chunk, &slot);
-  *made =
-      elements_between(array->element, address, term_plus(address, scalar_bytes(array->slot, 0)));
+  *made = elements_one(array, address);
   return held.term && !held.undefined &&
          equal(taking->whole, held.term, step->second.head.arguments[0]) &&
          take_instance(taking, &step->second);
@@ -117,7 +116,7 @@ static bool check_join(Taking *taking, const Instance *first, const Instance *se
                        Instance *made) {
   const Predicate *array = first->head.predicate;
   const Term *a = first->head.arguments, *b = second->head.arguments;
-  *made = elements_between(array->element, a[0], b[1]);
+  *made = elements_between(array, a[0], b[1]);
   return second->head.predicate == array && equal(taking->whole, a[1], b[0]) &&
          elements_are_aligned(array, a[0], a[1]) &&
          heap_implies(taking->whole, term_le(a[0], a[1])) &&

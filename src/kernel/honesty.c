@@ -233,13 +233,30 @@ static bool sizes_are_open(Arena *arena, const Task *task, const Heap *pre) {
   return arith_model(arena, &start->heap.facts, &(TermMap){0});
 }
 
-static bool spans_chunk(const Heap *pre, const Instance *array) {
+static bool are_in_other_columns(const Heap *pre, const Instance *a, const Instance *b) {
+  const Predicate *array = b->head.predicate;
+  Term from = b->head.arguments[0];
+  return (a->head.predicate->stride == array->stride &&
+          elements_contact(a, from, term_int(scalar_bytes(array->slot, 0)), &(Term){0}) ==
+              SLOTS_MISSED) ||
+         elements_avoid(pre, a, from, term_subtract(elements_end(b), from));
+}
+
+// Whether the array's slots lie in its chunk, and nothing else speaks of them.
+static bool slots_are_open(const Heap *pre, const Instance *array) {
   const Chunk *chunk = heap_chunk_at(pre, instance_root(array));
-  int instances = 0;
-  vec_each (instance, &pre->instances) instances += instance_root(instance) == instance_root(array);
-  return chunk && instances == 1 && chunk->cells.count == 0 &&
-         array->head.arguments[0] == chunk->address &&
-         array->head.arguments[1] == term_add(chunk->address, chunk->size);
+  if (!chunk || !heap_implies(pre, term_le(chunk->address, array->head.arguments[0])) ||
+      !heap_implies(pre, term_le(elements_end(array), term_add(chunk->address, chunk->size))))
+    return false;
+  vec_each (cell, &chunk->cells)
+    if (!elements_avoid(pre, array, term_add(chunk->address, cell->offset),
+                        term_int(scalar_bytes(cell->type, cell->shift))))
+      return false;
+  vec_each (other, &pre->instances)
+    if (other != array && instance_root(other) == instance_root(array) &&
+        (!instance_is_array(other) || !are_in_other_columns(pre, array, other)))
+      return false;
+  return !chunk->nonzero;
 }
 
 static bool fixes_a_number(Arena *arena, const Task *task, const Heap *pre) {
@@ -264,7 +281,7 @@ static const char *find_flaw(Arena *arena, const Task *task, const Heap *pre,
   vec_each (instance, &pre->instances) {
     const Predicate *predicate = instance->head.predicate;
     if (instance_is_array(instance)) {
-      if (!spans_chunk(pre, instance) || !predicate_is_open(arena, predicate->element, false))
+      if (!slots_are_open(pre, instance) || !predicate_is_open(arena, predicate->element, false))
         return "it bounds the size of a structure";
       continue;
     }

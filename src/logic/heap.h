@@ -107,8 +107,12 @@ struct Predicate {
   // Only in the predicate for arrays of another, which has no rules; see heap/elements.h.
   const Predicate *element;
   Scalar slot;
-  const Predicate *array;        // that one, if arrays of this are in use
-                                 // The rest is set by predicate_finish.
+  int64_t stride;
+  Arena *arena; // for the arrays of other strides
+  // If arrays of this are in use, the one whose slots lie side by side; in an array, the next.
+  const Predicate *array;
+
+  // The rest is set by predicate_finish.
   VEC(const Predicate *) family; // itself and those that its rules lead to
   bool is_recursive;
   bool can_be_empty;

@@ -10,6 +10,13 @@ static bool goes_without_saying(const Heap *heap, Term fact) {
   return false;
 }
 
+// Two inequalities that meet read better as an equation.
+static Term with_converse(const Terms *facts, Term fact) {
+  bool meets = term_kind(fact) == TERM_NONNEGATIVE &&
+               terms_contain(facts, term_le(term_operand(fact), TERM_ZERO));
+  return meets ? term_fact(TERM_EQUATION, fact) : fact;
+}
+
 void printer_name_size(Printer *printer, Term size, const char *structure) {
   Naming *naming = printer->naming;
   const char *name = arena_format(naming->arena, "size(%s)", structure);
@@ -34,6 +41,8 @@ static void print_instance(Printer *printer, const Instance *instance) {
   Arena *arena = printer->naming->arena;
   const Predicate *head = instance->head.predicate, *hole = instance->hole.predicate;
   const char *arguments = arguments_text(printer, &instance->head);
+  if (head->element && head->stride != scalar_bytes(head->slot, 0))
+    arguments = arena_format(arena, "%s, %" G_GINT64_FORMAT, arguments, head->stride);
   const char *text = head->element
                          ? arena_format(arena, "each(%s, %s)", head->element->name, arguments)
                      : !hole ? arena_format(arena, "%s(%s)", head->name, arguments)
@@ -65,7 +74,8 @@ const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_
   Heap shown = *heap;
   shown.facts = (Terms){0};
   vec_each (fact, &heap->facts)
-    if (!goes_without_saying(heap, *fact)) vec_push(naming->arena, &shown.facts, *fact);
+    if (!goes_without_saying(heap, *fact))
+      terms_add(naming->arena, &shown.facts, with_converse(&heap->facts, *fact));
   for (int i = 0; i < heap->slots.count; i++) {
     Term slot = heap->slots.items[i].term;
     if (slot_names[i]) vec_push(naming->arena, &naming->taken, slot_names[i]);

@@ -229,6 +229,15 @@ Num term_coefficient(Term term, Term variable) {
   return num(0);
 }
 
+bool term_residue(Term sum, Num modulus, Num *residue) {
+  const TermNode *node = term_node(sum);
+  for (int i = 0; i < node->count; i++)
+    if (num_sign(num_remainder(node->monomials[i].coefficient, modulus))) return false;
+  *residue = num_subtract(node->constant,
+                          num_multiply(modulus, num_floor_divide(node->constant, modulus)));
+  return !node->root;
+}
+
 Term term_rewrite(Term term, TermLookup *lookup, void *context) {
   const TermNode *node = term_node(term);
   if (node->count == 0) return term;

@@ -110,6 +110,9 @@ static inline bool term_mentions(Term term, Term variable) {
   return num_sign(term_coefficient(term, variable)) != 0;
 }
 
+// Whether the sum's remainder by a positive number is the same for all values of its variables.
+bool term_residue(Term sum, Num modulus, Num *residue);
+
 // Replaces all variables at once. `lookup` returns TERM_NONE for those that stay.
 typedef Term TermLookup(void *context, Term variable);
 Term term_rewrite(Term term, TermLookup *lookup, void *context);

@@ -3,7 +3,12 @@
 
 #include "shape/analysis.h"
 
-enum { DEEPEST_CALL_SPLIT = 3, MOST_FAILURES_PER_NODE = 24, MOST_RETURNS_PER_NODE = 200 };
+enum {
+  DEEPEST_CALL_SPLIT = 3,
+  MOST_FAILURES_PER_NODE = 24,
+  MOST_FIRST_FAILURES = 6,
+  MOST_RETURNS_PER_NODE = 200
+};
 
 typedef struct Context Context;
 

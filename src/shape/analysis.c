@@ -58,8 +58,8 @@ void analyser_meet_obstacle(Analyser *a, Node *node, const State *state) {
   const Obstacle *obstacle = &state->obstacle;
   bool may_be_excluded = !a->request->task->is_whole_program &&
                          a->request->claim->kind == CLAIM_SAFETY &&
-                         (state->status == STATE_FAULTED || obstacle->need == NEED_FACT) &&
-                         obstacle->property != PROPERTY_LEAKS;
+                         (obstacle->need == NEED_FACT ||
+                          (state->status == STATE_FAULTED && obstacle->property != PROPERTY_LEAKS));
   a->result.meets_unmodelled =
       obstacle->property == PROPERTY_COUNT && obstacle->need == NEED_NOTHING;
   a->result.meets_fault = true;
@@ -69,6 +69,9 @@ void analyser_meet_obstacle(Analyser *a, Node *node, const State *state) {
     analyser_fail(a, state, NULL);
   else if (node->failures.count < MOST_FAILURES_PER_NODE)
     vec_push(a->arena, &node->failures, state_copy(a->arena, state));
+  if (may_be_excluded && node->context->index == 0 &&
+      a->result.first_failures.count < MOST_FIRST_FAILURES)
+    vec_push(a->arena, &a->result.first_failures, state_copy(a->arena, state));
 }
 
 static State *start_state(Analyser *a, const Node *node) {
@@ -104,6 +107,10 @@ static void explore(Analyser *a, Node *node) {
     else if (state->status == STATE_RETURNED && !state->is_whole_program)
       analyser_arrive_at_return(a, node, state);
   }
+  // What is lost piles up, and is then the cause.
+  vec_each (failure, &a->result.first_failures)
+    if (budget_exhausted(request->budget) && (*failure)->obstacle.property == PROPERTY_LEAKS)
+      analyser_fail(a, *failure, NULL);
   if (budget_exhausted(request->budget))
     analyser_fail(a, start_state(a, node), "the search for invariants ran out of steps here");
   if (request->repair && request->repair->has_changed && node->failures.count)
@@ -188,6 +195,7 @@ Analysis analysis_run(Arena *arena, const Request *request) {
   a.merger = merger_new(
       arena, (Folder){a.scratch, request->prover, .predicates = request->predicates}, task->machine,
       request->precision, proof_leftover(task, request->claim), request->budget);
+  a.merger.joins_counts = true;
   analyser_fix_contract(
       analyser_new_context(&a, task->function, &(Disjunct){.heap = request->pre}, &request->pre),
       request->written, request->posts);

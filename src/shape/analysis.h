@@ -38,6 +38,7 @@ typedef struct {
   // States of the task's own call that a stronger precondition might rule out. Their first slots
   // are those of the precondition.
   States failures;
+  States first_failures; // the earliest such states, which know more, whatever became of the search
 } Analysis;
 
 Analysis analysis_run(Arena *arena, const Request *request);

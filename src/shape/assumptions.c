@@ -52,6 +52,7 @@ void memory_use_merge(Arena *arena, MemoryUse *use, const MemoryUse *added) {
   use->is_accessed |= added->is_accessed;
   use->is_freed |= added->is_freed;
   use->is_array |= added->is_array;
+  use->is_indexed |= added->is_indexed;
   use->is_read_in_bulk |= added->is_read_in_bulk;
   if (added->terminator.bits) use->terminator = added->terminator;
   use->low = MIN(use->low, added->low);
@@ -67,6 +68,7 @@ void pointer_use_merge(PointerUse *use, PointerUse added) {
   use->is_called |= added.is_called;
   if (added.presumed) use->presumed = added.presumed;
   use->is_walked |= added.is_walked;
+  if (added.column.stride) use->column = added.column;
   if (added.is_followed) use->guards = use->is_followed ? use->guards & added.guards : added.guards;
   use->is_followed |= added.is_followed;
 }
@@ -104,20 +106,24 @@ static void note_read(Gatherer *g, const State *state) {
   Unknown *holder =
       read && frame_instruction(frame) == read->site + 1 ? unknown_of(g, read->address) : NULL;
   if (!holder) return;
-  const Layout *layout = holder->memory.layout;
-  // The elements of an array of pointers share one unknown predicate.
-  bool is_element = holder->memory.is_array && layout && layout->scalar.kind == SCALAR_POINTER;
-  holder->memory.is_read_in_bulk |= !term_is_constant(offset_of(read->address));
-  if (!is_element && !term_is_constant(offset_of(read->address))) return;
-  int64_t offset = is_element ? 0 : num_int64(term_constant(read->address));
-  add_read(g->arena, &holder->memory, (Read){offset, read->site->type, read->site->shift});
+  MemoryUse *use = &holder->memory;
+  Term place = offset_of(read->address);
+  // The pointers of a column share one unknown predicate.
+  Column column =
+      term_root(read->value) ? column_at(use->layout, use->is_array, place) : (Column){0};
+  if (column.bytes && (term_is_constant(place) && !use->is_indexed && !use->is_array))
+    column = (Column){0};
+  use->is_read_in_bulk |= !term_is_constant(place);
+  if (!column.stride && !term_is_constant(place)) return;
+  int64_t offset = column.stride ? column.first : num_int64(term_constant(place));
+  add_read(g->arena, use, (Read){offset, read->site->type, read->site->shift});
   if (!term_root(read->value)) return;
   Unknown *child = NULL;
   vec_each (known, &holder->children)
     if ((*known)->offset == offset) child = *known;
-  name_root(g, read->value,
-            child ? child
-                  : new_unknown(g, holder, offset, register_target(frame, read->site->result)));
+  if (!child) child = new_unknown(g, holder, offset, register_target(frame, read->site->result));
+  pointer_use_merge(&child->pointer, (PointerUse){.column = column});
+  name_root(g, read->value, child);
 }
 
 static bool is_ancestor(const Unknown *ancestor, const Unknown *unknown) {
@@ -200,7 +206,7 @@ static bool note_access(Gatherer *g, Walk *walk, const Operand *operand, int64_t
   Term base = offset_of(pointer);
   const Layout *accessed =
       operand->kind == OPERAND_REGISTER ? register_target(frame, operand->index) : NULL;
-  if (is_in_member_array(use, accessed, base)) return true;
+  if (is_in_member_array(use, accessed, base)) return use->is_indexed = true;
   if (!note_visit(g, walk, (Visit){frame_instruction(frame), unknown, base, NULL})) return false;
   use->is_array |= !term_is_constant(base) || !term_is_constant(length);
   if (use->is_array) return true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/proof.h"
+#include "shape/columns.h"
 
 typedef struct Unknown Unknown;
 
@@ -29,12 +30,14 @@ typedef struct {
   // that was not 0 on every occasion starts. Such a field guards the assumption.
   bool is_followed;
   uint64_t guards;
+  Column column;  // if it stands for the pointers of an array
   bool is_walked; // it leads from one round of a traversal to the next
 } PointerUse;
 
 // What is assumed of the memory behind it: U(x) => x |-> {f: y, ...} * U_f(y) * ...
 typedef struct {
   bool is_accessed, is_freed, is_array;
+  bool is_indexed;      // in a member that is an array
   bool is_read_in_bulk; // at variable offsets, or by a copy
   Scalar terminator;    // the type of array elements that are compared with 0, if any
   int64_t low, high;    // the constant offsets that are used

@@ -1,7 +1,7 @@
 #include "shape/cells.h"
 
 #include "heap/contents.h"
-#include "shape/elements.h"
+#include "shape/columns.h"
 
 // An array with no more cells than this, all at constant offsets, may well be used as a struct.
 enum { MOST_CELLS_OF_A_TUPLE = 12 };
@@ -14,7 +14,9 @@ bool chunk_is_array(const Chunk *chunk) {
 int cells_count_known(const Heap *heap) {
   int count = 0;
   vec_each (chunk, &heap->chunks)
-    vec_each (cell, &chunk->cells) count += cell->value.term && !term_root(cell->value.term);
+    vec_each (cell, &chunk->cells)
+      count +=
+          cell->value.term && (!term_root(cell->value.term) || column_of_cell(chunk, cell).stride);
   return count;
 }
 
@@ -57,36 +59,37 @@ static bool is_current(const State *state, const Chunk *chunk, const Cell *cell)
 }
 
 // Whether an element of a pointer array leads to nothing that the heap has.
-static bool is_spent(const Heap *heap, const Chunk *array, Term pointer) {
+static bool is_spent(const Heap *heap, const Chunk *array, const Cell *cell) {
+  Term pointer = cell->value.term;
   vec_each (instance, &heap->instances)
     if (instance_root(instance) == term_root(pointer)) return false;
   const Chunk *target = heap_chunk_at(heap, term_root(pointer));
-  return chunk_is_pointer_array(array) && !term_is_rigid(term_root(pointer)) &&
+  return column_of_cell(array, cell).stride && !term_is_rigid(term_root(pointer)) &&
          (!target || target->storage == STORAGE_ENDED);
 }
 
 static bool is_tuple(const Chunk *chunk) {
   vec_each (cell, &chunk->cells)
-    if (!term_is_constant(cell->offset)) return false;
+    if (!term_is_constant(cell->offset) || column_of_cell(chunk, cell).stride) return false;
   return term_is_constant(chunk->size) && chunk->cells.count <= MOST_CELLS_OF_A_TUPLE &&
          term_le(chunk->size, term_int(8 * MOST_CELLS_OF_A_TUPLE)) == TERM_TRUE;
 }
 
 void cells_forget_stale(Arena *arena, State *state) {
   vec_each (chunk, &state->heap.chunks) {
-    if (chunk->cells.count == 0 || (is_tuple(chunk) && !chunk_is_pointer_array(chunk))) continue;
+    if (chunk->cells.count == 0 || is_tuple(chunk)) continue;
     bool *marked = arena_array(arena, bool, chunk->cells.count), any = false;
     int terminator = -1;
     for (int i = 0; i < chunk->cells.count; i++) {
       const Cell *cell = &chunk->cells.items[i];
       Term value = cell->value.term;
       bool is_member = term_is_constant(cell->offset) && chunk->layout &&
-                       chunk->layout->kind != LAYOUT_ARRAY &&
+                       chunk->layout->kind != LAYOUT_ARRAY && !column_of_cell(chunk, cell).stride &&
                        chunk->cells.count <= 8 * MOST_CELLS_OF_A_TUPLE &&
                        (chunk->layout->kind != LAYOUT_SCALAR || !chunk_is_array(chunk)) &&
                        term_lt(cell->offset, term_int(chunk->layout->size)) == TERM_TRUE;
       marked[i] =
-          !is_member && !(value && ((term_root(value) && !is_spent(&state->heap, chunk, value)) ||
+          !is_member && !(value && ((term_root(value) && !is_spent(&state->heap, chunk, cell)) ||
                                     is_current(state, chunk, cell)));
       if (value == TERM_ZERO) terminator = i;
     }
@@ -100,19 +103,19 @@ void cells_forget_stale(Arena *arena, State *state) {
   }
 }
 
-Terms cells_current_strings(Arena *arena, const State *state) {
-  Terms strings = {0};
+Terms cells_current_elements(Arena *arena, const State *state, bool of_any_kind) {
+  Terms roots = {0};
   vec_each (chunk, &state->heap.chunks)
-    for (int i = 0; i < chunk->cells.count && chunk_is_pointer_array(chunk); i++) {
-      const Cell *cell = &chunk->cells.items[i];
+    vec_each (cell, &chunk->cells) {
+      Column column = column_of_cell(chunk, cell);
       Term root = cell->value.term ? term_root(cell->value.term) : TERM_NONE;
       const Chunk *target = root ? heap_chunk_at(&state->heap, root) : NULL;
-      if (!target || !target->nonzero) continue;
+      if (!root || !column.stride || !(of_any_kind || (target && target->nonzero))) continue;
       bool is_walked =
           heap_has_slot(&state->heap, chunk->address) && is_read_directly(state, chunk, cell, true);
       vec_each (slot, &state->heap.slots)
-        is_walked |= slot->term && !term_root(slot->term) && selects(slot->term, chunk, cell);
-      if (is_walked) vec_push(arena, &strings, root);
+        is_walked |= slot->term && !term_root(slot->term) && term_plus(term_scale(num(column.stride), slot->term), column.first) == cell->offset;
+      if (is_walked) vec_push(arena, &roots, root);
     }
-  return strings;
+  return roots;
 }

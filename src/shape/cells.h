@@ -13,5 +13,6 @@ int cells_count_known(const Heap *heap);
 
 bool chunk_is_array(const Chunk *chunk);
 
-// The strings that the code may be walking through an array of pointers, as in `argv[i][j]`.
-Terms cells_current_strings(Arena *arena, const State *state);
+// The strings that the code may be walking through an array of pointers, as in `argv[i][j]`; or
+// the structures of any kind. Out of the array, they have sizes.
+Terms cells_current_elements(Arena *arena, const State *state, bool of_any_kind);

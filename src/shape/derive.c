@@ -51,9 +51,15 @@ static bool is_nullable(Deriver *d, const Reference *reference, const Class *hol
 }
 
 // The type of the 0 that ends the array, or one of no bits.
-static Scalar find_terminator(Deriver *d, const MemoryUse *use) {
+static Scalar find_terminator(Deriver *d, const Class *class) {
+  const MemoryUse *use = &class->memory;
   const Layout *element = use->layout;
   if (!use->is_array || (element && element->kind == LAYOUT_STRUCT)) return (Scalar){0};
+  vec_each (field, &class->fields) {
+    if (!field->pointer.is_tested || !field->pointer.column.stride) continue;
+    d->result->choices |= READING_POINTERS_END_IN_NULL;
+    if (d->reading & READING_POINTERS_END_IN_NULL) return machine_pointer_type(d->task->machine);
+  }
   if (use->terminator.bits && use->terminator.bits % 8 == 0 &&
       use->terminator.kind != SCALAR_FLOAT) {
     d->result->choices |= READING_NO_STRINGS;
@@ -84,13 +90,25 @@ static bool needs_name(const Class *class, int64_t offset) {
   return false;
 }
 
+static bool lies_in_column(const Class *class, int64_t offset) {
+  vec_each (field, &class->fields) {
+    Column column = field->pointer.column;
+    int64_t distance = offset - column.first;
+    if (column.bytes && distance >= 0 && distance < column.bytes && distance % column.stride == 0)
+      return true;
+  }
+  return false;
+}
+
 static void add_cells(Deriver *d, const Site *site, const Class *class, Chunk *chunk, int64_t low) {
   const MemoryUse *use = &class->memory;
   int64_t header = !use->is_array                                      ? INT64_MAX
                    : use->layout && use->layout->kind == LAYOUT_STRUCT ? use->layout->size
                                                                        : 0;
   vec_each (read, &use->reads) {
-    if (read->offset >= header || read->offset < low) continue;
+    if (read->offset >= header || read->offset < low ||
+        (site->is_outermost && !class->is_recursive && lies_in_column(class, read->offset)))
+      continue;
     bool is_pointer = read->type.kind == SCALAR_POINTER;
     bool is_named = (site->is_outermost && !class->is_recursive) ||
                     (is_pointer && needs_name(class, read->offset));
@@ -107,7 +125,7 @@ static Chunk new_chunk(Deriver *d, const Site *site, const Class *class, Term po
                  .storage = is_heap ? STORAGE_HEAP : STORAGE_BORROWED,
                  .layout = use->layout_offset == use->low ? use->layout : NULL};
   bool is_struct = use->layout && use->layout->kind == LAYOUT_STRUCT;
-  Scalar terminator = find_terminator(d, use);
+  Scalar terminator = find_terminator(d, class);
   bool has_terminator = terminator.bits > 0;
   if (use->is_array || (is_heap && !is_struct && !class->is_recursive)) {
     bool has_tail =
@@ -123,7 +141,7 @@ static Chunk new_chunk(Deriver *d, const Site *site, const Class *class, Term po
     Scalar distance = {SCALAR_SIGNED, d->task->machine->program->pointer_bits};
     vec_push(d->arena, &site->heap->facts,
              term_le(term_int(is_array_of_structs ? 0 : least), chunk.size));
-    if (site->is_outermost)
+    if (site->is_outermost || has_terminator)
       vec_push(d->arena, &site->heap->facts,
                term_le(chunk.size, term_number(scalar_max(distance))));
     if (!is_array_of_structs) add_cells(d, site, class, &chunk, use->low);
@@ -236,15 +254,23 @@ static void apply_guards(Deriver *d, Heap *heap, Chunk *chunk, const Class *clas
   }
 }
 
-static void add_elements(Deriver *d, const Class *array, const Chunk *chunk) {
+static void add_elements(Deriver *d, const Class *array, const Chunk *chunk, Term start) {
   vec_each (field, &array->fields) {
-    if (field->offset != 0 || !field->target->memory.is_accessed || chunk->cells.count) continue;
+    Column column = field->pointer.column;
+    if (!column.stride || !field->target->memory.is_accessed || field->target == array) continue;
     Predicate *element = (Predicate *)class_predicate(d, field->target);
-    if (element->arity != 1) return;
-    predicate_add_array(d->arena, element, chunk->layout->scalar);
-    vec_push(d->arena, &d->result->heap.instances,
-             elements_between(element, chunk->address, term_add(chunk->address, chunk->size)));
-    if (is_nullable(d, field, array)) vec_push(d->arena, &d->nullable_elements, element);
+    if (element->arity != 1) continue;
+    if (!element->array)
+      predicate_add_array(d->arena, element, machine_pointer_type(d->task->machine));
+    bool ends_in_null = !column.bytes && chunk->cells.count;
+    Term first = term_plus(start, column.first),
+         bytes = column.bytes ? term_int(column.bytes)
+                              : term_plus(chunk->size, -ends_in_null * column.stride);
+    vec_push(
+        d->arena, &d->result->heap.instances,
+        elements_between(predicate_array(element, column.stride), first, term_add(first, bytes)));
+    if (!ends_in_null && is_nullable(d, field, array))
+      vec_push(d->arena, &d->nullable_elements, element);
   }
 }
 
@@ -256,9 +282,7 @@ static void add_node(Deriver *d, const Site *outer, Class *class, Term pointer, 
   if (back_cell && links.before) back_cell->value.term = links.before;
   if (links.has_guards) apply_guards(d, outer->heap, &chunk, class, links.zero_guards);
   vec_push(d->arena, &outer->heap->chunks, chunk);
-  if (outer->is_outermost && class->memory.is_array && chunk.layout &&
-      chunk.layout->scalar.kind == SCALAR_POINTER)
-    add_elements(d, class, &chunk);
+  if (outer->is_outermost && !class->is_recursive) add_elements(d, class, &chunk, pointer);
   add_fields(d, &(Site){outer->heap, outer->is_outermost, pointer, &chunk, class->memory.low},
              class, links);
 }
@@ -399,6 +423,7 @@ bool derive_precondition(Arena *arena, const Task *task, const Assumptions *assu
     Chunk *global = heap_chunk_at(&result->heap, assumptions->globals.items[i - arguments]);
     add_cells(&d, &top, class, global, 0);
     Chunk described = *global;
+    add_elements(&d, class, &described, described.address);
     add_fields(&d, &(Site){&result->heap, true, described.address, &described, 0}, class,
                (Links){0});
   }

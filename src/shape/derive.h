@@ -16,6 +16,8 @@ typedef enum {
   READING_SINGLE_NODES = 16, // see classes_form
   READING_WHOLE_ROOTS = 32,  // an argument also owns the links that only the nodes below it follow
   READING_ALL_STRINGS = 64,  // characters that are read end in a 0, though nothing tests for it
+  READING_POINTERS_END_IN_NULL =
+      128, // in an array whose pointers are tested, only the last is null
 } Reading;
 
 typedef struct {

@@ -3,16 +3,9 @@
 #include "heap/contents.h"
 #include "heap/elements.h"
 #include "heap/facts.h"
+#include "heap/predicate.h"
 #include "ir/flow.h"
-
-enum { MOST_SLOTS_KEPT_APART = 4 };
-
-bool chunk_is_pointer_array(const Chunk *chunk) {
-  const Layout *slot =
-      chunk->layout && chunk->layout->kind == LAYOUT_ARRAY ? chunk->layout->target : chunk->layout;
-  return slot && slot->kind == LAYOUT_SCALAR && slot->scalar.kind == SCALAR_POINTER &&
-         term_le(chunk->size, term_int(MOST_SLOTS_KEPT_APART * slot->size)) != TERM_TRUE;
-}
+#include "shape/columns.h"
 
 static bool uses_named_atom(const Heap *before, const Heap *after, const Terms *named) {
   vec_each (root, named) {
@@ -25,10 +18,14 @@ static bool uses_named_atom(const Heap *before, const Heap *after, const Terms *
   return false;
 }
 
-static const Predicate *element_of(const Heap *heap, Term root) {
+static bool has_slot_like(const Instance *run, Term address) {
+  return instance_is_array(run) &&
+         elements_are_aligned(run->head.predicate, run->head.arguments[0], address);
+}
+
+static const Predicate *element_of(const Heap *heap, Term address) {
   vec_each (instance, &heap->instances)
-    if (instance_is_array(instance) && instance_root(instance) == root)
-      return instance->head.predicate->element;
+    if (has_slot_like(instance, address)) return instance->head.predicate->element;
   return NULL;
 }
 
@@ -37,6 +34,7 @@ static bool fold_element(const Folder *folder, Heap *heap, const Terms *named, T
   Arena *arena = folder->arena;
   const Chunk *chunk = heap_chunk_at(heap, term_root(array));
   Cell cell = chunk->cells.items[index];
+  int64_t stride = column_of_cell(chunk, &cell).stride;
   const Chunk *target = heap_chunk_at(heap, term_root(cell.value.term));
   const Layout *layout = vec_last(&element->rules)->chunks.count
                              ? vec_last(&element->rules)->chunks.items[0].layout
@@ -56,48 +54,50 @@ static bool fold_element(const Folder *folder, Heap *heap, const Terms *named, T
     return false;
   attempt.frame.slots = heap->slots;
   *heap = attempt.frame;
-  Term address = term_add(array, cell.offset);
   vec_push(arena, &heap->instances,
-           elements_between(element, address, term_plus(address, scalar_bytes(cell.type, 0))));
+           elements_one(predicate_array(element, stride), term_add(array, cell.offset)));
   return true;
 }
 
 // The buckets of a hash table start out null, and are filled in any order.
-static void spread_over_nulls(Heap *heap, const Chunk *chunk) {
+static void spread_over_nulls(Heap *heap, const Chunk *chunk, Column column) {
   Instance *run = vec_last(&heap->instances);
-  const Predicate *element = run->head.predicate->element;
-  Instance before = elements_between(element, chunk->address, run->head.arguments[0]);
-  Instance after =
-      elements_between(element, run->head.arguments[1], term_add(chunk->address, chunk->size));
-
-  if (element->is_recursive && elements_own_nothing(heap, &before) &&
+  const Predicate *array = run->head.predicate;
+  Term first = term_plus(chunk->address, column.first),
+       end = term_add(first, column.bytes ? term_int(column.bytes) : chunk->size);
+  Instance before = elements_between(array, first, run->head.arguments[0]),
+           after = elements_between(array, run->head.arguments[1], end);
+  if (array->element->is_recursive && elements_own_nothing(heap, &before) &&
       elements_own_nothing(heap, &after))
-    *run = elements_between(element, before.head.arguments[0], after.head.arguments[1]);
+    *run = elements_between(array, first, end);
 }
 
-static bool lies_between_runs(const Heap *heap, Term address, int width) {
+static bool lies_between_runs(const Heap *heap, Term address, int64_t stride) {
   bool ends_one = false, starts_one = false;
   vec_each (run, &heap->instances) {
-    if (!instance_is_array(run) || instance_root(run) != term_root(address)) continue;
+    if (!has_slot_like(run, address)) continue;
     ends_one |= heap_implies(heap, term_eq(run->head.arguments[1], address));
-    starts_one |= heap_implies(heap, term_eq(run->head.arguments[0], term_plus(address, width)));
+    starts_one |= heap_implies(heap, term_eq(run->head.arguments[0], term_plus(address, stride)));
   }
   return ends_one && starts_one;
 }
 
 static bool fold_cell(const Folder *folder, Heap *heap, const Terms *named, Term array, int index) {
-  const Predicate *known = element_of(heap, term_root(array));
-  const Cell *cell = &heap_chunk_at(heap, term_root(array))->cells.items[index];
-  Term value = cell->value.term;
-  if (!value || (!known && !term_root(value)) || terms_contain(&folder->kept_elements, value))
+  const Chunk *chunk = heap_chunk_at(heap, term_root(array));
+  const Cell *cell = &chunk->cells.items[index];
+  Column column = column_of_cell(chunk, cell);
+  Term value = cell->value.term, address = term_add(array, cell->offset);
+  if (!column.stride || !value ||
+      terms_contain(&folder->kept_elements, value))
     return false;
-  if (!term_root(value) && folder->empties_arrays &&
-      !lies_between_runs(heap, term_add(array, cell->offset), scalar_bytes(cell->type, 0)))
+  const Predicate *known = element_of(heap, address);
+  if (!term_root(value) &&
+      (!known || (folder->empties_arrays && !lies_between_runs(heap, address, column.stride))))
     return false;
   if (known) return fold_element(folder, heap, named, array, index, known);
   vec_each (predicate, folder->predicates)
     if (fold_element(folder, heap, named, array, index, *predicate)) {
-      spread_over_nulls(heap, heap_chunk_at(heap, term_root(array)));
+      spread_over_nulls(heap, heap_chunk_at(heap, term_root(array)), column);
       return true;
     }
   return false;
@@ -141,7 +141,8 @@ bool elements_are_being_freed(const Program *program, const State *state) {
 void elements_fold(const Folder *folder, Heap *heap, const Terms *named) {
   Terms arrays = {0};
   vec_each (chunk, &heap->chunks)
-    if (chunk_is_pointer_array(chunk)) vec_push(folder->arena, &arrays, chunk->address);
+    vec_each (cell, &chunk->cells)
+      if (column_of_cell(chunk, cell).stride) terms_add(folder->arena, &arrays, chunk->address);
   vec_each (array, &arrays) {
     int count = heap_chunk_at(heap, term_root(*array))
                     ? heap_chunk_at(heap, term_root(*array))->cells.count
@@ -150,6 +151,6 @@ void elements_fold(const Folder *folder, Heap *heap, const Terms *named) {
     for (int i = 0; i < count; i++) any |= folded[i] = fold_cell(folder, heap, named, *array, i);
     if (any) chunk_forget(&heap->facts, heap_chunk_at(heap, term_root(*array)), folded);
   }
-  while (arrays.count && join_runs(heap)) {
+  while (join_runs(heap)) {
   }
 }

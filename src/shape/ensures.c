@@ -19,13 +19,24 @@ static bool is_ghost(const Heap *heap, Term variable) {
   return false;
 }
 
+// The prover could not match such a multiple with a plain variable.
+static bool scales_a_result(const Heap *heap, const TermNode *fact) {
+  for (int i = 0; i < fact->count; i++)
+    if (!num_is(num_abs(fact->monomials[i].coefficient), 1) &&
+        !is_ghost(heap, fact->monomials[i].variable))
+      return true;
+  return false;
+}
+
 // Writes what the function computed in terms of what it was given.
 static void solve_equations(Arena *arena, Heap *heap) {
   for (int i = 0; i < heap->facts.count; i++) {
     const TermNode *fact = term_node(heap->facts.items[i]);
     for (int j = fact->count - 1; j >= 0 && fact->kind == TERM_EQUATION; j--) {
       Monomial monomial = fact->monomials[j];
-      if (!num_is(num_abs(monomial.coefficient), 1) || is_ghost(heap, monomial.variable)) continue;
+      if (!num_is(num_abs(monomial.coefficient), 1) || is_ghost(heap, monomial.variable) ||
+          scales_a_result(heap, fact))
+        continue;
       TermMap solution = {0};
       term_map_set(
           arena, &solution, monomial.variable,
@@ -57,6 +68,10 @@ static void keep_telling_facts(Arena *arena, const Contract *contract, Heap *hea
       heap_assume_range(arena, &given, after,
                         contract->function->registers.items[i].layout->scalar);
   }
+  vec_each (chunk, &heap->chunks)
+    vec_each (cell, &chunk->cells)
+      if (cell->value.term && term_is_variable(cell->value.term))
+        heap_assume_range(arena, &given, cell->value.term, cell->type);
   vec_each (fact, &contract->pre.facts)
     vec_push(arena, &given.facts, term_substitute(*fact, &renaming));
   vec_each (fact, &projected)

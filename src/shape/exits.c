@@ -47,6 +47,7 @@ static bool merge_all(Merger *merger, const States *returns, bool blurs, Heaps *
 bool exits_summarise(Merger *merger, const States *returns, Heaps *posts) {
   // A proof that was found must not fail for the sake of its postcondition.
   int64_t steps = merger->budget->steps;
+  merger->joins_counts = false;
   merger->budget->steps = 2 * (EXACT_STEPS + BLURRED_STEPS);
   bool is_summarised =
       (returns->count <= MOST_EXACT_RETURNS && merge_all(merger, returns, false, posts)) ||

@@ -2,6 +2,7 @@
 
 #include "heap/contents.h"
 #include "heap/reach.h"
+#include "shape/columns.h"
 #include "shape/elements.h"
 
 typedef struct {
@@ -234,8 +235,9 @@ static Terms variable_roots(Arena *arena, const Heap *heap) {
   Terms roots = {0};
   vec_each (slot, &heap->slots) add_root(arena, &roots, *slot);
   vec_each (chunk, &heap->chunks)
-    if (!is_foldable(chunk) && !chunk_is_pointer_array(chunk))
-      vec_each (cell, &chunk->cells) add_root(arena, &roots, cell->value);
+    vec_each (cell, &chunk->cells)
+      if (!is_foldable(chunk) && !column_of_cell(chunk, cell).stride)
+        add_root(arena, &roots, cell->value);
   return roots;
 }
 

@@ -3,6 +3,7 @@
 #include "heap/contents.h"
 #include "heap/facts.h"
 #include "shape/cells.h"
+#include "shape/columns.h"
 
 typedef struct {
   Term sides[2], variable;
@@ -168,7 +169,8 @@ static void pair_with_fill(Generaliser *g, ChunkPair *pair, int side) {
     bool is_fixed = term_is_constant(own.offset);
     other.value = is_fixed ? chunk_peek(&g->heaps[!side]->facts, pair->chunks[!side], &own)
                            : (Value){TERM_NONE, true};
-    if (other.value.undefined || (!other.value.term && chunk_is_array(chunk))) {
+    if (other.value.undefined ||
+        (!other.value.term && (chunk_is_array(chunk) || column_of_cell(chunk, &own).stride))) {
       g->failed |= own.value.term && owns(g->heaps[side], term_root(own.value.term));
       continue;
     }

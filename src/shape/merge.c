@@ -4,25 +4,21 @@
 #include "arith/hull.h"
 #include "shape/cells.h"
 #include "shape/elements.h"
+#include "shape/hints.h"
 
 enum {
   MOST_JOINS = 60,
   MOST_DISJUNCTS = 400,
   MOST_OF_ONE_SHAPE = 40,
   MOST_ATOMS_PER_SLOT = 4,
-  MOST_HINTS = 60,
   MOST_FACTS = 100
 };
 
 Merger merger_new(Arena *arena, Folder folder, Machine *machine, Precision precision,
                   Leftover leftover, Budget *budget) {
-  return (Merger){arena,
-                  folder,
-                  machine,
-                  precision,
-                  leftover,
-                  budget,
-                  arena_array(arena, bool *, machine->program->functions.count)};
+  return (Merger){
+      arena,    folder, machine, precision,
+      leftover, budget, false,   arena_array(arena, bool *, machine->program->functions.count)};
 }
 
 static bool gives_flag(const Instruction *instruction, const bool *flags) {
@@ -55,11 +51,15 @@ static bool constants_differ(Value a, Value b) {
          term_is_constant(b.term);
 }
 
+static bool is_count(Value constant) { return num_bit_length(term_constant(constant.term)) > 1; }
+
 static bool flags_differ(Merger *merger, const Heap *known, const State *state) {
   const Value *a = known->slots.items, *b = state->heap.slots.items;
   if (merger->precision.merges_flags) return false;
-  if (state->status == STATE_RETURNED)
-    return constants_differ(a[known->slots.count - 1], b[known->slots.count - 1]);
+  if (state->status == STATE_RETURNED) {
+    Value x = a[known->slots.count - 1], y = b[known->slots.count - 1];
+    return constants_differ(x, y) && !(merger->joins_counts && is_count(x) && is_count(y));
+  }
   vec_each (frame, &state->frames) {
     const bool *flags = find_flags(merger, frame->function);
     for (int i = 0; i < frame->function->registers.count; i++) {
@@ -72,39 +72,6 @@ static bool flags_differ(Merger *merger, const Heap *known, const State *state) 
     }
   }
   return false;
-}
-
-static Term operand_term(const Heap *shape, const Frame *frame, const Operand *operand) {
-  if (operand->type.kind == SCALAR_FLOAT) return TERM_NONE;
-  if (operand->kind == OPERAND_CONSTANT) return term_number(operand->value);
-  return operand->kind == OPERAND_REGISTER ? shape->slots.items[frame->base + operand->index].term
-                                           : TERM_NONE;
-}
-
-// What the code compares is what its invariants are likely to compare.
-static Terms find_hints(Arena *arena, const Heap *shape, const State *state) {
-  Terms hints = {0};
-  if (state->frames.count == 0) return hints;
-  const Frame *frame = state_frame(state);
-  int length = frame->function->code.count;
-  for (int step = 0; step < length && hints.count < MOST_HINTS; step++) {
-    const Instruction *instruction = &frame->function->code.items[(frame->pc + step) % length];
-    if (instruction->opcode != IR_BRANCH) continue;
-    Term a = operand_term(shape, frame, &instruction->a),
-         b = operand_term(shape, frame, &instruction->b);
-    if (!a || !b || term_root(a) != term_root(b) || term_is_constant(term_subtract(a, b))) continue;
-    for (int slack = -1; slack <= 1; slack++) {
-      terms_add(arena, &hints, term_le(a, term_plus(b, slack)));
-      terms_add(arena, &hints, term_le(b, term_plus(a, slack)));
-    }
-  }
-  // A terminator stays inside its buffer.
-  vec_each (chunk, &shape->chunks)
-    vec_each (cell, &chunk->cells)
-      if (cell->value.term == TERM_ZERO && term_is_constant(chunk->size) &&
-          !term_is_constant(cell->offset))
-        terms_add(arena, &hints, term_lt(cell->offset, chunk->size));
-  return hints;
 }
 
 static bool has_enough_cells(const Merger *merger, const Disjunct *disjunct, const Heap *heap) {
@@ -138,16 +105,10 @@ static void join(Merger *merger, Disjunct *disjunct, const Generalisation *commo
   state_assume_types(scratch, &known);
   Terms old = image_of(merger, common, 0, &known.heap.facts);
   Terms added = image_of(merger, common, 1, &state->heap.facts);
-  Terms hints = find_hints(scratch, &common->shape, state);
-  // No block is larger than this, so the sum of two lengths does not wrap.
-  Term largest =
-      term_number(scalar_max((Scalar){SCALAR_SIGNED, merger->machine->program->pointer_bits}));
-  vec_each (chunk, &common->shape.chunks)
-    if (chunk->nonzero && !term_is_constant(chunk->size))
-      terms_add(scratch, &hints, term_le(chunk->size, largest));
+  Hints hints = hints_find(scratch, merger->machine, common, state);
   Terms joined =
       merger->precision.is_coarse
-          ? hull_coarse_join(scratch, &old, &added, &hints, disjunct->joins)
+          ? hull_coarse_join(scratch, &old, &added, &hints.facts, disjunct->joins)
           : hull_join(scratch, &old, &added, &common->variables, &hints, disjunct->joins);
   disjunct->joins++;
   disjunct->heap = heap_copy(merger->arena, &common->shape);
@@ -211,7 +172,7 @@ int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, D
   merger->folder.empties_arrays =
       has_runs && elements_are_being_freed(merger->machine->program, state);
   merger->folder.kept_elements =
-      has_runs ? cells_current_strings(merger->folder.arena, state) : (Terms){0};
+      has_runs ? cells_current_elements(merger->folder.arena, state, merger->precision.keeps_cells) : (Terms){0};
   fold_heap(&merger->folder, heap, merger->precision.naming);
   merger->folder.kept_elements.count = 0;
   if (!merger->precision.is_coarse) thin_out_facts(&heap->facts);

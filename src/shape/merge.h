@@ -30,7 +30,8 @@ typedef struct {
   Precision precision;
   Leftover leftover;
   Budget *budget;
-  bool **flags; // by function: the registers that only ever hold constants
+  bool joins_counts; // results above 1 are not told apart, as a recursion has no end of them
+  bool **flags;      // by function: the registers that only ever hold constants
 } Merger;
 
 Merger merger_new(Arena *arena, Folder folder, Machine *machine, Precision precision,

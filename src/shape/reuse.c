@@ -138,7 +138,7 @@ static bool gives_all(const Predicate *known, const Predicate *wanted) {
 static void replace_in_call(Call *call, const Predicate *old, const Predicate *new) {
   if (call->predicate == old) call->predicate = new;
   else if (call->predicate && call->predicate->element == old && new->array)
-    call->predicate = new->array;
+    call->predicate = predicate_array(new, call->predicate->stride);
 }
 
 static void replace_in_heap(Heap *heap, const Predicate *old, const Predicate *new) {
@@ -146,6 +146,12 @@ static void replace_in_heap(Heap *heap, const Predicate *old, const Predicate *n
     replace_in_call(&instance->head, old, new);
     replace_in_call(&instance->hole, old, new);
   }
+}
+
+// As those of two members that each point to a string are.
+static bool are_alike_leaves(Arena *arena, const Predicate *a, const Predicate *b) {
+  return a->family.count == 1 && !a->is_recursive && !a->array == !b->array &&
+         have_same_links(arena, a, b) && gives_all(a, b) && gives_all(b, a);
 }
 
 void predicates_reuse(Arena *arena, const Predicates *known, Predicates *predicates, Heap *heap) {
@@ -157,6 +163,8 @@ void predicates_reuse(Arena *arena, const Predicates *known, Predicates *predica
       if (!replacement &&
           (*other == *own || (have_same_links(arena, *other, *own) && gives_all(*other, *own))))
         replacement = *other;
+    for (int j = known->count; j < result.count && !replacement; j++)
+      if (are_alike_leaves(arena, result.items[j], *own)) replacement = result.items[j];
     vec_push(arena, &replacements, replacement);
     if (!replacement) vec_push(arena, &result, *own);
   }

@@ -3,7 +3,7 @@
 #include "explore/explore.h"
 #include "heap/contents.h"
 #include "ir/flow.h"
-#include "shape/elements.h"
+#include "shape/columns.h"
 
 enum {
   SAMPLING_STEPS = 40000,
@@ -103,8 +103,9 @@ static void add_sample(Arena *arena, Samples *samples, const Heap *heap, int sam
   vec_each (slot, &heap->slots) name_block(block_at(heap, blocks, slot->term));
   vec_each (chunk, &heap->chunks) {
     if (chunk->storage != STORAGE_HEAP) {
-      for (int i = 0; i < chunk->cells.count && !chunk_is_pointer_array(chunk); i++)
-        name_block(block_at(heap, blocks, chunk->cells.items[i].value.term));
+      vec_each (cell, &chunk->cells)
+        if (!column_of_cell(chunk, cell).stride)
+          name_block(block_at(heap, blocks, cell->value.term));
       continue;
     }
     Block *block = &blocks[chunk - heap->chunks.items];
@@ -169,9 +170,9 @@ Samples samples_take(Arena *arena, const Task *task) {
   vec_each (heap, &sampler.heaps)
     vec_each (chunk, &heap->chunks) {
       int kind = chunk->storage == STORAGE_HEAP ? find_kind(arena, &samples, chunk) : -1;
-      if (chunk_is_pointer_array(chunk)) continue;
-      for (int i = 0; i < chunk->cells.count && kind >= 0; i++)
-        add_field(arena, &samples.kinds.items[kind], &chunk->cells.items[i]);
+      vec_each (cell, &chunk->cells)
+        if (kind >= 0 && !column_of_cell(chunk, cell).stride)
+          add_field(arena, &samples.kinds.items[kind], cell);
     }
   for (int i = 0; i < sampler.heaps.count; i++)
     add_sample(arena, &samples, &sampler.heaps.items[i], i);

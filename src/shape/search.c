@@ -154,7 +154,7 @@ static Analysis analyse_and_repair(ShapeSearch *search, Request *request, int64_
     if (analysis.proof || !repair.has_changed) return analysis;
     request->pre = input_tidy(search->arena, search->task, &repair.pre);
     if (round < MOST_REPAIRS && !budget_exhausted(&search->budget)) continue;
-    analysis.failures.count = 0;
+    analysis.failures.count = analysis.first_failures.count = 0;
     return analysis;
   }
 }
@@ -205,7 +205,7 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
       search->obstacle = NULL;
     if (round == MOST_STRENGTHENINGS || candidate->written ||
         search->guidance.infers_no_invariants ||
-        !strengthen_precondition(search->arena, search->task, &request.pre, &analysis.failures)) {
+        !strengthen_precondition(search->arena, search->task, &request.pre, &analysis)) {
       candidate->is_spent = analysis.fails_at_once && !strategy->precision.is_coarse &&
                             !budget_exhausted(&search->budget);
       note_obstacle(search, &analysis.obstacle);

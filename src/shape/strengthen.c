@@ -100,6 +100,15 @@ static bool leaves_room(const Strengthener *s, Term fact) {
   return true;
 }
 
+// A sum of lengths that must not wrap around is meant to fit a block, and so can be doubled too.
+static Term within_block_sizes(const Strengthener *s, Term fact) {
+  int bits = s->task->machine->program->pointer_bits;
+  if (term_kind(fact) != TERM_NONNEGATIVE || term_node(fact)->count < 2 ||
+      num_bit_length(term_constant(fact)) != bits || num_sign(term_constant(fact)) < 0)
+    return fact;
+  return term_le(term_number(num_power_of_two(bits - 1)), term_operand(fact));
+}
+
 static Term choose_fact(const Strengthener *s, const State *failure, bool may_cut_path) {
   int count = failure->heap.facts.count;
   bool has_condition = failure->obstacle.need == NEED_FACT && failure->obstacle.fact != TERM_FALSE;
@@ -115,7 +124,7 @@ static Term choose_fact(const Strengthener *s, const State *failure, bool may_cu
         honesty_allows_fact(s->task, term_not(*face)) && leaves_room(s, term_not(*face)) &&
         (!best || merit(s, failure, &path, *face) > merit(s, failure, &path, best)))
       best = *face;
-  return best ? term_not(best) : TERM_NONE;
+  return best ? within_block_sizes(s, term_not(best)) : TERM_NONE;
 }
 
 static void assume(Strengthener *s, Heap *pre, Term fact) {
@@ -143,6 +152,32 @@ static void assume_capacity(Strengthener *s, const State *failure, Heap *pre) {
     }
 }
 
+static bool rules_out(const Strengthener *s, const Terms *facts, const Terms *region) {
+  Terms both = *facts;
+  vec_unshare(s->arena, &both);
+  vec_each (fact, region) vec_push(s->arena, &both, *fact);
+  return arith_contradictory(&both);
+}
+
+// A fact that was chosen for one failure may be made needless by those chosen for others.
+static void drop_needless_facts(Strengthener *s, Heap *pre, int first, const States *failures) {
+  VEC(Terms) regions = {0};
+  vec_each (failure, failures) {
+    Terms region = input_region(s, *failure, (*failure)->heap.facts.count);
+    if (rules_out(s, &s->known, &region)) vec_push(s->arena, &regions, region);
+  }
+  for (int i = first; i < pre->facts.count && pre->facts.count > first + 1; i++) {
+    Terms others = s->known;
+    vec_unshare(s->arena, &others);
+    vec_remove(&others, others.count - pre->facts.count + i);
+    bool is_needless = true;
+    vec_each (region, &regions) is_needless = is_needless && rules_out(s, &others, region);
+    if (!is_needless) continue;
+    s->known = others;
+    vec_remove(&pre->facts, i--);
+  }
+}
+
 static void simplify_facts(Arena *arena, Heap *pre, const Terms *known) {
   vec_each (fact, &pre->facts) {
     if (term_kind(*fact) != TERM_DISEQUATION || term_root(*fact)) continue;
@@ -159,19 +194,23 @@ static void simplify_facts(Arena *arena, Heap *pre, const Terms *known) {
   }
 }
 
-bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const States *failures) {
-  if (failures->count == 0) return false;
+bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const Analysis *analysis) {
+  const States *failures = &analysis->failures;
+  if (analysis->first_failures.count == 0) return false;
   Strengthener s = {arena, task, pre,
                     start_function(arena, task->machine, task->function, pre)->heap.facts};
   int count = pre->facts.count;
   vec_unshare(arena, &pre->facts);
   vec_each (failure, failures) assume_capacity(&s, *failure, pre);
+  vec_each (failure, &analysis->first_failures) assume_capacity(&s, *failure, pre);
+  bool has_capacity = pre->facts.count > count;
   // A capacity may explain all the failures. Otherwise, later ones come from more general states.
   for (int may_cut_path = 0; may_cut_path < 2 && pre->facts.count == count; may_cut_path++)
     for (int i = failures->count - 1; i >= 0; i--) {
       Term fact = choose_fact(&s, failures->items[i], may_cut_path);
       if (fact) assume(&s, pre, fact);
     }
+  if (!has_capacity && pre->facts.count > count + 1) drop_needless_facts(&s, pre, count, failures);
   bool grew = pre->facts.count > count;
   simplify_facts(arena, pre, &s.known);
   return grew;

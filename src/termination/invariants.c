@@ -45,7 +45,7 @@ static void follow(Analysis *analysis, const Edge *edge) {
   prover_charge(analysis->prover,
                 QUERIES_PER_JOINED_FACT * (image.count + target->facts.count) + facts.count);
   target->facts = target->is_reached ? hull_join(analysis->arena, &target->facts, &image, variables,
-                                                 &target->hints, target->rounds++)
+                                                 &(Hints){.facts = target->hints}, target->rounds++)
                                      : image;
   target->is_reached = target->has_changed = true;
 }

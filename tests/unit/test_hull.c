@@ -18,7 +18,8 @@ static int iterate(Arena *arena, Terms *invariant, const Terms *variables, const
     Terms image = hull_image(arena, &facts, variables, updates);
     if (arith_contradictory(&facts) || entails_all(&image, invariant)) return round;
     assert_true(round < 20);
-    *invariant = hull_join(arena, invariant, &image, variables, hints, round);
+    *invariant = hull_join(arena, invariant, &image, variables,
+                           &(Hints){.facts = hints ? *hints : (Terms){0}}, round);
   }
 }
 
@@ -60,7 +61,7 @@ static void assert_join_keeps(const Linear *linear, const char *known, const cha
                               const char *expected) {
   Terms sides[] = {linear_list(linear, known), linear_list(linear, added)};
   Terms variables = linear_list(linear, "a, b, n"), wanted = linear_list(linear, expected);
-  Terms joined = hull_join(linear->arena, &sides[0], &sides[1], &variables, &(Terms){0}, round);
+  Terms joined = hull_join(linear->arena, &sides[0], &sides[1], &variables, &(Hints){0}, round);
   if (!entails_all(&joined, &wanted)) fail_msg("missed %s", expected);
 }
 
@@ -115,8 +116,8 @@ static void joins_contain_both_sides(void **state) {
     Terms sides[3] = {0};
     for (int i = 0; i < 9; i++)
       vec_push(linear->arena, &sides[i % 3], linear_random_fact(linear, &variables, 2));
-    Terms joined =
-        hull_join(linear->arena, &sides[0], &sides[1], &variables, &sides[2], round % 40);
+    Terms joined = hull_join(linear->arena, &sides[0], &sides[1], &variables,
+                             &(Hints){sides[2], variables}, round % 40);
     int point[3] = {0};
     do {
       if (linear_all_hold(&sides[0], &variables, point) ||

@@ -68,7 +68,7 @@ static Situation join(const Summariser *summariser, const Situation *known, cons
                       .is_empty = known->is_empty && added->is_empty};
   if (summariser->integers.count)
     joined.facts = hull_join(summariser->arena, &known->facts, &added->facts, &summariser->integers,
-                             &(Terms){0}, round);
+                             &(Hints){0}, round);
   vec_each (fact, &known->facts)
     if (term_root(*fact) && terms_contain(&added->facts, *fact))
       vec_push(summariser->arena, &joined.facts, *fact);

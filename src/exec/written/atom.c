@@ -197,7 +197,11 @@ static Instance read_elements(Scope *scope, const Acsl *atom) {
   const Predicate *element = read_predicate(scope->written, atom->parts.items[0]);
   if (!element->array) refuse(scope, atom, "'each' needs a finished predicate with one argument");
   Term from = read_pointer(scope, atom->parts.items[1]);
-  return elements_between(element, from, read_pointer(scope, atom->parts.items[2]));
+  Term to = read_pointer(scope, atom->parts.items[2]), least = term_int(element->array->stride);
+  Term stride = atom->parts.count > 3 ? read_value(scope, atom->parts.items[3], NULL).term : least;
+  if (term_le(least, stride) != TERM_TRUE || !num_fits_int64(term_constant(stride)))
+    refuse(scope, atom, "the stride of 'each' must be a constant, and hold a pointer");
+  return elements_between(predicate_array(element, num_int64(term_constant(stride))), from, to);
 }
 
 void read_atom(Scope *scope, const Acsl *atom) {
@@ -208,7 +212,7 @@ void read_atom(Scope *scope, const Acsl *atom) {
     read_string(scope, atom, *atom->text == 'h');
   } else if (is_built_in(scope, atom, "stream", 1) || is_built_in(scope, atom, "heap_stream", 1)) {
     read_stream(scope, atom, *atom->text == 'h');
-  } else if (is_built_in(scope, atom, "each", 3)) {
+  } else if (is_built_in(scope, atom, "each", atom->parts.count == 4 ? 4 : 3)) {
     instance = read_elements(scope, atom);
   } else if (atom->kind == ACSL_UP_TO) {
     instance.head = read_call(scope, atom->parts.items[0]);

@@ -15,7 +15,8 @@ static bool own_instances(Written *written, Heap *heap);
 
 static const Predicate *owning_form(Written *written, const Predicate *predicate) {
   if (!predicate || !borrows(predicate)) return predicate;
-  if (predicate->element) return owning_form(written, predicate->element)->array;
+  if (predicate->element)
+    return predicate_array(owning_form(written, predicate->element), predicate->stride);
   for (int i = 0; i < written->borrowing.count; i++)
     if (written->borrowing.items[i] == predicate) return written->owning.items[i];
   Predicate *owning = arena_one(written->arena, Predicate);
@@ -55,7 +56,8 @@ bool heap_own_nodes(Written *written, Heap *heap) {
   bool has_changed = own_instances(written, heap);
   vec_each (owning, &written->owning) {
     predicate_finish(written->arena, *owning);
-    if ((*owning)->array) predicate_finish(written->arena, (*owning)->array);
+    for (const Predicate *array = (*owning)->array; array; array = array->array)
+      predicate_finish(written->arena, array);
   }
   vec_each (chunk, &heap->chunks)
     if (chunk->storage == STORAGE_BORROWED && !term_is_rigid(term_root(chunk->address)) &&

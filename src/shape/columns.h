@@ -1,0 +1,17 @@
+// Which members of an object repeat, as those of the elements of an array do.
+#pragma once
+
+#include "logic/heap.h"
+
+// Offsets from `first`, a stride apart. The stride is 0 for a member that does not repeat.
+typedef struct {
+  int64_t first, stride;
+  int64_t bytes; // of the array; 0 if that is the whole object, whatever its size
+} Column;
+
+// The column of the member at `offset` in an object of that layout, or in an array of them. Short
+// arrays have none: their elements are told apart.
+Column column_at(const Layout *layout, bool is_array, Term offset);
+
+// That of a cell that holds a pointer.
+Column column_of_cell(const Chunk *chunk, const Cell *cell);
