@@ -200,23 +200,27 @@ char *strrchr(const char *string, int character) {
 }
 
 char *strstr(const char *string, const char *part) {
+  size_t size = __model_known_size(string), part_size = __model_known_size(part);
   for (size_t start = 0;; start++) {
     size_t i = 0;
-    while (part[i] && string[start + i] == part[i]) i++;
-    if (!part[i]) return (char *)string + start;
-    if (!string[start]) return 0;
+    char wanted;
+    for (size_t at = start;
+         (wanted = part[IN_STRING(i, part_size)]) && string[IN_STRING(at, size)] == wanted; at++)
+      i++;
+    if (!wanted) return (char *)string + IN_STRING(start, size);
+    if (!string[IN_STRING(start, size)]) return 0;
   }
 }
 
 // The length of the prefix whose characters are all in the set, or all outside it.
 static size_t __model_span(const char *string, const char *set, int is_inside) {
-  size_t length = 0;
-  for (; string[length]; length++) {
-    size_t i = 0;
-    while (set[i] && set[i] != string[length]) i++;
-    if ((set[i] != 0) != is_inside) break;
+  size_t length = 0, size = __model_known_size(string), set_size = __model_known_size(set);
+  for (char next; (next = string[IN_STRING(length, size)]); length++) {
+    char member;
+    for (size_t i = 0; (member = set[IN_STRING(i, set_size)]) && member != next;) i++;
+    if ((member != 0) != is_inside) break;
   }
-  return length;
+  return IN_STRING(length, size);
 }
 
 size_t strspn(const char *string, const char *set) { return __model_span(string, set, 1); }
@@ -256,9 +260,11 @@ char *strsep(char **rest, const char *separators) {
 }
 
 static int __model_compare_folded(const char *a, const char *b, size_t limit) {
+  size_t a_size = __model_known_size(a), b_size = __model_known_size(b);
   for (size_t i = 0; i < limit; i++) {
-    int difference = __model_folded(a[i]) - __model_folded(b[i]);
-    if (difference || !a[i] || !b[i]) return __model_order(difference);
+    unsigned char x = a[IN_STRING(i, a_size)], y = b[IN_STRING(i, b_size)];
+    int difference = __model_folded(x) - __model_folded(y);
+    if (difference || !x || !y) return __model_order(difference);
   }
   return 0;
 }

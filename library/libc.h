@@ -83,6 +83,10 @@ static size_t __model_length_within(const char *string, size_t limit) {
   return length;
 }
 
+// An index that has not passed the NUL of a string, whose `__model_known_size` is given. Saying so
+// spares a proof the invariant.
+#define IN_STRING(index, size) ((size) ? __model_assume((index) < (size)) : (void)0, (index))
+
 static int __model_folded(unsigned char byte) {
   return byte >= 'A' && byte <= 'Z' ? byte + 32 : byte;
 }

@@ -36,13 +36,16 @@ void *memmem(const void *memory, size_t size, const void *part, size_t part_size
 }
 
 char *strcasestr(const char *string, const char *part) {
+  size_t size = __model_known_size(string), part_size = __model_known_size(part);
   for (size_t start = 0;; start++) {
     size_t i = 0;
-    while (part[i] && string[start + i] &&
-           __model_folded(string[start + i]) == __model_folded(part[i]))
-      i++;
-    if (!part[i]) return (char *)string + start;
-    if (!string[start]) return 0;
+    char wanted, found;
+    for (size_t at = start;
+         (wanted = part[IN_STRING(i, part_size)]) && (found = string[IN_STRING(at, size)]);
+         at++, i++)
+      if (__model_folded(found) != __model_folded(wanted)) break;
+    if (!wanted) return (char *)string + IN_STRING(start, size);
+    if (!string[IN_STRING(start, size)]) return 0;
   }
 }
 

@@ -302,6 +302,21 @@ static bool fill_with_cells(Arena *arena, Chunk *chunk, Term from, Term to, Byte
   return true;
 }
 
+// Puts the undefined bytes before `end` under cells, so that the fill can pass over them, as for
+// the members before an array that gets a string.
+static void cover_gap(Arena *arena, const Terms *facts, Chunk *chunk, Term end) {
+  if (!term_is_constant(chunk->filled) || term_le(end, term_int(LONGEST_RUN_OF_CELLS)) != TERM_TRUE)
+    return;
+  for (Term at = skip_cells(facts, chunk, chunk->filled); term_lt(at, end) == TERM_TRUE;
+       at = skip_cells(facts, chunk, at)) {
+    Cell gap = {at, {TERM_NONE, true}, {SCALAR_UNSIGNED, 32}, 0};
+    bool is_free = at_most(facts, at, 4, end);
+    vec_each (cell, &chunk->cells) is_free = is_free && cells_apart(facts, cell, &gap);
+    if (!is_free) gap.type = BYTE;
+    vec_push(arena, &chunk->cells, gap);
+  }
+}
+
 void chunk_fill(Arena *arena, const Terms *facts, Chunk *chunk, Term from, Term to, Bytes bytes) {
   cut_nonzero_prefix(facts, chunk, from);
   clear_cells(arena, facts, chunk, from, to, NULL);
@@ -319,6 +334,7 @@ void chunk_fill(Arena *arena, const Terms *facts, Chunk *chunk, Term from, Term 
     return;
   if (fill_with_cells(arena, chunk, from, to, bytes)) return;
   chunk->zeroed |= chunk->filled == TERM_ZERO;
+  if (bytes != BYTES_UNDEFINED) cover_gap(arena, facts, chunk, from);
   Term reached = skip_cells(facts, chunk, chunk->filled);
   if (bytes != BYTES_UNDEFINED && at_most(facts, from, 0, reached) &&
       at_most(facts, reached, 0, to))

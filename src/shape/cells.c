@@ -1,5 +1,6 @@
 #include "shape/cells.h"
 
+#include "arith/arith.h"
 #include "heap/contents.h"
 #include "shape/columns.h"
 
@@ -91,7 +92,11 @@ void cells_forget_stale(Arena *arena, State *state) {
       marked[i] =
           !is_member && !(value && ((term_root(value) && !is_spent(&state->heap, chunk, cell)) ||
                                     is_current(state, chunk, cell)));
-      if (value == TERM_ZERO) terminator = i;
+      if (value == TERM_ZERO &&
+          (terminator < 0 || term_is_constant(cell->offset) ||
+           !arith_entails(&state->heap.facts,
+                          term_lt(cell->offset, chunk->cells.items[terminator].offset))))
+        terminator = i;
     }
     if (terminator >= 0) marked[terminator] = false;
     for (int i = 0; i < chunk->cells.count; i++) any |= marked[i];

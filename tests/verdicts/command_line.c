@@ -9,6 +9,6 @@ int main(int argc, char **argv, char **envp) {
   if (argc > 1 && strlen(argv[1]) < sizeof name) puts(strcpy(name, argv[1]));
   for (int i = 1; i < argc; i++)
     for (int j = 0; argv[i][j]; j++) putchar(argv[i][j]);
-  if (*envp) puts(*envp);
+  if (*envp && strstr(*envp, "PATH=")) puts(*envp + strcspn(*envp, "="));
   return argv[argc] != NULL;
 }

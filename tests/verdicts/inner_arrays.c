@@ -128,3 +128,20 @@ void set_name(struct user *user, const char *bytes, size_t count) {
 // proved
 // requires user |-> {} && i >= 0 && i <= 7
 void cut_name(struct user *user, int i) { user->name[i] = 0; }
+
+struct entry {
+  int count;
+  char word[16];
+};
+
+// proved
+void prints_a_later_member(void) {
+  struct entry entry;
+  if (scanf("%15s", entry.word) == 1) puts(entry.word);
+}
+
+// refuted initialization
+void tests_an_earlier_member(void) {
+  struct entry entry;
+  if (scanf("%15s", entry.word) == 1 && entry.count) puts(entry.word);
+}
