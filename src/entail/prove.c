@@ -213,6 +213,14 @@ static bool solve_contents(Search *search, const Goal *goal, const Goal *rest) {
       return false;
     chunk_visit(&wanted, resolve_in_place, search);
   }
+  const Grid *grid = &goal->matched->grid;
+  if (wanted.grid.area && grid->area) {
+    Term *ours[] = {&wanted.grid.sides[0], &wanted.grid.sides[1], &wanted.grid.area};
+    Term theirs[] = {grid->sides[0], grid->sides[1], grid->area};
+    for (int i = 0; i < 3; i++)
+      if (term_is_open(*ours[i]) && !unify(search, *ours[i], theirs[i])) return false;
+    chunk_visit(&wanted, resolve_in_place, search);
+  }
   if (term_is_open(wanted.filled)) {
     if (!unify(search, wanted.filled, available_fill(search, goal->matched, &wanted))) return false;
     wanted.filled = resolve(search, wanted.filled);

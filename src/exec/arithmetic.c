@@ -4,6 +4,7 @@
 
 #include "arith/arith.h"
 #include "heap/facts.h"
+#include "heap/grid.h"
 #include "ir/evaluate.h"
 
 #include <assert.h>
@@ -130,11 +131,23 @@ static bool is_useful_bound(Num bound) {
   return num_compare(num_abs(bound), num(LARGEST_USEFUL_BOUND)) <= 0;
 }
 
-static Term multiply(const Transfer *t, Term a, Term b) {
+static Term multiply(const Transfer *t, Term a, Term b);
+
+static Term make_product(const Transfer *t, Term a, Term b) {
   if (!term_is_constant(b)) a = as_constant(t, a);
   if (term_is_constant(a)) return term_scale(term_constant(a), b);
   b = as_constant(t, b);
   if (term_is_constant(b)) return term_scale(term_constant(b), a);
+  for (int side = 0; side < 2; side++) {
+    const TermNode *node = term_node(side ? b : a);
+    if (node->count == 1 && num_is(node->constant, 0) && !term_is_variable(side ? b : a))
+      return term_scale(
+          node->monomials->coefficient,
+          multiply(t, side ? a : node->monomials->variable, side ? node->monomials->variable : b));
+  }
+  Grid *recent = t->state->products;
+  for (int i = 0; i < MOST_PRODUCTS; i++)
+    if (recent[i].sides[0] == a && recent[i].sides[1] == b) return recent[i].area;
   if (sign_of(t, a) > 0 && transfer_can_split(t) && !transfer_decide(t, term_lt(TERM_ZERO, a)))
     return TERM_ZERO;
   if (sign_of(t, b) > 0 && transfer_can_split(t) && !transfer_decide(t, term_lt(TERM_ZERO, b)))
@@ -156,6 +169,14 @@ static Term multiply(const Transfer *t, Term a, Term b) {
     learn(t, term_le(term_number(lowest), product));
     learn(t, term_le(product, term_number(highest)));
   }
+  memmove(recent + 1, recent, (MOST_PRODUCTS - 1) * sizeof *recent);
+  *recent = (Grid){{a, b}, product};
+  return product;
+}
+
+static Term multiply(const Transfer *t, Term a, Term b) {
+  Term product = make_product(t, a, b);
+  grid_bound_product(t->arena, t->heap, &(Grid){{a, b}, product});
   return product;
 }
 

@@ -17,6 +17,10 @@ static Term add_block(const Transfer *t, Storage storage, Value size, const Layo
   budget_spend(t->executor->budget, t->heap->chunks.count / 16);
   vec_push(t->arena, &t->heap->chunks,
            (Chunk){address, size.term, TERM_ZERO, .storage = storage, .layout = layout});
+  for (const Grid *product = t->state->products; product < t->state->products + MOST_PRODUCTS;
+       product++)
+    if (product->area && term_mentions(size.term, product->area))
+      vec_last(&t->heap->chunks)->grid = *product;
   return address;
 }
 

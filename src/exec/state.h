@@ -3,7 +3,7 @@
 
 #include "exec/machine.h"
 
-enum { MOST_HELD = 4 };
+enum { MOST_HELD = 4, MOST_PRODUCTS = 3 };
 
 // A frame's slots start at `base`: its registers, then one for each IR_LOCAL of its function, which
 // holds that local's live block or 0. The slots before the first frame are ghosts: they keep the
@@ -58,14 +58,15 @@ typedef struct {
   Obstacle obstacle;
   const Function *callee;
   const Trail *trail;
-  Ints chosen;           // how often each site of the machine's script has chosen
-  int warm_up;           // cut points still to pass without stopping
-  int splits;            // case splits made only for the sake of precision
-  int facts_kept;        // by the last sweep for those about values that are gone
-  uint8_t released;      // a bit for each place in `held` that has been emptied
-  bool went_round;       // a loop that is meant to run for ever has finished a round
-  bool has_moved;        // some instruction has run to its end
-  bool is_whole_program; // the first frame is `main`, or the handlers that follow it
+  Grid products[MOST_PRODUCTS]; // the last that it computed, newest first; each area is exact
+  Ints chosen;                  // how often each site of the machine's script has chosen
+  int warm_up;                  // cut points still to pass without stopping
+  int splits;                   // case splits made only for the sake of precision
+  int facts_kept;               // by the last sweep for those about values that are gone
+  uint8_t released;             // a bit for each place in `held` that has been emptied
+  bool went_round;              // a loop that is meant to run for ever has finished a round
+  bool has_moved;               // some instruction has run to its end
+  bool is_whole_program;        // the first frame is `main`, or the handlers that follow it
 } State;
 
 typedef VEC(State *) States;

@@ -2,6 +2,7 @@
 
 #include "arith/arith.h"
 #include "heap/facts.h"
+#include "heap/grid.h"
 
 #include <glib.h>
 
@@ -382,6 +383,7 @@ bool chunk_implies(const Heap *heap, const Chunk *chunk, const Chunk *wanted) {
   }
   if (wanted->nonzero && !at_most(facts, wanted->nonzero, 0, chunk_nonzero_prefix(facts, chunk)))
     return false;
+  if (!grid_implies(heap, &chunk->grid, &wanted->grid)) return false;
   if (wanted->filled == TERM_ZERO) return true;
   Bytes needed = wanted->zeroed ? BYTES_ZERO : BYTES_DEFINED;
   if (fill_kind(facts, chunk, TERM_ZERO, wanted->filled) < needed) return false;

@@ -230,7 +230,18 @@ static bool sizes_are_open(Arena *arena, const Task *task, const Heap *pre) {
   Scalar distance = {SCALAR_SIGNED, task->machine->program->pointer_bits};
   vec_each (chunk, &pre->chunks)
     vec_push(arena, &start->heap.facts, term_le(chunk->size, term_number(scalar_max(distance))));
-  return arith_model(arena, &start->heap.facts, &(TermMap){0});
+  TermMap model = {0};
+  vec_each (chunk, &pre->chunks) {
+    if (!chunk->grid.area) continue;
+    // With one side fixed, the product is linear.
+    Term side = chunk->grid.sides[1];
+    if (!arith_model(arena, &start->heap.facts, &model)) return false;
+    Num value = term_constant(term_substitute(side, &model));
+    vec_push(arena, &start->heap.facts, term_eq(side, term_number(value)));
+    vec_push(arena, &start->heap.facts,
+             term_le(term_scale(value, chunk->grid.sides[0]), chunk->grid.area));
+  }
+  return arith_model(arena, &start->heap.facts, &model);
 }
 
 static bool are_in_other_columns(const Heap *pre, const Instance *a, const Instance *b) {

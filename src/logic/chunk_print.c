@@ -140,6 +140,25 @@ static void remark_on_prefix(Printer *printer, const Chunk *chunk, const char *k
       arena_format(naming->arena, "%s_prefix(%s, %s)", kind, address, naming_text(naming, bytes)));
 }
 
+static const char *factor_text(Printer *printer, Term factor) {
+  const char *text = naming_text(printer->naming, factor);
+  return term_is_variable(factor) ? text : arena_format(printer->naming->arena, "(%s)", text);
+}
+
+static void remark_on_grid(Printer *printer, const Chunk *chunk) {
+  Naming *naming = printer->naming;
+  const Grid *grid = &chunk->grid;
+  if (!grid->area) return;
+  const char *rows = factor_text(printer, grid->sides[0]),
+             *width = factor_text(printer, grid->sides[1]);
+  const char *area = naming_text(naming, grid->area);
+  vec_push(naming->arena, &printer->remarks,
+           naming->slot_layouts
+               ? arena_format(naming->arena, "grid(%s, %s, %s, %s)",
+                              naming_text(naming, chunk->address), rows, width, area)
+               : arena_format(naming->arena, "%s >= %s * %s", area, rows, width));
+}
+
 static bool print_known_object(Printer *printer, const Chunk *chunk) {
   const char *kind = chunk->storage == STORAGE_ENDED ? "freed"
                      : chunk_is_string(chunk)        ? "string"
@@ -198,4 +217,5 @@ void print_chunk(Printer *printer, const Chunk *chunk) {
   if (!is_filled && !is_covered)
     remark_on_prefix(printer, chunk, chunk->zeroed ? "zero" : "initialized", chunk->filled);
   remark_on_prefix(printer, chunk, "nonzero", chunk->nonzero);
+  remark_on_grid(printer, chunk);
 }

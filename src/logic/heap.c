@@ -31,6 +31,8 @@ void chunk_visit(Chunk *chunk, TermVisitor *visit, void *context) {
   visit(context, &chunk->size);
   visit(context, &chunk->filled);
   if (chunk->nonzero) visit(context, &chunk->nonzero);
+  for (int side = 0; side < 2 && chunk->grid.area; side++) visit(context, &chunk->grid.sides[side]);
+  if (chunk->grid.area) visit(context, &chunk->grid.area);
   vec_each (cell, &chunk->cells) {
     visit(context, &cell->offset);
     if (cell->value.term) visit(context, &cell->value.term);

@@ -35,6 +35,11 @@ typedef enum {
   STORAGE_BORROWED, // a writable part of any live block, which stays the caller's
 } Storage;
 
+// Unless `area` is TERM_NONE, the product of the sides is at most that; see heap/grid.h.
+typedef struct {
+  Term sides[2], area;
+} Grid;
+
 // `size` bytes from `address`. Of the bytes under no cell, those before `filled` are an array
 // segment that is defined, and 0 if `zeroed`; the others may be undefined.
 typedef struct {
@@ -44,6 +49,7 @@ typedef struct {
   Storage storage;
   VEC(Cell) cells;
   const Layout *layout; // a hint; may be NULL
+  Grid grid;            // a pure fact, which a chunk carries so that it lasts
 } Chunk;
 
 typedef struct Predicate Predicate;

@@ -1,11 +1,11 @@
 #include "logic/heap_printer.h"
 
 // Whether the fact only gives the sizes that any such object can have.
-static bool goes_without_saying(const Heap *heap, Term fact) {
+static bool goes_without_saying(const Naming *naming, const Heap *heap, Term fact) {
+  Term largest = term_int(naming->pointer_bits == 32 ? INT32_MAX : INT64_MAX);
   vec_each (chunk, &heap->chunks)
     if (fact == term_le(term_int(chunk_is_string(chunk)), chunk->size) ||
-        fact == term_le(chunk->size, term_int(INT32_MAX)) ||
-        fact == term_le(chunk->size, term_int(INT64_MAX)))
+        fact == term_le(chunk->size, largest))
       return true;
   return false;
 }
@@ -74,7 +74,7 @@ const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_
   Heap shown = *heap;
   shown.facts = (Terms){0};
   vec_each (fact, &heap->facts)
-    if (!goes_without_saying(heap, *fact))
+    if (!goes_without_saying(naming, heap, *fact))
       terms_add(naming->arena, &shown.facts, with_converse(&heap->facts, *fact));
   for (int i = 0; i < heap->slots.count; i++) {
     Term slot = heap->slots.items[i].term;
@@ -141,8 +141,13 @@ const char *predicate_annotation(const Naming *naming, const Predicate *predicat
                            pointer.target ? pointer.target->name : "void", names[i]);
   }
   vec_each (rule, &predicate->rules) {
-    Naming own = {naming->arena, naming->name_rigid,    naming->context, is_pointer,
-                  layouts,       .taken = naming->taken};
+    Naming own = {naming->arena,
+                  naming->name_rigid,
+                  naming->context,
+                  is_pointer,
+                  layouts,
+                  .taken = naming->taken,
+                  .pointer_bits = naming->pointer_bits};
     vec_unshare(naming->arena, &own.taken);
     g_string_append_printf(text, "%s%s", rule == predicate->rules.items ? ") =\n  " : " ||\n  ",
                            heap_text(&own, rule, names));
@@ -150,14 +155,16 @@ const char *predicate_annotation(const Naming *naming, const Predicate *predicat
   return arena_format(naming->arena, "%s;", text->str);
 }
 
-const char *predicate_text(Arena *arena, const Predicate *predicate, TermNamer *name_rigid,
-                           void *context) {
+const char *predicate_text(const Naming *naming, const Predicate *predicate) {
+  Arena *arena = naming->arena;
   g_autoptr(GString) text = g_string_new(predicate->name);
   for (int i = 0; i < predicate->arity; i++)
     g_string_append_printf(text, "%s%s", i ? ", " : "(", names[i]);
   vec_each (rule, &predicate->rules)
     g_string_append_printf(
         text, "%s%s", rule == predicate->rules.items ? ") = " : " || ",
-        heap_text(&(Naming){arena, name_rigid, context, .is_pointer = is_pointer}, rule, names));
+        heap_text(&(Naming){arena, naming->name_rigid, naming->context, .is_pointer = is_pointer,
+                            .pointer_bits = naming->pointer_bits},
+                  rule, names));
   return arena_string(arena, text->str);
 }

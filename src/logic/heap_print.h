@@ -20,6 +20,7 @@ typedef struct {
   // Of the last heap: the text of each chunk (NULL if it is not shown), of each instance, and then
   // of all that is pure.
   Strings parts;
+  int pointer_bits; // of the target; 0 if that is not known
 } Naming;
 
 // The heap, with each slot called by its name in `slot_names`, where that is not NULL.
@@ -31,8 +32,7 @@ const char *naming_find(const Naming *naming, Term variable);
 // What a reader of an annotation takes it to point to, or NULL.
 const Layout *naming_pointee(const Naming *naming, Term variable);
 
-const char *predicate_text(Arena *arena, const Predicate *predicate, TermNamer *name_rigid,
-                           void *context);
+const char *predicate_text(const Naming *naming, const Predicate *predicate);
 
 // Its definition as an annotation, with a line for each rule. `naming` gives the names that are
 // taken.

@@ -39,8 +39,10 @@ static int find_definition(const Glossary *glossary, const char *name) {
 }
 
 static const char *definition_text(Arena *arena, const Task *task, const Predicate *predicate) {
-  return predicate_annotation(
-      &(Naming){arena, describe_rigid, task->machine, .taken = c_names(arena, task)}, predicate);
+  return predicate_annotation(&(Naming){arena, describe_rigid, task->machine,
+                                        .taken = c_names(arena, task),
+                                        .pointer_bits = task->machine->program->pointer_bits},
+                              predicate);
 }
 
 // Renames the predicate until its name is free, or has this very definition.
@@ -306,7 +308,8 @@ Annotation annotate_loop(Glossary *glossary, const Proofs *cases, const Loop *lo
                        task->machine,
                        visible.is_pointer.items,
                        visible.layouts.items,
-                       .taken = names_in_scope(arena, task)};
+                       .taken = names_in_scope(arena, task),
+                       .pointer_bits = task->machine->program->pointer_bits};
       describe_add_disjunct(arena, &formula,
                             heap_text(&naming, &visible.heap, visible.names.items));
     }

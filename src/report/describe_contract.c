@@ -14,7 +14,9 @@ const char *describe_rigid(void *context, Term variable) {
 }
 
 const char *describe_predicate(Arena *arena, Machine *machine, const Predicate *predicate) {
-  return predicate_text(arena, predicate, describe_rigid, machine);
+  return predicate_text(
+      &(Naming){arena, describe_rigid, machine, .pointer_bits = machine->program->pointer_bits},
+      predicate);
 }
 
 static void define_predicates(Arena *arena, Machine *machine, const Heap *heap,
@@ -111,8 +113,13 @@ void describe_case(Arena *arena, const Task *task, const Contract *contract, con
     if (i < function->parameter_count) names[i] = name ? name : "\\result_object";
     else if (!is_mentioned(arena, &posts, i)) pre.slots.items[i].term = TERM_NONE;
   }
-  Naming naming = {arena,      describe_rigid,         task->machine,
-                   is_pointer, taken ? layouts : NULL, .taken = taken ? *taken : (Strings){0}};
+  Naming naming = {arena,
+                   describe_rigid,
+                   task->machine,
+                   is_pointer,
+                   taken ? layouts : NULL,
+                   .taken = taken ? *taken : (Strings){0},
+                   .pointer_bits = task->machine->program->pointer_bits};
   vec_unshare(arena, &naming.taken);
   describe_add_disjunct(arena, &judgement->precondition, show_heap(viewer, &naming, &pre, names));
   define_predicates(arena, task->machine, &pre, &judgement->predicates);
@@ -129,8 +136,13 @@ void describe_case(Arena *arena, const Task *task, const Contract *contract, con
   layouts[count] = function->result;
   is_pointer[count] = function->result && function->result->scalar.kind == SCALAR_POINTER;
   vec_each (post, &posts) {
-    Naming own = {arena,      describe_rigid,      task->machine,
-                  is_pointer, naming.slot_layouts, .taken = naming.taken};
+    Naming own = {arena,
+                  describe_rigid,
+                  task->machine,
+                  is_pointer,
+                  naming.slot_layouts,
+                  .taken = naming.taken,
+                  .pointer_bits = naming.pointer_bits};
     vec_unshare(arena, &own.taken);
     describe_add_disjunct(arena, &judgement->postcondition, show_heap(viewer, &own, post, names));
     define_predicates(arena, task->machine, post, &judgement->predicates);

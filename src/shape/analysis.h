@@ -39,6 +39,7 @@ typedef struct {
   // are those of the precondition.
   States failures;
   States first_failures; // the earliest such states, which know more, whatever became of the search
+  Grid hoisted;          // of the last product that was computed before a cut point; see grids.h
 } Analysis;
 
 Analysis analysis_run(Arena *arena, const Request *request);

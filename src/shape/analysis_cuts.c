@@ -2,6 +2,7 @@
 #include "heap/reach.h"
 #include "shape/analyser.h"
 #include "shape/given.h"
+#include "shape/grids.h"
 
 static Nodes *find_bucket(Analyser *a, const Context *context, const Frames *frames,
                           int disjunct_index) {
@@ -108,6 +109,8 @@ static void arrive_at_invariant(Analyser *a, Context *context, const WrittenCase
 
 void analyser_arrive_at_cut(Analyser *a, Context *context, State *state) {
   const Request *request = a->request;
+  Grid grid = context->index == 0 ? grid_of_newest_product(&request->pre, state) : (Grid){0};
+  if (grid.area) a->result.hoisted = grid;
   const WrittenCase *written = request->follows_invariants && state->frames.count == 1
                                    ? written_case_of(request->task, &context->contract)
                                    : NULL;

@@ -14,7 +14,7 @@ static void blur(Heap *heap) {
       slot->term = TERM_NONE;
   vec_each (chunk, &heap->chunks) {
     chunk->filled = TERM_ZERO;
-    chunk->nonzero = TERM_NONE;
+    chunk->nonzero = chunk->grid.area = TERM_NONE;
     for (int i = chunk->cells.count - 1; i >= 0; i--) {
       const Cell *cell = &chunk->cells.items[i];
       bool ends_structure = chunk->storage == STORAGE_HEAP && cell->value.term == TERM_ZERO &&

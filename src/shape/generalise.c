@@ -204,6 +204,13 @@ static void join_chunks(Generaliser *g, const Chunk *a, const Chunk *b) {
   if (a->nonzero || b->nonzero)
     pair.joined.nonzero = join_numbers(g, chunk_nonzero_prefix(&g->heaps[0]->facts, a),
                                        chunk_nonzero_prefix(&g->heaps[1]->facts, b), false);
+  g->failed |= !a->grid.area != !b->grid.area;
+  if (a->grid.area && b->grid.area) {
+    for (int side = 0; side < 2; side++)
+      pair.joined.grid.sides[side] =
+          join_numbers(g, a->grid.sides[side], b->grid.sides[side], false);
+    pair.joined.grid.area = join_numbers(g, a->grid.area, b->grid.area, false);
+  }
   vec_push(g->arena, &g->result->shape.chunks, pair.joined);
 }
 

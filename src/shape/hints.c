@@ -108,6 +108,15 @@ static void add_totals(Arena *arena, Place place, const Terms *counters, Terms *
   }
 }
 
+// A whole row fits after the start of one, be that an index or a pointer.
+static void add_rows(Arena *arena, const Generalisation *common, const Grid *grid, Terms *hints) {
+  for (int side = 0; side < 2 && grid->area; side++) {
+    terms_add(arena, hints, term_le(grid->sides[side], grid->area));
+    vec_each (start, &common->variables)
+      terms_add(arena, hints, term_le(term_add(*start, grid->sides[side]), grid->area));
+  }
+}
+
 Hints hints_find(Arena *arena, const Machine *machine, const Generalisation *common,
                  const State *state) {
   const Heap *shape = &common->shape;
@@ -119,6 +128,7 @@ Hints hints_find(Arena *arena, const Machine *machine, const Generalisation *com
   }
   Term largest = term_number(scalar_max((Scalar){SCALAR_SIGNED, machine->program->pointer_bits}));
   vec_each (chunk, &shape->chunks) {
+    add_rows(arena, common, &chunk->grid, &hints.facts);
     // A terminator stays inside its buffer.
     vec_each (cell, &chunk->cells)
       if (state->frames.count && cell->value.term == TERM_ZERO && term_is_constant(chunk->size) &&

@@ -3,6 +3,7 @@
 #include "arith/hull.h"
 #include "exec/start.h"
 #include "kernel/honesty.h"
+#include "shape/grids.h"
 
 #include <fnmatch.h>
 
@@ -83,7 +84,8 @@ static bool mentions_a_length(const Strengthener *s, Term face) {
 // rounds of a loop.
 static int merit(const Strengthener *s, const State *failure, const Terms *path, Term face) {
   bool is_range = num_bit_length(term_constant(face)) > 24 && term_kind(face) == TERM_NONNEGATIVE;
-  return 100 * !arith_entails(path, face) + 50 * is_range + 4 * term_node(face)->count +
+  return 100 * !arith_entails(path, face) +
+         (is_range ? 50 - term_node(face)->count : 4 * term_node(face)->count) +
          2 * pushes_towards(s, failure, face) + mentions_a_length(s, face) +
          (term_kind(face) == TERM_EQUATION);
 }
@@ -197,6 +199,7 @@ static void simplify_facts(Arena *arena, Heap *pre, const Terms *known) {
 bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const Analysis *analysis) {
   const States *failures = &analysis->failures;
   if (analysis->first_failures.count == 0) return false;
+  if (grids_assume(arena, pre, analysis)) return true;
   Strengthener s = {arena, task, pre,
                     start_function(arena, task->machine, task->function, pre)->heap.facts};
   int count = pre->facts.count;

@@ -76,7 +76,7 @@ static bool has_plain_fill(const Chunk *chunk, const Chunk *record) {
     for (const Cell *other = record->cells.items; other < cell; other++)
       if (cells_overlap(cell, other)) return false;
   }
-  return term_lt(TERM_ZERO, chunk->size) == TERM_TRUE && !chunk->nonzero &&
+  return term_lt(TERM_ZERO, chunk->size) == TERM_TRUE && !chunk->nonzero && !chunk->grid.area &&
          (chunk->filled == TERM_ZERO || (chunk->filled == chunk->size && !chunk->zeroed));
 }
 

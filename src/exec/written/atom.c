@@ -223,7 +223,19 @@ void read_atom(Scope *scope, const Acsl *atom) {
   if (instance.head.predicate) vec_push(scope->written->arena, &scope->heap.instances, instance);
 }
 
+static void read_grid(Scope *scope, const Acsl *term) {
+  Term address = read_pointer(scope, term->parts.items[0]), numbers[3];
+  for (int i = 0; i < 3; i++) numbers[i] = read_integer(scope, term->parts.items[i + 1]);
+  Chunk *chunk = scope_chunk(scope, term, address);
+  if (chunk->grid.area) refuse(scope, term, "this must be the only grid of its array");
+  chunk->grid = (Grid){{numbers[0], numbers[1]}, numbers[2]};
+}
+
 bool read_contents(Scope *scope, const Acsl *term) {
+  if (is_built_in(scope, term, "grid", 4)) {
+    read_grid(scope, term);
+    return true;
+  }
   bool is_nonzero = is_built_in(scope, term, "nonzero_prefix", 2),
        is_zero = is_built_in(scope, term, "zero_prefix", 2);
   if (!is_nonzero && !is_zero && !is_built_in(scope, term, "initialized_prefix", 2)) return false;
