@@ -136,12 +136,14 @@ static bool leads_to(const Heap *heap, const Chunk *from, const Chunk *to, int s
 }
 
 // Whether the cells fix nothing: each holds a variable that is neither a slot nor held by another.
-static bool cells_are_open(Arena *arena, const Heap *heap) {
+static bool cells_are_open(Arena *arena, const Heap *heap, bool may_have_tags) {
   Terms taken = {0};
   vec_each (chunk, &heap->chunks)
     vec_each (cell, &chunk->cells) {
       Term value = cell->value.term;
-      if (!value || is_terminator(chunk, cell)) continue;
+      bool is_tag =
+          may_have_tags && cell->type.kind != SCALAR_POINTER && value && term_is_constant(value);
+      if (!value || is_tag || is_terminator(chunk, cell)) continue;
       if (!takes_new_variable(arena, value, &taken)) return false;
     }
   // A chunk that a cycle of chunks leads back to would close a ring of a fixed length.
@@ -172,7 +174,8 @@ static bool rule_has_model(Arena *arena, const Heap *rule, const bool *known,
   return heap_conjoin(arena, &(Heap){0}, rule, NULL, 0);
 }
 
-// Every rule can be used, and only a recursive predicate fixes links, as it must to end.
+// Every rule can be used, and only a recursive predicate fixes links, as it must to end. A rule
+// other than the last may be for one value of a tag.
 static bool predicate_is_open(Arena *arena, const Predicate *predicate, bool has_hole) {
   bool *has_model = arena_array(arena, bool, predicate->family.count);
   has_model[0] = has_hole;
@@ -185,7 +188,8 @@ static bool predicate_is_open(Arena *arena, const Predicate *predicate, bool has
     vec_each (rule, &(*member)->rules) {
       allocates |= !heap_is_empty(rule);
       if (!rule_has_model(arena, rule, has_model, predicate) ||
-          (!(*member)->is_recursive && !cells_are_open(arena, rule)))
+          (!(*member)->is_recursive &&
+           !cells_are_open(arena, rule, rule != vec_last(&(*member)->rules))))
         return false;
       vec_each (instance, &rule->instances)
         if (!call_is_open(&instance->head)) return false;
@@ -286,7 +290,7 @@ static const char *find_flaw(Arena *arena, const Task *task, const Heap *pre,
     if (!chunk_is_possible(task, chunk)) return "no input meets it";
   if (!heap_conjoin(arena, &(Heap){0}, pre, NULL, 0)) return "no input meets it";
   if ((!may_fix_pointers &&
-       (!arguments_are_open(arena, task, pre) || !cells_are_open(arena, pre))) ||
+       (!arguments_are_open(arena, task, pre) || !cells_are_open(arena, pre, false))) ||
       fixes_a_number(arena, task, pre))
     return "it fixes a part of the input";
   vec_each (instance, &pre->instances) {

@@ -1,15 +1,24 @@
 #include "logic/heap_printer.h"
 
+typedef struct {
+  const Cell *cell;
+  bool needs_type;
+  const Layout *target; // if given, what the member must point to
+} Sought;
+
 // Sets the layout of the member, if it finds one.
-static const char *find_path(Arena *arena, const Layout *layout, int64_t offset, const Cell *cell,
-                             bool needs_type, const Layout **member) {
+static const char *find_path(Arena *arena, const Layout *layout, int64_t offset, Sought sought,
+                             const Layout **member) {
   if (!layout || offset < 0) return NULL;
   *member = layout;
   if (layout->kind == LAYOUT_SCALAR)
-    return offset == 0 && (!needs_type || scalar_equal(layout->scalar, cell->type)) ? "" : NULL;
+    return offset == 0 && (!sought.needs_type || scalar_equal(layout->scalar, sought.cell->type)) &&
+                   (!sought.target || layout->target == sought.target)
+               ? ""
+               : NULL;
   if (layout->kind == LAYOUT_ARRAY && layout->target->size) {
     const char *rest =
-        find_path(arena, layout->target, offset % layout->target->size, cell, needs_type, member);
+        find_path(arena, layout->target, offset % layout->target->size, sought, member);
     return rest ? arena_format(arena, "[%" G_GINT64_FORMAT "]%s%s", offset / layout->target->size,
                                *rest && *rest != '[' ? "." : "", rest)
                 : NULL;
@@ -17,10 +26,9 @@ static const char *find_path(Arena *arena, const Layout *layout, int64_t offset,
   vec_each (field, &layout->fields) {
     bool is_inside = offset - field->offset < field->layout->size ||
                      (field->layout->kind == LAYOUT_ARRAY && !field->layout->size);
-    if (!is_inside || (field->layout->kind == LAYOUT_SCALAR && field->shift != cell->shift))
+    if (!is_inside || (field->layout->kind == LAYOUT_SCALAR && field->shift != sought.cell->shift))
       continue;
-    const char *rest =
-        find_path(arena, field->layout, offset - field->offset, cell, needs_type, member);
+    const char *rest = find_path(arena, field->layout, offset - field->offset, sought, member);
     if (rest)
       return arena_format(arena, "%s%s%s", field->name,
                           *field->name && *rest && *rest != '[' ? "." : "", rest);
@@ -29,7 +37,8 @@ static const char *find_path(Arena *arena, const Layout *layout, int64_t offset,
 }
 
 const char *layout_path(Arena *arena, const Layout *layout, int64_t offset, int shift) {
-  return find_path(arena, layout, offset, &(Cell){.shift = (uint8_t)shift}, false, &layout);
+  return find_path(arena, layout, offset, (Sought){.cell = &(Cell){.shift = (uint8_t)shift}},
+                   &layout);
 }
 
 bool printer_is_anonymous(const Printer *printer, Term term) {
@@ -69,16 +78,27 @@ static const char *enclosed(const Printer *printer, const char *text) {
              : arena_format(printer->naming->arena, "(%s)", text);
 }
 
+static const Layout *pointee(const Heap *heap, Term pointer) {
+  vec_each (instance, &heap->instances)
+    vec_each (rule, &instance->head.predicate->rules)
+      if (instance->head.arguments[0] == pointer && rule->chunks.count)
+        return rule->chunks.items[0].layout;
+  const Chunk *chunk = pointer ? heap_chunk_at(heap, pointer) : NULL;
+  return chunk ? chunk->layout : NULL;
+}
+
 static void print_cells(Printer *printer, const Chunk *chunk, const Layout *layout) {
   Arena *arena = printer->naming->arena;
   bool is_exact = printer->naming->slot_layouts;
   g_string_append_c(printer->text, '{');
   vec_each (cell, &chunk->cells) {
     const Layout *member = NULL;
-    const char *path = term_is_constant(cell->offset)
-                           ? find_path(arena, layout, num_int64(term_constant(cell->offset)), cell,
-                                       is_exact, &member)
-                           : NULL;
+    const char *path = NULL;
+    // Of the members of a union, the one of the right type is meant.
+    Sought tries[] = {{cell, true, pointee(printer->heap, cell->value.term)},
+                      {cell, is_exact, NULL}};
+    for (int i = 0; i < 2 && !path && term_is_constant(cell->offset); i++)
+      path = find_path(arena, layout, num_int64(term_constant(cell->offset)), tries[i], &member);
     bool is_named = path && *path;
     const char *place =
         is_named ? path

@@ -69,7 +69,7 @@ static void note_part(Printer *printer, size_t start, const char *separator) {
 
 const char *heap_text(Naming *naming, const Heap *heap, const char *const *slot_names) {
   g_autoptr(GString) text = g_string_new(NULL);
-  Printer printer = {naming, {0}, text, {0}};
+  Printer printer = {naming, {0}, text, {0}, heap};
   naming->parts = (Strings){0};
   Heap shown = *heap;
   shown.facts = (Terms){0};

@@ -10,6 +10,7 @@ typedef struct {
   TermMap uses; // how often each variable occurs
   GString *text;
   Strings remarks; // what the atoms of an annotation leave unsaid
+  const Heap *heap;
 } Printer;
 
 // `pointee` is what a reader of an annotation takes the variable to point to; it may be NULL.

@@ -31,6 +31,18 @@ static bool defers_returns(const Analyser *a) {
   return !flow_is_recursive(a->request->task->machine->program, a->request->task->function);
 }
 
+// Of a function that only works on arrays. Its postcondition would otherwise grow with each size
+// for which it is seen to return, and all its loops be analysed again.
+static void forget_extents(const Context *context, State *state) {
+  const Function *function = context->contract.function;
+  if (function->result || context->contract.pre.instances.count) return;
+  vec_each (chunk, &context->contract.pre.chunks)
+    if (chunk->cells.count || chunk->filled != chunk->size) return;
+  for (int i = 0; i < function->parameter_count; i++)
+    if (function->registers.items[i].layout->scalar.kind != SCALAR_POINTER)
+      state->heap.slots.items[i] = (Value){0};
+}
+
 void analyser_arrive_at_return(Analyser *a, Node *node, State *state) {
   Context *context = node->context;
   if (context->has_fixed_posts) return;
@@ -38,9 +50,11 @@ void analyser_arrive_at_return(Analyser *a, Node *node, State *state) {
     a->has_too_many_returns |= node->returns.count == MOST_RETURNS_PER_NODE;
     if (!a->has_too_many_returns && !node->failures.count)
       vec_push(a->arena, &node->returns, state_copy(a->arena, state));
-  } else if (analyser_merge_into(a, context, &context->exits, state)) {
-    vec_each (caller, &context->callers) analyser_enqueue(a, *caller);
+    return;
   }
+  if (a->request->precision.likeness.forgets_sizes) forget_extents(context, state);
+  if (analyser_merge_into(a, context, &context->exits, state))
+    vec_each (caller, &context->callers) analyser_enqueue(a, *caller);
 }
 
 static bool can_serve(const Analyser *a, const Context *context, const Function *callee) {

@@ -70,6 +70,8 @@ void pointer_use_merge(PointerUse *use, PointerUse added) {
   use->is_walked |= added.is_walked;
   if (added.column.stride) use->column = added.column;
   if (added.is_followed) use->guards = use->is_followed ? use->guards & added.guards : added.guards;
+  if (added.is_followed)
+    use->tags = use->is_followed ? tags_unite(use->tags, added.tags) : added.tags;
   use->is_followed |= added.is_followed;
 }
 
@@ -119,9 +121,12 @@ static void note_read(Gatherer *g, const State *state) {
   add_read(g->arena, use, (Read){offset, read->site->type, read->site->shift});
   if (!term_root(read->value)) return;
   Unknown *child = NULL;
+  const Layout *target = register_target(frame, read->site->result),
+               *variant = layout_has_union_at(use->layout, offset) ? target : NULL;
   vec_each (known, &holder->children)
-    if ((*known)->offset == offset) child = *known;
-  if (!child) child = new_unknown(g, holder, offset, register_target(frame, read->site->result));
+    if ((*known)->offset == offset && (*known)->pointer.variant == variant) child = *known;
+  if (!child) child = new_unknown(g, holder, offset, target);
+  child->pointer.variant = variant;
   pointer_use_merge(&child->pointer, (PointerUse){.column = column});
   name_root(g, read->value, child);
 }
@@ -154,8 +159,10 @@ static bool note_visit(Gatherer *g, Walk *walk, Visit visit) {
 
 static void note_guards(const Gatherer *g, const Heap *heap, Unknown *unknown) {
   uint64_t guards = 0;
+  Tags tags = {0};
   vec_each (chunk, &heap->chunks) {
     if (!unknown->parent || unknown_of(g, chunk->address) != unknown->parent) continue;
+    tags = tags_of_chunk(heap, chunk);
     vec_each (cell, &chunk->cells) {
       Term place = offset_of(term_add(chunk->address, cell->offset));
       int64_t offset = term_is_constant(place) ? num_int64(term_constant(place)) : -1;
@@ -165,7 +172,8 @@ static void note_guards(const Gatherer *g, const Heap *heap, Unknown *unknown) {
         guards |= (uint64_t)1 << offset;
     }
   }
-  pointer_use_merge(&unknown->pointer, (PointerUse){.is_followed = true, .guards = guards});
+  pointer_use_merge(&unknown->pointer,
+                    (PointerUse){.is_followed = true, .guards = guards, .tags = tags});
 }
 
 static bool has_array_at(const Layout *layout, int64_t offset) {
@@ -287,6 +295,7 @@ static void note_call(Gatherer *g, const State *state, const Instruction *call) 
   Term pointer = state_operand(machine, state, call->arguments.items).term;
   Unknown *freed = unknown_of(g, pointer);
   if (!freed) return;
+  if (freed->pointer.variant) note_guards(g, &state->heap, freed);
   freed->memory.is_freed = freed->memory.is_accessed = true;
   if (term_is_constant(offset_of(pointer)))
     freed->memory.low = MIN(freed->memory.low, num_int64(term_constant(pointer)));
@@ -339,6 +348,7 @@ Assumptions assumptions_gather(Arena *arena, const Task *task) {
   Explorer explorer;
   explorer_init(&explorer, g.scratch, &unwatched, (Observer){observe_step, observe_end, &g},
                 &(Budget){GATHERING_STEPS});
+  explorer.executor.is_coarse = true;
   for (int i = 0; i < explorer.arguments.count; i++) {
     const Unknown *unknown =
         new_unknown(&g, NULL, 0, task->function->registers.items[i].layout->target);

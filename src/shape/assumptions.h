@@ -4,6 +4,7 @@
 
 #include "kernel/proof.h"
 #include "shape/columns.h"
+#include "shape/tags.h"
 
 typedef struct Unknown Unknown;
 
@@ -30,8 +31,10 @@ typedef struct {
   // that was not 0 on every occasion starts. Such a field guards the assumption.
   bool is_followed;
   uint64_t guards;
-  Column column;  // if it stands for the pointers of an array
-  bool is_walked; // it leads from one round of a traversal to the next
+  Tags tags;
+  const Layout *variant; // what it points to, if it is a member of a union
+  Column column;         // if it stands for the pointers of an array
+  bool is_walked;        // it leads from one round of a traversal to the next
 } PointerUse;
 
 // What is assumed of the memory behind it: U(x) => x |-> {f: y, ...} * U_f(y) * ...

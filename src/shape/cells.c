@@ -65,8 +65,14 @@ static bool is_spent(const Heap *heap, const Chunk *array, const Cell *cell) {
   vec_each (instance, &heap->instances)
     if (instance_root(instance) == term_root(pointer)) return false;
   const Chunk *target = heap_chunk_at(heap, term_root(pointer));
+  // Several pointers into one text, such as its words, cannot each own it.
+  bool is_shared = false;
+  vec_each (other, &array->cells)
+    is_shared |= other != cell && other->value.term && other->value.term != pointer &&
+                 term_root(other->value.term) == term_root(pointer);
   return column_of_cell(array, cell).stride && !term_is_rigid(term_root(pointer)) &&
-         (!target || target->storage == STORAGE_ENDED);
+         (!target || target->storage == STORAGE_ENDED ||
+          (is_shared && target != array && chunk_is_array(target)));
 }
 
 static bool is_tuple(const Chunk *chunk) {
@@ -119,7 +125,9 @@ Terms cells_current_elements(Arena *arena, const State *state, bool of_any_kind)
       bool is_walked =
           heap_has_slot(&state->heap, chunk->address) && is_read_directly(state, chunk, cell, true);
       vec_each (slot, &state->heap.slots)
-        is_walked |= slot->term && !term_root(slot->term) && term_plus(term_scale(num(column.stride), slot->term), column.first) == cell->offset;
+        is_walked |=
+            slot->term && !term_root(slot->term) &&
+            term_plus(term_scale(num(column.stride), slot->term), column.first) == cell->offset;
       if (is_walked) vec_push(arena, &roots, root);
     }
   return roots;

@@ -17,9 +17,10 @@ static Class *class_of(const Former *former, const Unknown *unknown) {
   return leader(&former->classes[unknown->index]);
 }
 
-static Reference *find_field(const Class *class, int64_t offset) {
+static Reference *find_field(const Class *class, const Unknown *like) {
   vec_each (field, &class->fields)
-    if (field->offset == offset) return field;
+    if (field->offset == like->offset && field->pointer.variant == like->pointer.variant)
+      return field;
   return NULL;
 }
 
@@ -31,7 +32,7 @@ static void merge(Arena *arena, Class *a, Class *b) {
   b->merged_into = a;
   memory_use_merge(arena, &a->memory, &b->memory);
   vec_each (field, &b->fields) {
-    Reference *own = find_field(leader(a), field->offset);
+    Reference *own = find_field(leader(a), field->unknown);
     if (!own) {
       vec_push(arena, &leader(a)->fields, *field);
       continue;
@@ -68,7 +69,7 @@ static bool can_reuse(const Class *whole, const Class *part) {
   if (!b->is_accessed || b->is_array || !a->layout || a->layout != b->layout || a->low != b->low)
     return false;
   vec_each (field, &part->fields) {
-    const Reference *own = find_field(whole, field->offset);
+    const Reference *own = find_field(whole, field->unknown);
     const Class *target = leader(field->target);
     if (target->memory.is_accessed && target->memory.layout == a->layout &&
         !(own && leader(own->target)->memory.is_accessed))
@@ -117,7 +118,7 @@ static void find_end(Former *former, const Unknown *unknown) {
     return;
   const Unknown *first = unknown;
   while (first->parent && class_of(former, first->parent) == class) first = first->parent;
-  Reference *reference = first->parent ? find_field(class_of(former, first->parent), first->offset)
+  Reference *reference = first->parent ? find_field(class_of(former, first->parent), first)
                                        : &former->roots.items[first->index];
   vec_each (comparison, &unknown->comparisons) {
     End end = end_of(former, first, *comparison);
@@ -135,8 +136,8 @@ static void find_skip(const Former *former, const Unknown *unknown) {
     if (other->parent != first->parent || other == first ||
         class_of(former, first->parent) != class || class_of(former, other) != class)
       continue;
-    find_field(class, first->offset)->end = (End){END_SIBLING, other->offset, 0};
-    find_field(class, other->offset)->skips = true;
+    find_field(class, first)->end = (End){END_SIBLING, other->offset, 0};
+    find_field(class, other)->skips = true;
   }
 }
 

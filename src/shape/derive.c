@@ -163,7 +163,9 @@ static const Predicate *class_predicate(Deriver *d, Class *class);
 static const Reference *find_back_link(Deriver *d, const Class *class) {
   const Reference *back = NULL;
   vec_each (field, &class->fields)
-    if (field->target == class && !field->pointer.is_walked && !field->skips) back = field;
+    if (field->target == class && !field->pointer.is_walked && !field->skips &&
+        !field->pointer.variant)
+      back = field;
   if (back != NULL) d->result->choices |= READING_NO_BACK_LINKS;
   return !(d->reading & READING_NO_BACK_LINKS) ? back : NULL;
 }
@@ -195,7 +197,14 @@ typedef struct {
   const Unknown *only_as; // if given, they own nothing unless they were followed from here
   bool has_guards;
   uint64_t zero_guards; // by offset
+  const Tags *tag;      // if given, the values of its tag, which all have the same links
 } Links;
+
+static bool is_active(const Reference *field, Links links) {
+  const Tags *own = &field->pointer.tags;
+  return !links.tag || !own->values || own->offset != links.tag->offset ||
+         own->values & links.tag->values;
+}
 
 static bool was_followed(const Unknown *holder, int64_t offset) {
   vec_each (child, &holder->children)
@@ -218,14 +227,16 @@ static void add_fields(Deriver *d, const Site *site, Class *class, Links links) 
   }
   vec_each (field, &class->fields) {
     Term value = field_value(site, field->offset);
-    if (!value || value == TERM_ZERO || field == find_back_link(d, class) || field->skips) continue;
+    if (!value || value == TERM_ZERO || field == find_back_link(d, class) || field->skips ||
+        !is_active(field, links))
+      continue;
     if (field->target != class) {
       add_reference(d, site, class, field, value);
       continue;
     }
     if (links.only_as && !was_followed(links.only_as, field->offset)) continue;
     add_instance(d, site->heap, class, value, site->owner, links.ring_end);
-    if (links.has_guards && guard_of(class, field) >= 0)
+    if (links.tag ? !field->pointer.is_tested : links.has_guards && guard_of(class, field) >= 0)
       vec_push(d->arena, &site->heap->facts, term_ne(value, TERM_ZERO));
   }
 }
@@ -252,6 +263,27 @@ static void apply_guards(Deriver *d, Heap *heap, Chunk *chunk, const Class *clas
           term_fresh(guard->type.kind == SCALAR_POINTER ? SORT_POINTER : SORT_INTEGER);
     terms_add(d->arena, &heap->facts, term_ne(guard->value.term, TERM_ZERO));
   }
+}
+
+// Only the pointers that go with the tag are asked for.
+static void apply_tag(Deriver *d, Heap *heap, Chunk *chunk, const Class *class, Links links) {
+  for (int i = chunk->cells.count - 1; i >= 0; i--) {
+    bool is_link = false, is_used = false;
+    vec_each (field, &class->fields) {
+      if (chunk->cells.items[i].offset != term_int(field->offset - class->memory.low)) continue;
+      is_link |= chunk->cells.items[i].type.kind == SCALAR_POINTER;
+      is_used |= is_active(field, links);
+    }
+    bool is_pointer = chunk->cells.items[i].type.kind == SCALAR_POINTER;
+    if (is_pointer ? is_link && !is_used : is_used) vec_remove(&chunk->cells, i);
+  }
+  Cell *cell = cell_at(chunk, class, links.tag->offset);
+  bool is_open = tags_have(links.tag->values, OTHER_TAGS);
+  if (cell && is_open) cell->value.term = term_fresh(SORT_INTEGER);
+  for (int tag = 0; cell && tag < OTHER_TAGS; tag++)
+    if (is_open && !tags_have(links.tag->values, tag))
+      vec_push(d->arena, &heap->facts, term_ne(cell->value.term, term_int(tag)));
+    else if (!is_open && tags_have(links.tag->values, tag)) cell->value.term = term_int(tag);
 }
 
 static void add_elements(Deriver *d, const Class *array, const Chunk *chunk, Term start) {
@@ -281,21 +313,53 @@ static void add_node(Deriver *d, const Site *outer, Class *class, Term pointer, 
   Cell *back_cell = back ? cell_at(&chunk, class, back->offset) : NULL;
   if (back_cell && links.before) back_cell->value.term = links.before;
   if (links.has_guards) apply_guards(d, outer->heap, &chunk, class, links.zero_guards);
+  if (links.tag) apply_tag(d, outer->heap, &chunk, class, links);
   vec_push(d->arena, &outer->heap->chunks, chunk);
   if (outer->is_outermost && !class->is_recursive) add_elements(d, class, &chunk, pointer);
   add_fields(d, &(Site){outer->heap, outer->is_outermost, pointer, &chunk, class->memory.low},
              class, links);
 }
 
-static void add_rule(Deriver *d, Class *class, bool is_empty, uint64_t zero_guards) {
+static void add_rule(Deriver *d, Class *class, bool is_empty, uint64_t zero_guards,
+                     const Tags *tag) {
   Heap rule = {0};
   Term root = is_empty ? TERM_ZERO : term_fresh(SORT_POINTER), before = term_fresh(SORT_POINTER);
   vec_push(d->arena, &rule.slots, (Value){root, false});
   if (class->predicate->arity > 1) vec_push(d->arena, &rule.slots, (Value){before, false});
   if (!is_empty)
     add_node(d, &(Site){.heap = &rule}, class, root,
-             (Links){TERM_NONE, before, NULL, true, zero_guards});
+             (Links){TERM_NONE, before, NULL, !tag, zero_guards, tag});
   vec_push(d->arena, &class->predicate->rules, rule);
+}
+
+// A tag is needed by a link that could otherwise never end, and by a member of a union. One that is
+// only told from 0 is a guard.
+static const Tags *find_tag(const Class *class) {
+  vec_each (field, &class->fields) {
+    const Tags *tags = &field->pointer.tags;
+    if (tags->values &&
+        (field->pointer.variant ||
+         (field->target == class && !field->pointer.is_tested && tags->values != ~(TagSet)1)))
+      return tags;
+  }
+  return NULL;
+}
+
+// A rule for the other tags with all those that have the same links, and one for each of the rest.
+static bool add_tagged_rules(Deriver *d, Class *class) {
+  const Tags *first = find_tag(class);
+  if (!first) return false;
+  Tags others = {~(TagSet)0, first->offset};
+  vec_each (field, &class->fields) {
+    const Tags *own = &field->pointer.tags;
+    if (own->values && own->offset == first->offset)
+      others.values &= tags_have(own->values, OTHER_TAGS) ? own->values : ~own->values;
+  }
+  for (int tag = 0; tag < OTHER_TAGS; tag++)
+    if (!tags_have(others.values, tag))
+      add_rule(d, class, false, 0, &(Tags){(TagSet)1 << tag, first->offset});
+  add_rule(d, class, false, 0, &others);
+  return true;
 }
 
 static void add_levels(Deriver *d, Class *class, const Reference *link) {
@@ -316,13 +380,14 @@ static const Predicate *class_predicate(Deriver *d, Class *class) {
   class->predicate = arena_one(d->arena, Predicate);
   class->predicate->arity = find_back_link(d, class) ? 2 : 1;
   vec_push(d->arena, &d->result->predicates, class->predicate);
-  add_rule(d, class, true, 0);
+  add_rule(d, class, true, 0, NULL);
+  if (add_tagged_rules(d, class)) return class->predicate;
   uint64_t guards = 0;
   vec_each (field, &class->fields)
     if (guard_of(class, field) >= 0) guards |= (uint64_t)1 << guard_of(class, field);
   // A rule for each subset of the guards.
   for (uint64_t zero = guards; d->chunks <= MOST_CHUNKS; zero = (zero - 1) & guards) {
-    add_rule(d, class, false, zero);
+    add_rule(d, class, false, zero, NULL);
     if (zero == 0) break;
   }
   vec_each (field, &class->fields)
@@ -362,11 +427,12 @@ static void add_reference(Deriver *d, const Site *site, const Class *holder,
   if (!class->memory.is_accessed) {
     if (!nullable && (reference->pointer.is_called || reference->pointer.is_asserted))
       vec_push(d->arena, &site->heap->facts, not_null);
-  } else if (!holder && !nullable && splits_root(d, reference)) {
+  } else if (!holder && !nullable && !find_tag(class) && splits_root(d, reference)) {
     add_node(d, site, class, pointer, (Links){.only_as = reference->unknown});
   } else if (end) {
     add_instance(d, site->heap, class, pointer, end, end);
-  } else if (reference->end.kind == END_ITSELF || (!nullable && !class->is_recursive)) {
+  } else if (reference->end.kind == END_ITSELF ||
+             (!nullable && !class->is_recursive && !find_tag(class))) {
     add_node(d, site, class, pointer,
              (Links){.ring_end = class->is_recursive ? pointer : TERM_NONE});
   } else {

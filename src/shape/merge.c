@@ -85,15 +85,18 @@ static bool covers(Merger *merger, const Disjunct *disjunct, const Heap *heap) {
   return prover_prove(merger->folder.prover, merger->folder.arena, &entailment, &(Attempt){0});
 }
 
+static bool joins_coarsely(const Merger *merger) {
+  return merger->precision.is_coarse && !merger->precision.joins_finely;
+}
+
 static void charge_for_hull(Merger *merger, const Generalisation *common) {
   budget_spend(merger->budget,
-               20 + (merger->precision.is_coarse ? 2 : 10) * common->variables.count +
-                   effort_take());
+               20 + (joins_coarsely(merger) ? 2 : 10) * common->variables.count + effort_take());
 }
 
 static Terms image_of(const Merger *merger, const Generalisation *common, int side,
                       const Terms *facts) {
-  return (merger->precision.is_coarse ? hull_coarse_image : hull_image)(
+  return (joins_coarsely(merger) ? hull_coarse_image : hull_image)(
       merger->folder.arena, facts, &common->variables, &common->values[side]);
 }
 
@@ -107,7 +110,7 @@ static void join(Merger *merger, Disjunct *disjunct, const Generalisation *commo
   Terms added = image_of(merger, common, 1, &state->heap.facts);
   Hints hints = hints_find(scratch, merger->machine, common, state);
   Terms joined =
-      merger->precision.is_coarse
+      joins_coarsely(merger)
           ? hull_coarse_join(scratch, &old, &added, &hints.facts, disjunct->joins)
           : hull_join(scratch, &old, &added, &common->variables, &hints, disjunct->joins);
   disjunct->joins++;
@@ -172,10 +175,11 @@ int merge_state(Merger *merger, Disjunct **disjuncts, int count, State *state, D
   merger->folder.empties_arrays =
       has_runs && elements_are_being_freed(merger->machine->program, state);
   merger->folder.kept_elements =
-      has_runs ? cells_current_elements(merger->folder.arena, state, merger->precision.keeps_cells) : (Terms){0};
+      has_runs ? cells_current_elements(merger->folder.arena, state, merger->precision.keeps_cells)
+               : (Terms){0};
   fold_heap(&merger->folder, heap, merger->precision.naming);
   merger->folder.kept_elements.count = 0;
-  if (!merger->precision.is_coarse) thin_out_facts(&heap->facts);
+  if (!joins_coarsely(merger)) thin_out_facts(&heap->facts);
   fold_drop_garbage(merger->folder.arena, heap, merger->leftover);
 
   int partner = -1, alike = 0, agreeing = 0;

@@ -13,6 +13,7 @@ typedef struct {
   bool separates_data; // by the constants in their structs
   bool keeps_cells;    // a heap with more known cells is not merged into one with fewer
   bool is_coarse;      // see Executor and arith/hull.h
+  bool joins_finely;   // even so
   bool is_literal;     // no cell is forgotten
   int delay;           // heaps of one shape to keep apart before joining any
 } Precision;

@@ -43,6 +43,12 @@ static const Strategy strategies[] = {
      DETAIL_LINKS,
      50000,
      .is_for_large_code = true},
+    {CUT_AT_LOOPS,
+     {{.forgets_sizes = true}, .naming = NAMED_WIDENED, .is_coarse = true, .joins_finely = true},
+     DETAIL_LINKS,
+     40000,
+     .is_for_large_code = true,
+     .is_for_leaves = true},
     {CUT_AT_JOINS,
      {{.merges_null = true, .forgets_sizes = true},
       .naming = NAMED_WIDENED,
@@ -95,6 +101,10 @@ static bool is_due(const ShapeSearch *search, int strategy, const Candidate *can
   // Coarse numbers do not help where it is the shapes that are many.
   if (strategies[strategy].precision.is_coarse && candidate_walks_structure(candidate) &&
       flow_reach_size(search->task->machine->program, search->task->function) <= LARGE_FUNCTION)
+    return false;
+  if (strategies[strategy].is_for_leaves &&
+      (candidate != search->candidates.items[0] ||
+       flow_reach_size(search->task->machine->program, search->task->function) > LARGE_FUNCTION))
     return false;
   if (candidate->is_repaired && candidate_walks_structure(candidate) &&
       !search->candidates.items[0]->meets_fault && !search->candidates.items[0]->is_spent)

@@ -22,6 +22,7 @@ typedef struct {
   Detail detail;
   int64_t steps;
   bool is_for_large_code;  // worth trying only after a search has run out of steps
+  bool is_for_leaves;      // only with the usual precondition, and where little is called
   bool follows_invariants; // those that are written
   bool is_first, needs_predicates;
   Brevity brevity;

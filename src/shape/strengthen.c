@@ -68,14 +68,16 @@ static bool pushes_towards(const Strengthener *s, const State *failure, Term fac
   return false;
 }
 
+static bool is_named_as_length(const Strengthener *s, int parameter) {
+  const char *name = s->task->function->registers.items[parameter].name;
+  return name && fnmatch("@(n|*@(size|len|count|num)*)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
 // Where `length > key` and `length >= size` would both do, the second is what is meant.
 static bool mentions_a_length(const Strengthener *s, Term face) {
-  const Function *function = s->task->function;
-  for (int i = 0; i < function->parameter_count && term_kind(face) == TERM_NONNEGATIVE; i++)
-    if (function->registers.items[i].name && term_mentions(face, s->pre->slots.items[i].term) &&
-        fnmatch("@(n|*@(size|len|count|num)*)", function->registers.items[i].name,
-                FNM_EXTMATCH | FNM_CASEFOLD) == 0)
-      return true;
+  for (int i = 0; i < s->task->function->parameter_count && term_kind(face) == TERM_NONNEGATIVE;
+       i++)
+    if (term_mentions(face, s->pre->slots.items[i].term) && is_named_as_length(s, i)) return true;
   return false;
 }
 
@@ -111,6 +113,18 @@ static Term within_block_sizes(const Strengthener *s, Term fact) {
   return term_le(term_number(num_power_of_two(bits - 1)), term_operand(fact));
 }
 
+// A ratio of lengths, as in `3 * length >= 4 * n - 2`, is honest only without the slack.
+static Term ruling_out(const Strengthener *s, Term face) {
+  Term fact = term_not(face);
+  const TermNode *node = term_node(fact);
+  if (node->kind != TERM_NONNEGATIVE || node->count != 2 || honesty_allows_fact(s->task, fact) ||
+      num_sign(node->constant) <= 0 ||
+      num_sign(node->monomials[0].coefficient) == num_sign(node->monomials[1].coefficient) ||
+      num_equal(node->monomials[0].coefficient, num_negate(node->monomials[1].coefficient)))
+    return fact;
+  return term_le(term_number(node->constant), term_operand(fact));
+}
+
 static Term choose_fact(const Strengthener *s, const State *failure, bool may_cut_path) {
   int count = failure->heap.facts.count;
   bool has_condition = failure->obstacle.need == NEED_FACT && failure->obstacle.fact != TERM_FALSE;
@@ -123,10 +137,11 @@ static Term choose_fact(const Strengthener *s, const State *failure, bool may_cu
   vec_each (face, &faces)
     if (term_kind(*face) != TERM_TRUTH && !arith_entails(&s->known, *face) &&
         (may_cut_path || !arith_entails(&path, *face)) &&
-        honesty_allows_fact(s->task, term_not(*face)) && leaves_room(s, term_not(*face)) &&
+        honesty_allows_fact(s->task, ruling_out(s, *face)) &&
+        leaves_room(s, ruling_out(s, *face)) &&
         (!best || merit(s, failure, &path, *face) > merit(s, failure, &path, best)))
       best = *face;
-  return best ? within_block_sizes(s, term_not(best)) : TERM_NONE;
+  return best ? within_block_sizes(s, ruling_out(s, best)) : TERM_NONE;
 }
 
 static void assume(Strengthener *s, Heap *pre, Term fact) {
@@ -152,6 +167,22 @@ static void assume_capacity(Strengthener *s, const State *failure, Heap *pre) {
       assume(s, pre, term_le(capacity, term_plus(term_add(term_operand(fact), count), 1)));
       return;
     }
+}
+
+// A search that ran out of steps has seen only the first rounds overrun an array. The guess is that
+// the array is as long as the next parameter that is called a length.
+static void assume_named_lengths(Strengthener *s, const State *failure, Heap *pre) {
+  if (failure->obstacle.need != NEED_FACT || failure->obstacle.property != PROPERTY_MEMORY) return;
+  Term count = TERM_NONE;
+  for (int i = s->task->function->parameter_count - 1; i >= 0; i--) {
+    Term argument = pre->slots.items[i].term;
+    if (!term_root(argument) && is_named_as_length(s, i)) count = argument;
+    const Chunk *array =
+        count && term_root(argument) ? heap_chunk_at(pre, term_root(argument)) : NULL;
+    if (!array || array->nonzero || term_node(array->size)->count != 1) continue;
+    Term fact = term_le(count, term_node(array->size)->monomials->variable);
+    if (!arith_entails(&s->known, fact)) assume(s, pre, fact);
+  }
 }
 
 static bool rules_out(const Strengthener *s, const Terms *facts, const Terms *region) {
@@ -206,6 +237,8 @@ bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const An
   vec_unshare(arena, &pre->facts);
   vec_each (failure, failures) assume_capacity(&s, *failure, pre);
   vec_each (failure, &analysis->first_failures) assume_capacity(&s, *failure, pre);
+  if (failures->count == 0 && pre->facts.count == count)
+    vec_each (failure, &analysis->first_failures) assume_named_lengths(&s, *failure, pre);
   bool has_capacity = pre->facts.count > count;
   // A capacity may explain all the failures. Otherwise, later ones come from more general states.
   for (int may_cut_path = 0; may_cut_path < 2 && pre->facts.count == count; may_cut_path++)

@@ -131,3 +131,39 @@ void sort_too_many(void) {
 
 // unknown
 char at_cast_offset(const char *base, void *offset) { return base[(size_t)offset]; }
+
+// proved
+// requires a |-> int[length] * spare |-> int[length2] && length >= n && length2 >= n
+void merge_sort(int *a, int *spare, size_t n) {
+  if (n < 2) return;
+  size_t half = n / 2, i = 0, j = half, k = 0;
+  merge_sort(a, spare, half);
+  merge_sort(a + half, spare, n - half);
+  while (i < half && j < n) spare[k++] = a[i] < a[j] ? a[i++] : a[j++];
+  while (i < half) spare[k++] = a[i++];
+  while (j < n) spare[k++] = a[j++];
+  memcpy(a, spare, n * sizeof *a);
+}
+
+// proved
+void spread_sextets(const unsigned char *in, size_t n, char *out) {
+  size_t written = 0;
+  for (size_t i = 0; i + 2 < n; i += 3) {
+    unsigned bits = in[i] << 16 | in[i + 1] << 8 | in[i + 2];
+    out[written++] = (char)(bits >> 18);
+    out[written++] = (char)(bits >> 12 & 63);
+    out[written++] = (char)(bits >> 6 & 63);
+    out[written++] = (char)(bits & 63);
+  }
+}
+
+// proved
+int split_at_commas(char *text, char **fields, int most) {
+  int n = 0;
+  while (*text && n < most) {
+    fields[n++] = text;
+    while (*text && *text != ',') text++;
+    if (*text) *text++ = 0;
+  }
+  return n;
+}
