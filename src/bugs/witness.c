@@ -127,6 +127,8 @@ static bool follow_trail(Builder *builder) {
            round--)
         for (int j = first - 1; j >= i; j--)
           if (!newest_first.items[j]->address) add_choice(builder, newest_first.items[j]);
+          // The pointers that the skipped rounds read would be null, which is the input's fault.
+          else if (term_root(newest_first.items[j]->value)) return false;
     }
   }
   return true;

@@ -261,7 +261,9 @@ static bool solve_by_rule(Search *search, const Instance *wanted, int rule_index
                           const Goal *rest) {
   const Predicate *predicate = wanted->head.predicate;
   const Heap *rule = &predicate->rules.items[rule_index];
-  if (open_call >= 0 && rule->instances.items[open_call].hole.predicate) return false;
+  if (open_call >= 0 && (rule->instances.items[open_call].hole.predicate ||
+                         instance_is_array(&rule->instances.items[open_call])))
+    return false;
   Value arguments[MAX_ARITY];
   for (int i = 0; i < predicate->arity; i++)
     arguments[i] = (Value){wanted->head.arguments[i], false};
@@ -296,6 +298,7 @@ static bool solve_after(Search *search, const Instance *wanted, Instance first, 
   if (!term_is_open(end) && !heap_implies(search->left, term_le(ends[1], end))) return false;
   Instance *remainder = arena_one(search->arena, Instance);
   *remainder = elements_between(first.head.predicate, ends[1], end);
+  remainder->size = term_subtract(wanted->size, first.size);
   return heap_implies(search->left, term_le(ends[0], ends[1])) &&
          solve_with_step(search, (Step){STEP_JOIN_ELEMENTS, .first = first, .second = *remainder},
                          push_goal(search, (Goal){GOAL_INSTANCE, .instance = remainder}, rest));
@@ -309,6 +312,7 @@ static bool solve_by_element(Search *search, const Instance *wanted, const Chunk
   Instance *element = arena_one(search->arena, Instance), one = elements_one(array, address);
   *element = (Instance){{array->element, .arguments = {cell->value.term}},
                         .size = unifier_unknown(search->unifier, SORT_INTEGER)};
+  if (elements_are_counted(array)) one.size = element->size;
   Goal *step = (Goal *)push_goal(search, (Goal){GOAL_STEP, .instance = element}, rest);
   step->step = arena_copy(search->arena, &(Step){STEP_ELEMENT, .first = one, .second = *element},
                           sizeof(Step));
@@ -340,7 +344,7 @@ static bool solve_array(Search *search, const Instance *wanted, const Goal *rest
     if (unify(search, start, found->head.arguments[0]) &&
         (solve_after(search, wanted, *found, rest) ||
          (unify(search, wanted->head.arguments[1], found->head.arguments[1]) &&
-          solve(search, rest))))
+          unify(search, wanted->size, found->size) && solve(search, rest))))
       return true;
     search->instance_used[i] = false;
     unifier_undo(search->unifier, mark);
@@ -362,6 +366,7 @@ static bool solve_array(Search *search, const Instance *wanted, const Goal *rest
   bool is_open = term_is_open(none.head.arguments[0]) || term_is_open(none.head.arguments[1]);
   if ((is_open ? unify(search, start, none.head.arguments[1])
                : elements_own_nothing(search->left, &none)) &&
+      unify(search, wanted->size, TERM_ZERO) &&
       solve_with_step(search, (Step){STEP_NO_ELEMENTS, .first = *wanted}, rest))
     return true;
   unifier_undo(search->unifier, mark);

@@ -35,15 +35,26 @@ static void take_element(const Transfer *t, int index, Chunk *chunk, Term addres
   Term known = chunk_peek(&t->heap->facts, chunk, &slot).term;
   slot.value.term = known ? known : term_fresh(SORT_POINTER);
   chunk_store(t->arena, &t->heap->facts, chunk, &slot);
-  t->heap->instances.items[index] = elements_between(array, whole.head.arguments[0], address);
-  vec_push(t->arena, &t->heap->instances,
-           elements_between(array, term_plus(address, array->stride), whole.head.arguments[1]));
+  Instance before = elements_between(array, whole.head.arguments[0], address),
+           after =
+               elements_between(array, term_plus(address, array->stride), whole.head.arguments[1]);
+  Term size = term_fresh(SORT_INTEGER);
+  if (elements_are_counted(array)) {
+    before.size = term_fresh(SORT_INTEGER);
+    after.size = term_subtract(whole.size, term_add(before.size, size));
+    vec_push(t->arena, &t->heap->facts, term_le(TERM_ZERO, before.size));
+    vec_push(t->arena, &t->heap->facts, term_le(TERM_ZERO, after.size));
+  }
+  t->heap->instances.items[index] = before;
+  vec_push(t->arena, &t->heap->instances, after);
   Heap element = {0};
-  vec_push(t->arena, &element.slots, (Value){term_fresh(SORT_POINTER), false});
-  vec_push(t->arena, &element.instances,
-           (Instance){{array->element, .arguments = {element.slots.items[0].term}},
-                      .size = term_fresh(SORT_INTEGER)});
-  if (heap_conjoin(t->arena, t->heap, &element, &slot.value.term, 1)) transfer_emit(t);
+  Instance taken = {{array->element, .arguments = {term_fresh(SORT_POINTER)}},
+                    .size = term_fresh(SORT_INTEGER)};
+  vec_push(t->arena, &element.slots, (Value){taken.head.arguments[0], false});
+  vec_push(t->arena, &element.slots, (Value){taken.size, false});
+  vec_push(t->arena, &element.instances, taken);
+  if (heap_conjoin(t->arena, t->heap, &element, (Term[]){slot.value.term, size}, 2))
+    transfer_emit(t);
 }
 
 bool transfer_free_slots(const Transfer *t, Chunk *chunk, Term from, Term length, bool writes) {

@@ -11,6 +11,13 @@ static inline bool instance_is_array(const Instance *instance) {
   return instance->head.predicate->element;
 }
 
+// Where a structure recurs through arrays, the size of one is the sum of its elements' sizes. That
+// of any other is 0.
+static inline bool elements_are_counted(const Predicate *array) {
+  return array->element->is_recursive && array->element->has_arrays;
+}
+
+// These have size 0, for the caller to change.
 Instance elements_between(const Predicate *array, Term from, Term to);
 Instance elements_one(const Predicate *array, Term address);
 

@@ -1,6 +1,9 @@
 #include "heap/predicate.h"
 
+#include "heap/elements.h"
 #include "heap/reach.h"
+
+#include <assert.h>
 
 static void add_to_family(Arena *arena, Predicate *predicate, const Predicate *member) {
   if (!member) return;
@@ -11,15 +14,18 @@ static void add_to_family(Arena *arena, Predicate *predicate, const Predicate *m
 
 static void find_family(Arena *arena, Predicate *predicate) {
   memset(&predicate->family, 0, sizeof predicate->family);
-  predicate->is_recursive = predicate->owns_heap = false;
+  predicate->is_recursive = predicate->owns_heap = predicate->has_arrays = false;
   add_to_family(arena, predicate, predicate);
   for (int i = 0; i < predicate->family.count; i++) {
     const Predicate *member = predicate->family.items[i];
     vec_each (rule, &member->rules) {
       vec_each (chunk, &rule->chunks) predicate->owns_heap |= chunk->storage == STORAGE_HEAP;
       vec_each (instance, &rule->instances) {
-        predicate->is_recursive |= instance->head.predicate == predicate;
-        add_to_family(arena, predicate, instance->head.predicate);
+        const Predicate *called = instance->head.predicate;
+        predicate->has_arrays |= instance_is_array(instance);
+        if (called->element) called = called->element;
+        predicate->is_recursive |= called == predicate;
+        add_to_family(arena, predicate, called);
         add_to_family(arena, predicate, instance->hole.predicate);
       }
     }
@@ -36,6 +42,7 @@ static bool rule_is_well_formed(Arena *arena, const Predicate *predicate, const 
   vec_each (slot, &rule->slots)
     if (!slot->term) return false;
   if (heap_is_empty(rule)) return true;
+  if (!elements_have_chunks(rule)) return false;
   Term root = term_root(rule->slots.items[0].term);
   if (!root || !heap_chunk_at(rule, root)) return false;
   Reached reached = heap_reach(arena, rule, &(Terms){&root, 1, 1});
@@ -48,6 +55,9 @@ static bool rule_is_well_formed(Arena *arena, const Predicate *predicate, const 
     const Instance *instance = &rule->instances.items[i];
     if (!reached.instances[i] || !has_own_size(rule, instance)) return false;
     // A hole further down is found through this root, so it must be reached from the front.
+    if (instance_is_array(instance) &&
+        (instance->hole.predicate || instance->head.predicate->element->arity != 1))
+      return false;
     if (instance->hole.predicate) continue;
     Heap alone = {.chunks = rule->chunks};
     vec_unshare(arena, &alone.chunks);
@@ -89,15 +99,22 @@ static bool is_back_link(Arena *arena, const Predicate *predicate, int argument)
 
 static const Predicate *new_array(Arena *arena, const Predicate *element, Scalar slot,
                                   int64_t stride) {
+  assert(stride >= scalar_bytes(slot, 0));
   Predicate *array = arena_one(arena, Predicate);
-  *array = (Predicate){"each",       .arity = 2,       .element = element,
-                       .slot = slot, .stride = stride, .arena = arena};
-  predicate_finish(arena, array);
+  *array = (Predicate){"each",
+                       .arity = 2,
+                       .element = element,
+                       .slot = slot,
+                       .stride = stride,
+                       .arena = arena,
+                       .family = element->family,
+                       .can_be_empty = true,
+                       .owns_heap = element->owns_heap};
   return array;
 }
 
 void predicate_add_array(Arena *arena, Predicate *element, Scalar slot) {
-  element->array = new_array(arena, element, slot, scalar_bytes(slot, 0));
+  if (!element->array) element->array = new_array(arena, element, slot, scalar_bytes(slot, 0));
 }
 
 const Predicate *predicate_array(const Predicate *element, int64_t stride) {
@@ -107,25 +124,22 @@ const Predicate *predicate_array(const Predicate *element, int64_t stride) {
   return array;
 }
 
-static bool finish_array(Arena *arena, Predicate *array) {
-  const Predicate *element = array->element;
-  if (element->element || element->arity != 1 || array->stride < scalar_bytes(array->slot, 0) ||
-      array->arity != 2 || !predicate_finish(arena, element))
-    return false;
-  array->family = element->family;
-  array->owns_heap = element->owns_heap;
-  array->can_be_empty = true;
-  array->back = 0;
-  return true;
+static void finish_arrays(const Predicate *element) {
+  for (Predicate *array = (Predicate *)element->array; array; array = (Predicate *)array->array) {
+    array->family = element->family;
+    array->owns_heap = element->owns_heap;
+  }
 }
 
 bool predicate_finish(Arena *arena, const Predicate *predicate) {
-  if (predicate->element) return finish_array(arena, (Predicate *)predicate);
+  if (predicate->element)
+    return predicate->element->arity == 1 && predicate_finish(arena, predicate->element);
   find_family(arena, (Predicate *)predicate);
   vec_each (entry, &predicate->family) {
     Predicate *member = (Predicate *)*entry;
     if (member->element || member->arity < 1 || member->arity > MAX_ARITY) return false;
     if (member != predicate) find_family(arena, member);
+    finish_arrays(member);
     member->back = 0;
     member->can_be_empty = false;
     vec_each (rule, &member->rules) member->can_be_empty |= heap_is_empty(rule);

@@ -50,6 +50,8 @@ static bool add_renamed(Arena *arena, Heap *heap, Heap *added, const Terms *equa
     vec_push(arena, &heap->instances, *instance);
     bool can_be_empty = instance->hole.predicate || instance->head.predicate->can_be_empty;
     vec_push(arena, &added->facts, term_le(term_int(can_be_empty ? 0 : 1), instance->size));
+    if (instance_is_array(instance) && !elements_are_counted(instance->head.predicate))
+      vec_push(arena, &added->facts, term_le(instance->size, TERM_ZERO));
   }
   vec_each (fact, &added->facts) {
     bool replaces_root = term_root(*fact) && term_kind(*fact) == TERM_EQUATION;
@@ -135,6 +137,7 @@ static void unfold_root(Arena *arena, const Heap *rest, const Instance *instance
   vec_each (rule, &predicate->rules) {
     for (int i = 0; i < (open ? rule->instances.count : 1); i++) {
       if (open && (rule->instances.items[i].hole.predicate ||
+                   instance_is_array(&rule->instances.items[i]) ||
                    !leads_to(rule->instances.items[i].head.predicate, open)))
         continue;
       Call derived;
@@ -172,7 +175,10 @@ void heap_unfold(Arena *arena, const Heap *heap, Split split, Heaps *cases) {
   vec_unshare(arena, &rest.instances);
   vec_remove(&rest.instances, split.instance);
   if (instance_is_array(&instance)) {
-    vec_push(arena, cases, heap_copy(arena, elements_own_nothing(heap, &instance) ? &rest : heap));
+    bool is_empty = elements_own_nothing(heap, &instance);
+    Heap same = heap_copy(arena, is_empty ? &rest : heap);
+    if (!is_empty || heap_assume(arena, &same, term_eq(instance.size, TERM_ZERO)))
+      vec_push(arena, cases, same);
     return;
   }
   if (instance.hole.predicate == instance.head.predicate) {

@@ -92,7 +92,7 @@ static bool check_fold(Arena *arena, Taking *taking, const Step *step, Instance 
   if (step->open_call >= 0) {
     if (step->open_call >= body.instances.count) return false;
     Call *hole = &body.instances.items[step->open_call].hole;
-    if (hole->predicate) return false;
+    if (hole->predicate || instance_is_array(&body.instances.items[step->open_call])) return false;
     made->hole = *hole = step->first.hole;
   }
   return take_heap(taking, &body);
@@ -107,6 +107,7 @@ static bool check_element(Taking *taking, const Step *step, Instance *made) {
   Cell slot = elements_slot(array, chunk, address);
   Value held = chunk_peek(&taking->whole->facts, chunk, &slot);
   *made = elements_one(array, address);
+  if (elements_are_counted(array)) made->size = step->second.size;
   return held.term && !held.undefined &&
          equal(taking->whole, held.term, step->second.head.arguments[0]) &&
          take_instance(taking, &step->second);
@@ -117,6 +118,7 @@ static bool check_join(Taking *taking, const Instance *first, const Instance *se
   const Predicate *array = first->head.predicate;
   const Term *a = first->head.arguments, *b = second->head.arguments;
   *made = elements_between(array, a[0], b[1]);
+  made->size = term_add(first->size, second->size);
   return second->head.predicate == array && equal(taking->whole, a[1], b[0]) &&
          elements_are_aligned(array, a[0], a[1]) &&
          heap_implies(taking->whole, term_le(a[0], a[1])) &&

@@ -163,14 +163,45 @@ static bool call_is_open(const Call *call) {
   return term_root(call->arguments[0]) && !term_is_rigid(term_root(call->arguments[0]));
 }
 
+static bool are_in_other_columns(const Heap *pre, const Instance *a, const Instance *b) {
+  const Predicate *array = b->head.predicate;
+  Term from = b->head.arguments[0];
+  return (a->head.predicate->stride == array->stride &&
+          elements_contact(a, from, term_int(scalar_bytes(array->slot, 0)), &(Term){0}) ==
+              SLOTS_MISSED) ||
+         elements_avoid(pre, a, from, term_subtract(elements_end(b), from));
+}
+
+// Whether the array's slots lie in its chunk, and nothing else speaks of them.
+static bool slots_are_open(const Heap *pre, const Instance *array) {
+  const Chunk *chunk = heap_chunk_at(pre, instance_root(array));
+  if (!chunk || !heap_implies(pre, term_le(chunk->address, array->head.arguments[0])) ||
+      !heap_implies(pre, term_le(elements_end(array), term_add(chunk->address, chunk->size))))
+    return false;
+  vec_each (cell, &chunk->cells)
+    if (!elements_avoid(pre, array, term_add(chunk->address, cell->offset),
+                        term_int(scalar_bytes(cell->type, cell->shift))))
+      return false;
+  vec_each (other, &pre->instances)
+    if (other != array && instance_root(other) == instance_root(array) &&
+        (!instance_is_array(other) || !are_in_other_columns(pre, array, other)))
+      return false;
+  return !chunk->nonzero;
+}
+
 // Whether the rule, with instances that have models, has one. `known` lists predicates that do.
 static bool rule_has_model(Arena *arena, const Heap *rule, const bool *known,
                            const Predicate *owner) {
-  vec_each (instance, &rule->instances)
+  vec_each (instance, &rule->instances) {
+    const Call *call = &instance->head;
+    const Predicate *called = call->predicate->element ? call->predicate->element : call->predicate;
+    bool can_be_empty =
+        call->predicate->element
+            ? !term_is_constant(term_subtract(call->arguments[1], call->arguments[0]))
+            : instance->hole.predicate == called;
     for (int i = 0; i < owner->family.count; i++)
-      if (owner->family.items[i] == instance->head.predicate && !known[i] &&
-          instance->hole.predicate != instance->head.predicate)
-        return false;
+      if (owner->family.items[i] == called && !known[i] && !can_be_empty) return false;
+  }
   return heap_conjoin(arena, &(Heap){0}, rule, NULL, 0);
 }
 
@@ -192,7 +223,9 @@ static bool predicate_is_open(Arena *arena, const Predicate *predicate, bool has
            !cells_are_open(arena, rule, rule != vec_last(&(*member)->rules))))
         return false;
       vec_each (instance, &rule->instances)
-        if (!call_is_open(&instance->head)) return false;
+        if (!call_is_open(&instance->head) ||
+            (instance_is_array(instance) && !slots_are_open(rule, instance)))
+          return false;
       vec_each (fact, &rule->facts)
         if (term_kind(*fact) == TERM_EQUATION) return false;
     }
@@ -246,32 +279,6 @@ static bool sizes_are_open(Arena *arena, const Task *task, const Heap *pre) {
              term_le(term_scale(value, chunk->grid.sides[0]), chunk->grid.area));
   }
   return arith_model(arena, &start->heap.facts, &model);
-}
-
-static bool are_in_other_columns(const Heap *pre, const Instance *a, const Instance *b) {
-  const Predicate *array = b->head.predicate;
-  Term from = b->head.arguments[0];
-  return (a->head.predicate->stride == array->stride &&
-          elements_contact(a, from, term_int(scalar_bytes(array->slot, 0)), &(Term){0}) ==
-              SLOTS_MISSED) ||
-         elements_avoid(pre, a, from, term_subtract(elements_end(b), from));
-}
-
-// Whether the array's slots lie in its chunk, and nothing else speaks of them.
-static bool slots_are_open(const Heap *pre, const Instance *array) {
-  const Chunk *chunk = heap_chunk_at(pre, instance_root(array));
-  if (!chunk || !heap_implies(pre, term_le(chunk->address, array->head.arguments[0])) ||
-      !heap_implies(pre, term_le(elements_end(array), term_add(chunk->address, chunk->size))))
-    return false;
-  vec_each (cell, &chunk->cells)
-    if (!elements_avoid(pre, array, term_add(chunk->address, cell->offset),
-                        term_int(scalar_bytes(cell->type, cell->shift))))
-      return false;
-  vec_each (other, &pre->instances)
-    if (other != array && instance_root(other) == instance_root(array) &&
-        (!instance_is_array(other) || !are_in_other_columns(pre, array, other)))
-      return false;
-  return !chunk->nonzero;
 }
 
 static bool fixes_a_number(Arena *arena, const Task *task, const Heap *pre) {

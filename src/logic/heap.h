@@ -123,7 +123,8 @@ struct Predicate {
   bool is_recursive;
   bool can_be_empty;
   bool owns_heap;
-  int back; // the argument that is a stored link to the previous node, or 0
+  bool has_arrays; // in a rule of its family
+  int back;        // the argument that is a stored link to the previous node, or 0
 
   Conversion conversions[REMEMBERED_CONVERSIONS]; // see kernel/conversion.h
 };

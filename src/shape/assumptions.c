@@ -68,6 +68,8 @@ void pointer_use_merge(PointerUse *use, PointerUse added) {
   use->is_called |= added.is_called;
   if (added.presumed) use->presumed = added.presumed;
   use->is_walked |= added.is_walked;
+  if (added.has_count && !use->has_count) use->count_offset = added.count_offset;
+  use->has_count |= added.has_count;
   if (added.column.stride) use->column = added.column;
   if (added.is_followed) use->guards = use->is_followed ? use->guards & added.guards : added.guards;
   if (added.is_followed)
@@ -176,6 +178,26 @@ static void note_guards(const Gatherer *g, const Heap *heap, Unknown *unknown) {
                     (PointerUse){.is_followed = true, .guards = guards, .tags = tags});
 }
 
+static void note_count(const Gatherer *g, const Heap *heap, Unknown *array, Term offset,
+                       Term length) {
+  const Layout *element = array->memory.layout;
+  vec_each (chunk, &heap->chunks) {
+    if (array->pointer.has_count || !array->parent ||
+        unknown_of(g, chunk->address) != array->parent)
+      continue;
+    vec_each (cell, &chunk->cells) {
+      Term place = offset_of(term_add(chunk->address, cell->offset)), count = cell->value.term;
+      if (!count || !term_is_variable(count) || term_root(count) || !term_is_constant(place))
+        continue;
+      Term bytes = term_scale(num(element && element->size ? element->size : 1), count);
+      if (heap_implies(heap, term_le(term_add(offset, length), bytes)))
+        pointer_use_merge(
+            &array->pointer,
+            (PointerUse){.has_count = true, .count_offset = num_int64(term_constant(place))});
+    }
+  }
+}
+
 static bool has_array_at(const Layout *layout, int64_t offset) {
   vec_each (field, &layout->fields)
     if (offset >= field->offset && offset < field->offset + field->layout->size &&
@@ -193,7 +215,8 @@ static bool is_in_member_array(const MemoryUse *use, const Layout *accessed, Ter
   const TermNode *node = term_node(offset);
   for (int i = 0; i < node->count; i++)
     if (num_is(num_abs(node->monomials[i].coefficient), layout->size)) return false;
-  return num_fits_int64(start) && has_array_at(layout, num_int64(start));
+  return (num_fits_int64(start) && has_array_at(layout, num_int64(start))) ||
+         column_at(layout, false, offset).bytes;
 }
 
 static bool note_access(Gatherer *g, Walk *walk, const Operand *operand, int64_t offset,
@@ -214,7 +237,12 @@ static bool note_access(Gatherer *g, Walk *walk, const Operand *operand, int64_t
   Term base = offset_of(pointer);
   const Layout *accessed =
       operand->kind == OPERAND_REGISTER ? register_target(frame, operand->index) : NULL;
-  if (is_in_member_array(use, accessed, base)) return use->is_indexed = true;
+  if (is_in_member_array(use, accessed, base)) {
+    use->is_indexed = true;
+    return note_visit(g, walk, (Visit){frame_instruction(frame), unknown, TERM_ZERO, NULL});
+  }
+  if (base != TERM_ZERO || !term_is_constant(length))
+    note_count(g, &walk->state->heap, unknown, base, length);
   if (!note_visit(g, walk, (Visit){frame_instruction(frame), unknown, base, NULL})) return false;
   use->is_array |= !term_is_constant(base) || !term_is_constant(length);
   if (use->is_array) return true;
@@ -348,7 +376,7 @@ Assumptions assumptions_gather(Arena *arena, const Task *task) {
   Explorer explorer;
   explorer_init(&explorer, g.scratch, &unwatched, (Observer){observe_step, observe_end, &g},
                 &(Budget){GATHERING_STEPS});
-  explorer.executor.is_coarse = true;
+  explorer.executor.is_coarse = explorer.leaps = true;
   for (int i = 0; i < explorer.arguments.count; i++) {
     const Unknown *unknown =
         new_unknown(&g, NULL, 0, task->function->registers.items[i].layout->target);

@@ -32,6 +32,8 @@ typedef struct {
   bool is_followed;
   uint64_t guards;
   Tags tags;
+  bool has_count; // it leads to an array, of which a member of its holder says how much is used
+  int64_t count_offset;
   const Layout *variant; // what it points to, if it is a member of a union
   Column column;         // if it stands for the pointers of an array
   bool is_walked;        // it leads from one round of a traversal to the next

@@ -114,6 +114,15 @@ void cells_forget_stale(Arena *arena, State *state) {
   }
 }
 
+static bool reads_characters(const State *state) {
+  vec_each (frame, &state->frames)
+    vec_each (instruction, &frame->function->code)
+      if (!frame->function->is_model && instruction->opcode == IR_LOAD &&
+          instruction->type.bits == 8)
+        return true;
+  return false;
+}
+
 Terms cells_current_elements(Arena *arena, const State *state, bool of_any_kind) {
   Terms roots = {0};
   vec_each (chunk, &state->heap.chunks)
@@ -121,7 +130,9 @@ Terms cells_current_elements(Arena *arena, const State *state, bool of_any_kind)
       Column column = column_of_cell(chunk, cell);
       Term root = cell->value.term ? term_root(cell->value.term) : TERM_NONE;
       const Chunk *target = root ? heap_chunk_at(&state->heap, root) : NULL;
-      if (!root || !column.stride || !(of_any_kind || (target && target->nonzero))) continue;
+      if (!root || !column.stride ||
+          !(of_any_kind || (target && target->nonzero && reads_characters(state))))
+        continue;
       bool is_walked =
           heap_has_slot(&state->heap, chunk->address) && is_read_directly(state, chunk, cell, true);
       vec_each (slot, &state->heap.slots)

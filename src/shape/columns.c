@@ -21,6 +21,11 @@ static Column column_in_member(const Layout *layout, int64_t start, Term offset)
     if (layout->kind == LAYOUT_STRUCT && inside >= field->offset &&
         inside < field->offset + field->layout->size)
       return column_in_member(field->layout, start + field->offset, offset);
+  // An index such as `c - 'a'` hides which member is meant.
+  vec_each (field, &layout->fields)
+    if (layout->kind == LAYOUT_STRUCT && inside < 0 && !term_is_constant(offset) &&
+        field->layout->kind == LAYOUT_ARRAY)
+      return column_in_member(field->layout, start + field->offset, offset);
   return (Column){0};
 }
 

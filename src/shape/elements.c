@@ -56,6 +56,9 @@ static bool fold_element(const Folder *folder, Heap *heap, const Terms *named, T
   *heap = attempt.frame;
   vec_push(arena, &heap->instances,
            elements_one(predicate_array(element, stride), term_add(array, cell.offset)));
+  if (elements_are_counted(element->array))
+    vec_last(&heap->instances)->size =
+        term_substitute(right.instances.items[0].size, &attempt.derivation.substitution);
   return true;
 }
 
@@ -69,7 +72,7 @@ static void spread_over_nulls(Heap *heap, const Chunk *chunk, Column column) {
            after = elements_between(array, run->head.arguments[1], end);
   if (array->element->is_recursive && elements_own_nothing(heap, &before) &&
       elements_own_nothing(heap, &after))
-    *run = elements_between(array, first, end);
+    run->head = elements_between(array, first, end).head;
 }
 
 static bool lies_between_runs(const Heap *heap, Term address, int64_t stride) {
@@ -87,9 +90,7 @@ static bool fold_cell(const Folder *folder, Heap *heap, const Terms *named, Term
   const Cell *cell = &chunk->cells.items[index];
   Column column = column_of_cell(chunk, cell);
   Term value = cell->value.term, address = term_add(array, cell->offset);
-  if (!column.stride || !value ||
-      terms_contain(&folder->kept_elements, value))
-    return false;
+  if (!column.stride || !value || terms_contain(&folder->kept_elements, value)) return false;
   const Predicate *known = element_of(heap, address);
   if (!term_root(value) &&
       (!known || (folder->empties_arrays && !lies_between_runs(heap, address, column.stride))))
@@ -112,6 +113,7 @@ static bool join_runs(Heap *heap) {
           !heap_implies(heap, term_eq(first->head.arguments[1], second->head.arguments[0])))
         continue;
       first->head.arguments[1] = second->head.arguments[1];
+      first->size = term_add(first->size, second->size);
       vec_remove(&heap->instances, second - heap->instances.items);
       return true;
     }

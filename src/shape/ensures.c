@@ -130,7 +130,8 @@ static Heap summarise(const Folder *folder, const Contract *contract, const Heap
     fold_from(folder, &heap, &pointers);
     fold_heap(folder, &heap, NAMED_KEPT);
     vec_each (instance, &heap.instances)
-      if (!instance->head.predicate->element) instance->size = term_fresh(SORT_INTEGER);
+      if (!instance->head.predicate->element || instance->size != TERM_ZERO)
+        instance->size = term_fresh(SORT_INTEGER);
     for (int i = 0; i < heap.slots.count; i++) {
       Value *slot = &heap.slots.items[i];
       bool is_result = i == heap.slots.count - 1;

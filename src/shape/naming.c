@@ -114,7 +114,8 @@ bool name_from_library(Arena *arena, Predicate *predicate, int order[MAX_ARITY])
     vec_each (chunk, &rule->chunks)
       vec_each (cell, &chunk->cells)
         if (link_at(chunk, cell->offset)) terms_add(arena, &w.offsets, cell->offset);
-  if (w.offsets.count > MOST_LINKS || predicate->family.count > 1) return false;
+  if (w.offsets.count > MOST_LINKS || predicate->family.count > 1 || predicate->has_arrays)
+    return false;
   g_autoptr(GHashTable) entries = read_library();
   do {
     do {

@@ -91,6 +91,9 @@ static const char *rule_skeleton(Arena *arena, const Heap *rule, Predicates path
 static const char *skeleton(Arena *arena, const Predicate *predicate, Predicates path) {
   for (int i = 0; i < path.count; i++)
     if (path.items[i] == predicate) return arena_format(arena, "@%d", path.count - i);
+  if (predicate->element)
+    return arena_format(arena, "%" G_GINT64_FORMAT "*%s", predicate->stride,
+                        skeleton(arena, predicate->element, path));
   vec_unshare(arena, &path);
   vec_push(arena, &path, predicate);
   Strings rules = {0};

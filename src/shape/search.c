@@ -63,7 +63,7 @@ bool search_find_predicates(ShapeSearch *search, Detail detail, Predicates *pred
       synthesise_predicates(search->arena, &search->samples, search->roles, detail, predicates);
   name_predicates(search->arena, predicates);
   vec_each (predicate, predicates)
-    if ((*predicate)->arity == 1 && !(*predicate)->array)
+    if ((*predicate)->arity == 1)
       predicate_add_array(search->arena, (Predicate *)*predicate,
                           machine_pointer_type(search->task->machine));
   return is_distinct;

@@ -96,6 +96,17 @@ void clear(struct table *table) {
 }
 
 // proved
+void sort_words(char **words, int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = i + 1; j < n; j++)
+      if (strcmp(words[i], words[j]) > 0) {
+        char *held = words[i];
+        words[i] = words[j];
+        words[j] = held;
+      }
+}
+
+// proved
 size_t total_length(char **words) {
   size_t length = 0;
   for (; *words; words++) length += strlen(*words);

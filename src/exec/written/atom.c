@@ -195,13 +195,16 @@ static Call read_call(Scope *scope, const Acsl *use) {
 
 static Instance read_elements(Scope *scope, const Acsl *atom) {
   const Predicate *element = read_predicate(scope->written, atom->parts.items[0]);
-  if (!element->array) refuse(scope, atom, "'each' needs a finished predicate with one argument");
+  if (!element->array) refuse(scope, atom, "'each' needs a predicate with one argument");
   Term from = read_pointer(scope, atom->parts.items[1]);
   Term to = read_pointer(scope, atom->parts.items[2]), least = term_int(element->array->stride);
   Term stride = atom->parts.count > 3 ? read_value(scope, atom->parts.items[3], NULL).term : least;
   if (term_le(least, stride) != TERM_TRUE || !num_fits_int64(term_constant(stride)))
     refuse(scope, atom, "the stride of 'each' must be a constant, and hold a pointer");
-  return elements_between(predicate_array(element, num_int64(term_constant(stride))), from, to);
+  Instance array =
+      elements_between(predicate_array(element, num_int64(term_constant(stride))), from, to);
+  array.size = term_fresh(SORT_INTEGER);
+  return array;
 }
 
 void read_atom(Scope *scope, const Acsl *atom) {
@@ -284,6 +287,8 @@ const Predicate *read_predicate(Written *written, const Acsl *use) {
   if (*predicate) return *predicate;
   *predicate = arena_one(written->arena, Predicate);
   **predicate = (Predicate){definition->name, .arity = definition->parameters.count};
+  if ((*predicate)->arity == 1)
+    predicate_add_array(written->arena, *predicate, machine_pointer_type(written->machine));
   // Those that lead to each other are finished together, when the first of them is whole.
   int first = written->unfinished.count;
   vec_push(written->arena, &written->unfinished, *predicate);
@@ -293,10 +298,6 @@ const Predicate *read_predicate(Written *written, const Acsl *use) {
     if (!predicate_finish(written->arena, *each))
       reject(written->rejection, definition->position,
              "a case of '%s' has memory that its first argument does not lead to", (*each)->name);
-  vec_each (each, &written->unfinished)
-    if ((*each)->arity == 1)
-      predicate_add_array(written->arena, (Predicate *)*each,
-                          machine_pointer_type(written->machine));
   written->unfinished.count = 0;
   return *predicate;
 }

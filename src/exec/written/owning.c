@@ -23,13 +23,13 @@ static const Predicate *owning_form(Written *written, const Predicate *predicate
   *owning = (Predicate){predicate->name, .arity = predicate->arity};
   vec_push(written->arena, &written->borrowing, predicate);
   vec_push(written->arena, &written->owning, owning);
+  if (predicate->array) predicate_add_array(written->arena, owning, predicate->array->slot);
   vec_each (rule, &predicate->rules) {
     Heap copy = heap_copy(written->arena, rule);
     vec_each (chunk, &copy.chunks) chunk->storage = STORAGE_HEAP;
     own_instances(written, &copy);
     vec_push(written->arena, &owning->rules, copy);
   }
-  if (predicate->array) predicate_add_array(written->arena, owning, predicate->array->slot);
   return owning;
 }
 
@@ -54,11 +54,7 @@ static bool is_node(const Written *written, const Chunk *chunk) {
 
 bool heap_own_nodes(Written *written, Heap *heap) {
   bool has_changed = own_instances(written, heap);
-  vec_each (owning, &written->owning) {
-    predicate_finish(written->arena, *owning);
-    for (const Predicate *array = (*owning)->array; array; array = array->array)
-      predicate_finish(written->arena, array);
-  }
+  vec_each (owning, &written->owning) predicate_finish(written->arena, *owning);
   vec_each (chunk, &heap->chunks)
     if (chunk->storage == STORAGE_BORROWED && !term_is_rigid(term_root(chunk->address)) &&
         is_node(written, chunk))
