@@ -5,16 +5,17 @@
 #include "front/c/front.h"
 #include "report/annotate.h"
 
-// Of one function. Each is tried in this order until the function checks.
-typedef enum { FORM_SHORT, FORM_FULL, FORM_NONE } Form;
+// Of one function. Each is tried in this order until the function checks. An echo hands back each
+// case of the full precondition as it was, which suits a function that only reads.
+typedef enum { FORM_SHORT, FORM_FULL, FORM_ECHO, FORM_NONE } Form;
 
 typedef struct {
   const Function *function; // in the program as it was
   int file;
   Judgement inferred;
   Proofs cases; // empty if it gets no contract: it has one, or is `main`, or was not proved
-  Form form;
-  bool has_tried_full, short_form_checks;
+  Form form, form_before_echo;
+  bool has_tried_full, has_tried_echo, short_form_checks;
   bool omits_numbers; // that the contracts of its callees do not let it promise
   Annotation contract;
   Annotation *loops;

@@ -150,11 +150,13 @@ static void write_contracts(Draft *draft) {
   }
   vec_each (entry, &draft->entries) {
     entry->is_checked = is_in_play(entry);
-    entry->contract =
-        entry->is_checked && entry->cases.count
-            ? annotate_contract(&draft->glossary, &entry->cases,
-                                entry->form == FORM_FULL ? &uses : NULL, !entry->omits_numbers)
-            : (Annotation){0};
+    entry->contract = entry->is_checked && entry->cases.count
+                          ? annotate_contract(&draft->glossary, &entry->cases,
+                                              entry->form == FORM_SHORT ? NULL : &uses,
+                                              entry->form == FORM_ECHO ? PROMISE_PRECONDITION
+                                              : entry->omits_numbers   ? PROMISE_SHAPES
+                                                                       : PROMISE_ALL)
+                          : (Annotation){0};
     memset(entry->loops, 0, sizeof(Annotation) * (size_t)entry->function->loops.count);
   }
 }
@@ -173,11 +175,32 @@ static bool ask_callees(Draft *draft, const Program *program, const Entry *calle
   return has_asked;
 }
 
-// It next promises only shapes, and then nothing. What its callees said only for its sake is no
-// longer needed.
+static bool try_echo(const Program *program, Entry *entry) {
+  const Layout *result = entry->function->result;
+  if (entry->has_tried_echo || !entry->cases.count ||
+      !flow_writes_nothing(program, entry->function) ||
+      (result && result->scalar.kind == SCALAR_POINTER))
+    return false;
+  entry->form_before_echo = entry->form;
+  entry->form = FORM_ECHO;
+  return entry->has_tried_echo = true;
+}
+
+static bool ask_for_echoes(Draft *draft, const Program *program, const Entry *caller) {
+  bool has_asked = false;
+  vec_each (callee, &draft->entries)
+    if (flow_reaches(program, caller->function, callee->function) && callee->is_checked &&
+        callee->has_tried_full)
+      has_asked |= try_echo(program, callee);
+  return has_asked;
+}
+
+// It next promises only shapes, then an echo, and then nothing. What its callees said only for its
+// sake is no longer needed.
 static void give_up(Draft *draft, const Program *program, Entry *entry) {
   entry->form = entry->omits_numbers || !entry->cases.count ? FORM_NONE : FORM_SHORT;
   entry->omits_numbers = true;
+  if (entry->form == FORM_NONE) try_echo(program, entry);
   vec_each (callee, &draft->entries) {
     bool is_needed = callee->form != FORM_FULL || !callee->short_form_checks;
     vec_each (caller, &draft->entries)
@@ -209,10 +232,13 @@ static bool revise(Draft *draft, const Program *program) {
     entry->short_form_checks |= entry->is_checked && !entry->has_tried_full;
     if (!has_failed[i] || awaits_callee(draft, program, entry, has_failed)) continue;
     has_changed = true;
-    if (entry->form == FORM_FULL && entry->short_form_checks)
+    if (entry->form == FORM_ECHO) entry->form = entry->form_before_echo;
+    else if (entry->form == FORM_FULL && entry->short_form_checks)
       entry->form = FORM_SHORT, entry->short_form_checks = false;
     else if (!entry->has_tried_full) entry->form = FORM_FULL, entry->has_tried_full = true;
-    else if (!ask_callees(draft, program, entry)) give_up(draft, program, entry);
+    else if (!ask_callees(draft, program, entry) &&
+             !(entry->omits_numbers && ask_for_echoes(draft, program, entry)))
+      give_up(draft, program, entry);
   }
   return has_changed;
 }

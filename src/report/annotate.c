@@ -182,7 +182,7 @@ static void forget_numbers(Arena *arena, Heap *post, const Layout *result) {
 }
 
 Annotation annotate_contract(Glossary *glossary, const Proofs *cases, const Proofs *uses,
-                             bool has_numbers) {
+                             Promise promise) {
   Arena *arena = glossary->arena;
   const Task *task = checked_task(cases->items[0]);
   Annotation annotation = {0};
@@ -207,8 +207,14 @@ Annotation annotate_contract(Glossary *glossary, const Proofs *cases, const Proo
   vec_each (contract, &contracts) {
     Judgement text = {0};
     vec_unshare(arena, &contract->posts);
+    if (promise == PROMISE_PRECONDITION) {
+      Heap same = heap_copy(arena, &contract->pre);
+      vec_push(arena, &same.slots, (Value){0});
+      contract->posts.count = 0;
+      vec_push(arena, &contract->posts, same);
+    }
     vec_each (post, &contract->posts)
-      if (!has_numbers) forget_numbers(arena, post, task->function->result);
+      if (promise != PROMISE_ALL) forget_numbers(arena, post, task->function->result);
     add_case(glossary, task, &contract->pre, &contract->posts, &annotation, &text);
     g_autoptr(GString) body = g_string_new(NULL);
     g_string_printf(body, "\nassumes %s;\n%s", text.precondition, only = ensures_of(arena, &text));

@@ -19,11 +19,13 @@ typedef struct {
   Ints definitions; // of the glossary that it needs, those that others need first
 } Annotation;
 
+// What a postcondition says: all that is known, only its shapes, or the precondition again.
+typedef enum { PROMISE_ALL, PROMISE_SHAPES, PROMISE_PRECONDITION } Promise;
+
 // From the proofs' normalised postconditions. If `uses` is given, from all that those proofs and
 // these know of the function, which is longer to read and more often enough for its callers.
-// Without `has_numbers`, the postconditions have only their shapes.
 Annotation annotate_contract(Glossary *glossary, const Proofs *cases, const Proofs *uses,
-                             bool has_numbers);
+                             Promise promise);
 
 // Of a loop of the proofs' function.
 Annotation annotate_loop(Glossary *glossary, const Proofs *cases, const Loop *loop);

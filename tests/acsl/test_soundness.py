@@ -6,6 +6,7 @@ import random
 import re
 import subprocess
 import unittest
+from collections import Counter
 
 from annotated import EXAMPLES, Annotated
 
@@ -117,10 +118,13 @@ def random_function(seed: int) -> tuple[str, str]:
     first, second = draw.choice(TYPES), draw.choice(TYPES)
     second = first if draw.random() < 0.6 else second
     body = " ".join(statement(draw, 2) for _ in range(draw.randint(1, 3)))
+    variables = f"{draw.choice(TYPES)} a = x; {draw.choice(TYPES)} b = y;"
+    body = f"{body}\n  return {expression(draw, 1)};"
+    if draw.random() < 0.25:
+        fields = " ".join(f"{draw.choice(TYPES[:2])} {name} : {draw.randint(2, 17)};" for name in "ab")
+        variables, body = f"struct {{ {fields} }} s = {{x, y}};", re.sub(r"\b[ab]\b", r"s.\g<0>", body)
     return (f"long NAME(int x, unsigned char y, {first} *p, {second} *q) {{\n"
-            f"  {draw.choice(TYPES)} a = x; {draw.choice(TYPES)} b = y;\n"
-            f"  *q = 1, p[0] = x, p[1] = y; {body}\n  return {expression(draw, 1)};\n}}\n",
-            f"{first}, {second}")
+            f"  {variables}\n  *q = 1, p[0] = x, p[1] = y; {body}\n}}\n", f"{first}, {second}")
 
 
 class Soundness(Annotated):
@@ -164,6 +168,7 @@ class Soundness(Annotated):
         for name, is_true in truths.items():
             self.assertNotEqual(verdicts[name], "refuted" if is_true else "proved",
                                 functions[int(name[1:-2])][0])
+        print(sorted(Counter((is_true, verdicts[name]) for name, is_true in truths.items()).items()))
         self.assertGreater(list(verdicts.values()).count("proved"), SEEDS // 4)
         self.assertGreater(list(verdicts.values()).count("refuted"), SEEDS // 2)
 

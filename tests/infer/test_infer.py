@@ -147,6 +147,14 @@ class Infer(unittest.TestCase):
         self.assertRegex(path.read_text(), r"loop invariant[^*]*(\*[^/][^*]*)*\*/\nagain:")
         self.surefoot(0, "check", "--no-infer", path)
 
+    def test_readers_hand_back_the_segments_that_their_callers_need(self):
+        path = self.save(b"""struct node { struct node *near, *far; };
+int lane(struct node *x, struct node *end) { return x == end || (x && !x->far && lane(x->near, end)); }
+int road(struct node *x) { return !x || (lane(x->near, x->far) && road(x->far)); }
+""")
+        self.surefoot(0, "infer", "--write", path)
+        self.surefoot(0, "check", "--no-infer", path)
+
     def test_a_report_gives_a_name_one_definition(self):
         text = self.surefoot(0, "check", self.save(READER)).stdout.decode()
         self.assertEqual(re.findall(r"where +(\w+)", text), ["sll", "sll2", "sll3"])

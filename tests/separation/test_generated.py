@@ -144,7 +144,7 @@ def cell_program(draw: random.Random) -> Program:
         requires, memory, names = draw.choice(STYLES)
         ensures = " && ".join(claim for claim, _ in claims).translate(str.maketrans(names | {"R": r"\result"}))
         frame = ""
-        if names and draw.random() < 0.6:
+        if draw.random() < (0.6 if names else 0.25):
             frame = draw.choice(["*p", "*q", "*p, *q", "*p, *q", r"\nothing"])
             is_safe &= all((each["P"] == each["A"] or "*p" in frame) and (each["Q"] == each["B"] or "*q" in frame)
                            for each in outcomes)

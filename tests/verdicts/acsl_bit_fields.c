@@ -99,3 +99,22 @@ int reads_a_constant(void) { return k.b; }
 //@ ensures \result == 0;
 // refuted contracts: does not hold
 int misreads_a_constant(void) { return k.c; }
+
+//@ requires \valid(p); ensures p->a == 1 && \result == 3;
+// proved
+int sets_fields_one_by_one(struct f *p) {
+  struct f first, second;
+  first.a = 1, first.b = 2;
+  second = first;
+  p->a = second.a;
+  return second.a + second.b;
+}
+
+//@ requires \valid(p);
+// refuted initialization: a branch depends on an uninitialised value
+int copies_junk_over_a_field(struct f *p) {
+  struct f junk;
+  p->a = 1;
+  *p = junk;
+  return p->a ? 1 : 0;
+}

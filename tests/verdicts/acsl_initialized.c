@@ -117,3 +117,10 @@ int copies_junk_to_a_global(void) {
   gs = t;
   return tests_a_global();
 }
+
+//@ requires \valid(out);
+// proved
+void passes_what_it_has_set(int *out) {
+  int value = *out;
+  takes_initialised_memory(&value);
+}

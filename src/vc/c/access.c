@@ -124,11 +124,43 @@ static FoTerm *is_set(const Generator *generator, const Path *path, Region regio
   FoLogic *logic = generator->logic;
   CValue byte = any_byte(logic);
   if (!path->now.blank) return logic->truth;
-  FoTerm *is_inside = fo_binary(
-      logic, FO_AND, region_overlaps(logic, region_of(logic, byte, small(generator, 1), 1), region),
-      cmemory_is_live(generator->memory, path->now.extents, byte.block));
+  Region one = region_of(logic, byte, small(generator, 1), 1);
+  FoTerm *is_inside = region_overlaps(logic, one, region);
+  if (!region.low)
+    is_inside = fo_binary(logic, FO_AND, is_inside,
+                          cmemory_is_valid(generator->memory, path->now.extents, one, false));
   return fo_binary(logic, FO_IMPLIES, is_inside,
                    fo_not(logic, is_blank(logic, path->now.blank, byte)));
+}
+
+// A bit-field is written without the rest of its bytes, so bit k has a mark of its own, at the
+// offset -1 - k. A bit is initialised if its byte is, or if that mark says so.
+static Region marks_of_bits(const Generator *generator, CValue address, int shift, FoTerm *count) {
+  FoLogic *logic = generator->logic;
+  FoTerm *end =
+      integer_plus(logic, integer_times(logic, address.number, -8 * address.unit), -shift);
+  return region_of(logic, (CValue){integer_subtract(logic, end, count), address.block, 1}, count,
+                   1);
+}
+
+static FoTerm *is_plainly_set(const Generator *generator, const Path *path, CValue start,
+                              int count) {
+  FoLogic *logic = generator->logic;
+  FoTerm *any_blank = logic->falsity;
+  for (int i = 0; i < count; i++)
+    any_blank = fo_binary(
+        logic, FO_OR, any_blank,
+        is_blank(logic, path->now.blank, pointer_move(logic, start, small(generator, i), 1)));
+  return fo_not(logic, any_blank);
+}
+
+static FoTerm *has_value(const Generator *generator, const Path *path, CValue address, Scalar type,
+                         int shift) {
+  FoTerm *has_bytes = is_plainly_set(generator, path, address, scalar_bytes(type, shift));
+  if (!generator->writes_bit_fields || !cmemory_is_bit_field(type, shift)) return has_bytes;
+  Region marks = marks_of_bits(generator, address, shift, small(generator, type.bits));
+  return fo_binary(generator->logic, FO_OR, has_bytes,
+                   is_plainly_set(generator, path, (CValue){marks.low, marks.block, 1}, type.bits));
 }
 
 void access_require_set(const Generator *generator, const Call *call, Path *path, Region region,
@@ -235,8 +267,11 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
     path_assume(
         generator, path,
         cmemory_store(generator->memory, &path->now.contents, address, type, shift, operands[1]));
-    (cmemory_is_bit_field(type, shift) ? access_doubt_blanks : access_mark_set)(generator, path,
-                                                                                region);
+    if (cmemory_is_bit_field(type, shift)) {
+      access_doubt_blanks(generator, path, region);
+      region = marks_of_bits(generator, address, shift, small(generator, type.bits));
+    }
+    access_mark_set(generator, path, region);
     return;
   }
   const Register *target = &call->function->registers.items[instruction->result];
@@ -244,12 +279,8 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
     *result = path_choose(generator, path, target->name, target->layout);
     return;
   }
-  FoTerm *any_blank = logic->falsity;
-  for (int i = 0; i < size; i++)
-    any_blank = fo_binary(
-        logic, FO_OR, any_blank,
-        is_blank(logic, path->now.blank, pointer_move(logic, address, small(generator, i), 1)));
-  path_require(generator, call, path, PROPERTY_INITIALIZATION, fo_not(logic, any_blank),
+  path_require(generator, call, path, PROPERTY_INITIALIZATION,
+               has_value(generator, path, address, type, shift),
                "what is read here may not be initialised");
   *result = cmemory_load(generator->memory, path->now.contents, address, type, shift,
                          target->layout->target);
@@ -259,9 +290,10 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
 static FoTerm *has_values(const Generator *generator, const Path *path, CValue start,
                           const Layout *layout, int shift) {
   FoLogic *logic = generator->logic;
-  int64_t size = layout->kind == LAYOUT_SCALAR ? scalar_bytes(layout->scalar, shift) : layout->size;
+  if (layout->kind == LAYOUT_SCALAR)
+    return has_value(generator, path, start, layout->scalar, shift);
   if (layout->kind != LAYOUT_STRUCT)
-    return is_set(generator, path, region_of(logic, start, small(generator, size), 1));
+    return is_set(generator, path, region_of(logic, start, small(generator, layout->size), 1));
   FoTerm *all = logic->truth;
   vec_each (field, &layout->fields)
     all = fo_binary(logic, FO_AND, all,
@@ -320,6 +352,13 @@ static void copy(Generator *generator, const Call *call, Path *path, const Instr
   define_blank(generator, path, to, byte,
                is_blank(logic, path->now.blank,
                         pointer_move(logic, source, pointer_distance(logic, byte, target, 1), 1)));
+  if (!generator->writes_bit_fields) return;
+  CValue mark = any_byte(logic),
+         theirs = {integer_add(logic, mark.number,
+                               integer_times(logic, pointer_distance(logic, target, source, 1), 8)),
+                   source.block, 1};
+  define_blank(generator, path, marks_of_bits(generator, target, 0, integer_times(logic, size, 8)),
+               mark, is_blank(logic, path->now.blank, theirs));
 }
 
 static void fill(Generator *generator, const Call *call, Path *path, const Instruction *instruction,

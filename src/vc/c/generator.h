@@ -79,6 +79,7 @@ typedef struct {
   VEC(CValue) pointer_cells; // the addresses at which pointers were stored
   Alternatives descents;     // for its recursion
   bool has_recursed, uses_heap;
+  bool writes_bit_fields;
   bool speaks_of_blanks; // some clause says `\initialized`
 } Generator;
 

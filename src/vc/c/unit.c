@@ -177,7 +177,17 @@ static bool speaks_of_blanks(const Program *program, const Function *function) {
   return false;
 }
 
+static bool writes_bit_fields(const Program *program, const Function *function) {
+  vec_each (index, &flow_reach(program, function)->functions)
+    vec_each (instruction, &program->functions.items[*index]->code)
+      if (instruction->opcode == IR_STORE &&
+          cmemory_is_bit_field(instruction->type, instruction->shift))
+        return true;
+  return false;
+}
+
 static void generate(Generator *generator) {
+  generator->writes_bit_fields = writes_bit_fields(generator->program, generator->task.function);
   generator->speaks_of_blanks = speaks_of_blanks(generator->program, generator->task.function);
   // Only then is it known which bytes are initialised.
   if (generator->speaks_of_blanks) generator->task.properties |= 1U << PROPERTY_INITIALIZATION;
