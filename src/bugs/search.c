@@ -246,6 +246,15 @@ static bool is_suspect(Hunter *hunter, Walk *walk) {
   return true;
 }
 
+// The blocks of an input are not made long enough for the rounds that a walk leaps over.
+static bool is_fault_of_walk(const Finding *finding, const Walk *walk) {
+  const State *state = walk->state;
+  if (finding->property != state->obstacle.property) return false;
+  if (!walk->leaps || finding->property != PROPERTY_MEMORY || !state->frames.count) return true;
+  Position place = frame_instruction(state_user_frame(state))->position;
+  return finding->position.line == place.line && finding->position.column == place.column;
+}
+
 static bool replay(Hunter *hunter, const Explorer *explorer, const Walk *walk) {
   Input input;
   // A state that only seems to repeat starts a run that may be very long.
@@ -261,8 +270,7 @@ static bool replay(Hunter *hunter, const Explorer *explorer, const Walk *walk) {
       !bugs_try_input(hunter->arena, hunter->task, &input, steps, &hunter->result))
     return false;
   // A replay that strays from the walk may meet a fault that is the input's.
-  if (hunter->has_inputs &&
-      hunter->result.judgement.findings.items[0].property != walk->state->obstacle.property)
+  if (hunter->has_inputs && !is_fault_of_walk(hunter->result.judgement.findings.items, walk))
     hunter->result.is_refuted = false;
   return hunter->result.is_refuted;
 }

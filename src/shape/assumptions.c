@@ -113,8 +113,7 @@ static void note_read(Gatherer *g, const State *state) {
   MemoryUse *use = &holder->memory;
   Term place = offset_of(read->address);
   // The pointers of a column share one unknown predicate.
-  Column column =
-      term_root(read->value) ? column_at(use->layout, use->is_array, place) : (Column){0};
+  Column column = column_of_pointer(use->layout, use->is_array, place, read->site->type);
   if (column.bytes && (term_is_constant(place) && !use->is_indexed && !use->is_array))
     column = (Column){0};
   use->is_read_in_bulk |= !term_is_constant(place);

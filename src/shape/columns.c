@@ -38,6 +38,12 @@ Column column_at(const Layout *layout, bool is_array, Term offset) {
   return layout->size ? column_in(0, layout->size, 0, offset) : (Column){0};
 }
 
+Column column_of_pointer(const Layout *layout, bool is_array, Term offset, Scalar type) {
+  Column column = column_at(layout, is_array, offset);
+  return type.kind == SCALAR_POINTER && column.stride >= scalar_bytes(type, 0) ? column
+                                                                               : (Column){0};
+}
+
 Column column_of_cell(const Chunk *chunk, const Cell *cell) {
   const Layout *layout = chunk->layout;
   if (!layout || cell->type.kind != SCALAR_POINTER) return (Column){0};
@@ -45,5 +51,5 @@ Column column_of_cell(const Chunk *chunk, const Cell *cell) {
   bool is_array = is_long(chunk->size, layout->size) &&
                   (layout->scalar.kind == SCALAR_POINTER ||
                    (term_residue(chunk->size, num(layout->size), &rest) && num_is(rest, 0)));
-  return column_at(layout, is_array, cell->offset);
+  return column_of_pointer(layout, is_array, cell->offset, cell->type);
 }

@@ -13,5 +13,6 @@ typedef struct {
 // arrays have none: their elements are told apart.
 Column column_at(const Layout *layout, bool is_array, Term offset);
 
-// That of a cell that holds a pointer.
+// None, unless the member is a pointer that fits the stride.
+Column column_of_pointer(const Layout *layout, bool is_array, Term offset, Scalar type);
 Column column_of_cell(const Chunk *chunk, const Cell *cell);
