@@ -5,6 +5,8 @@
 #include "ml/region.h"
 #include "vc/vc.h"
 
+#include <glib.h>
+
 // A term, or an object whose fields are in the store.
 typedef struct {
   FoTerm *term;
@@ -51,6 +53,12 @@ typedef struct {
 } VcOutcome;
 typedef VEC(VcOutcome) VcOutcomes;
 
+// From `base` plus `least` to `base` plus `most`. A base of NULL is 0.
+typedef struct {
+  FoTerm *base;
+  int64_t least, most;
+} VcRange;
+
 typedef struct {
   Arena *arena;
   FoLogic *logic;
@@ -64,10 +72,18 @@ typedef struct {
   const VcBinding *starts; // of each local function, the store where the one around it started
   FoSymbol *any, *string;
   VEC(FoTerm *) literals; // of floating-point numbers
+  GHashTable *ranges;     // of some integers that were merged, by their variables
 } Vc;
 
 // States (state.c).
 VcState vc_fork(Vc *vc);
+VcCell *vc_find_cell(const VcStore *store, const MlRegion *region); // or NULL
+VcCell vc_new_cell(Vc *vc, const MlRegion *region);
+void vc_put_cell(Vc *vc, VcCell cell);
+// The field's region if that is an object, and otherwise NULL.
+const MlRegion *vc_object_at(const MlRegion *region, int field);
+// The object as one term, or NULL if it has changed since it was packed.
+FoTerm *vc_whole_of(const VcStore *store, const MlRegion *region);
 void vc_assume(Vc *vc, FoTerm *formula);
 void vc_require(Vc *vc, FoTerm *formula, Position position, const char *failure);
 void vc_trust(Vc *vc, const char *what, const char *name, Position position);
@@ -85,7 +101,8 @@ void vc_havoc(Vc *vc, const MlRegion *region, int field);
 VcValue vc_pour(Vc *vc, VcFrame frame, VcValue value, const MlRegion *target);
 // Adds the present state, unless it is dead, with the value in the region `target`.
 void vc_add_outcome(Vc *vc, VcOutcomes *outcomes, VcValue value, const MlRegion *target);
-// Makes the present state the choice among the outcomes.
+
+// Makes the present state the choice among the outcomes (merge.c).
 VcValue vc_merge(Vc *vc, VcOutcomes outcomes);
 
 // Terms (term.c).

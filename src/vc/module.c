@@ -309,6 +309,7 @@ VcTasks vc_generate(const MlProgram *program) {
   vec_push(logic->arena, &variables, fo_sort_variable(logic, "'a"));
   Vc vc = {logic->arena, logic, .any = fo_symbol_new(logic, "any", variables, variables.items[0]),
            .string = program->string};
+  vc.ranges = g_hash_table_new(NULL, NULL);
   Builder builder = {.vc = &vc};
   vec_each (module, &program->modules) {
     builder.current = (Theory){*module, .first_unit = vc.tasks.units.count};
@@ -317,5 +318,6 @@ VcTasks vc_generate(const MlProgram *program) {
     vec_each (declaration, &(*module)->declarations) declare(&builder, *declaration);
     vec_push(vc.arena, &builder.theories, builder.current);
   }
+  g_hash_table_unref(vc.ranges);
   return vc.tasks;
 }

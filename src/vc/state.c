@@ -13,7 +13,7 @@ void vc_assume(Vc *vc, FoTerm *formula) {
   vc->state.facts = prove_assume(vc->logic, vc->state.facts, formula);
 }
 
-static VcCell *find_cell(const VcStore *store, const MlRegion *region) {
+VcCell *vc_find_cell(const VcStore *store, const MlRegion *region) {
   vec_each (cell, store)
     if (cell->region == region) return cell;
   return NULL;
@@ -28,7 +28,7 @@ static void show(Vc *vc, ProveShown *shown, const char *name, VcValue value) {
     vec_push(vc->arena, shown, (ProveValue){name, term});
     return;
   }
-  const VcCell *cell = find_cell(&vc->state.store, value.region);
+  const VcCell *cell = vc_find_cell(&vc->state.store, value.region);
   MlSymbols fields = ml_fields_of(value.region->sort);
   for (int i = 0; cell && i < fields.count && shown->count < MOST_SHOWN; i++) {
     const char *field = fields.items[i]->name;
@@ -79,22 +79,22 @@ const VcBinding *vc_lookup(VcFrame frame, const MlSymbol *symbol) {
 
 // An object that an earlier store lacks was made since, and is read as it is now.
 static VcCell read_cell(Vc *vc, const VcStore *store, const MlRegion *region) {
-  const VcCell *cell = store ? find_cell(store, region) : NULL;
+  const VcCell *cell = store ? vc_find_cell(store, region) : NULL;
   if (!cell) vc_arbitrary(vc, "value", region->sort, region);
-  return cell ? *cell : *find_cell(&vc->state.store, region);
+  return cell ? *cell : *vc_find_cell(&vc->state.store, region);
 }
 
-static void put_cell(Vc *vc, VcCell cell) {
-  VcCell *known = find_cell(&vc->state.store, cell.region);
+void vc_put_cell(Vc *vc, VcCell cell) {
+  VcCell *known = vc_find_cell(&vc->state.store, cell.region);
   if (known) *known = cell;
   else vec_push(vc->arena, &vc->state.store, cell);
 }
 
-static VcCell new_cell(Vc *vc, const MlRegion *region) {
+VcCell vc_new_cell(Vc *vc, const MlRegion *region) {
   return (VcCell){region, .fields = arena_array(vc->arena, FoTerm *, region->parts.count + 1)};
 }
 
-static const MlRegion *object_at(const MlRegion *region, int field) {
+const MlRegion *vc_object_at(const MlRegion *region, int field) {
   const MlRegion *part = ml_region_part(region, field);
   return ml_region_is_object(part) ? part : NULL;
 }
@@ -105,38 +105,38 @@ VcValue vc_field(Vc *vc, VcFrame frame, VcValue record, const MlSymbol *field) {
   if (!record.region)
     return (VcValue){.term = fo_call(vc->logic, field->logical, record.term->sort->arguments,
                                      fo_terms(vc->logic, record.term))};
-  const MlRegion *part = object_at(record.region, field->index);
+  const MlRegion *part = vc_object_at(record.region, field->index);
   return (VcValue){part ? NULL : read_cell(vc, frame.store, record.region).fields[field->index],
                    part};
 }
 
 void vc_set_field(Vc *vc, const MlRegion *region, int field, FoTerm *term) {
-  VcCell cell = new_cell(vc, region);
-  const VcCell *known = find_cell(&vc->state.store, region);
+  VcCell cell = vc_new_cell(vc, region);
+  const VcCell *known = vc_find_cell(&vc->state.store, region);
   if (known) memcpy(cell.fields, known->fields, sizeof(FoTerm *) * (size_t)region->parts.count);
   if (field >= 0) cell.fields[field] = term;
-  put_cell(vc, cell);
+  vc_put_cell(vc, cell);
 }
 
-static FoTerm *whole_of(const VcStore *store, const MlRegion *region) {
-  const VcCell *cell = find_cell(store, region);
+FoTerm *vc_whole_of(const VcStore *store, const MlRegion *region) {
+  const VcCell *cell = vc_find_cell(store, region);
   for (int i = 0; cell && cell->whole && i < region->parts.count; i++)
-    if (object_at(region, i) && whole_of(store, object_at(region, i)) != cell->fields[i])
+    if (vc_object_at(region, i) && vc_whole_of(store, vc_object_at(region, i)) != cell->fields[i])
       return NULL;
   return cell ? cell->whole : NULL;
 }
 
-bool vc_is_packed(Vc *vc, const MlRegion *region) { return whole_of(&vc->state.store, region); }
+bool vc_is_packed(Vc *vc, const MlRegion *region) { return vc_whole_of(&vc->state.store, region); }
 
 FoTerm *vc_pack(Vc *vc, VcFrame frame, VcValue value) {
   const MlRegion *region = value.region;
   if (!region) return value.term;
-  if (frame.store && !find_cell(frame.store, region)) frame.store = NULL;
-  FoTerm *whole = whole_of(frame.store ? frame.store : &vc->state.store, region);
+  if (frame.store && !vc_find_cell(frame.store, region)) frame.store = NULL;
+  FoTerm *whole = vc_whole_of(frame.store ? frame.store : &vc->state.store, region);
   if (whole) return whole;
   const MlSymbol *type = ml_type_of(region->sort);
   MlSymbols fields = ml_fields_of(region->sort);
-  VcCell cell = new_cell(vc, region);
+  VcCell cell = vc_new_cell(vc, region);
   for (int i = 0; i < fields.count; i++)
     cell.fields[i] = vc_pack(vc, frame, vc_field(vc, frame, value, fields.items[i]));
   FoTerm *built = fo_call(vc->logic, type->constructors.items[0]->logical, region->sort->arguments,
@@ -155,7 +155,7 @@ FoTerm *vc_pack(Vc *vc, VcFrame frame, VcValue value) {
   } else {
     cell.whole = built;
   }
-  if (!frame.store) put_cell(vc, cell);
+  if (!frame.store) vc_put_cell(vc, cell);
   return cell.whole;
 }
 
@@ -169,20 +169,20 @@ VcValue vc_arbitrary(Vc *vc, const char *name, FoSort *sort, const MlRegion *reg
     FoTerm *unit = vc_unit(vc, sort);
     return (VcValue){.term = unit ? unit : fo_variable(vc->logic, name, sort)};
   }
-  if (!find_cell(&vc->state.store, region)) {
-    VcCell cell = new_cell(vc, region);
+  if (!vc_find_cell(&vc->state.store, region)) {
+    VcCell cell = vc_new_cell(vc, region);
     for (int i = 0; i < region->parts.count; i++) {
-      if (object_at(region, i)) vc_arbitrary(vc, name, NULL, object_at(region, i));
+      if (vc_object_at(region, i)) vc_arbitrary(vc, name, NULL, vc_object_at(region, i));
       else cell.fields[i] = arbitrary_field(vc, region, i);
     }
-    put_cell(vc, cell);
+    vc_put_cell(vc, cell);
   }
   return (VcValue){.region = region};
 }
 
 void vc_havoc(Vc *vc, const MlRegion *region, int field) {
-  if (!find_cell(&vc->state.store, region)) return;
-  const MlRegion *part = object_at(region, field);
+  if (!vc_find_cell(&vc->state.store, region)) return;
+  const MlRegion *part = vc_object_at(region, field);
   for (int i = -1; part && i < part->parts.count; i++) vc_havoc(vc, part, i);
   vc_set_field(vc, region, field, field < 0 || part ? NULL : arbitrary_field(vc, region, field));
 }
@@ -190,16 +190,17 @@ void vc_havoc(Vc *vc, const MlRegion *region, int field) {
 VcValue vc_pour(Vc *vc, VcFrame frame, VcValue value, const MlRegion *target) {
   if (!ml_region_is_object(target)) return (VcValue){.term = vc_pack(vc, frame, value)};
   if (value.region == target && !frame.store) return value;
-  VcCell cell = new_cell(vc, target);
-  cell.whole = value.region ? whole_of(frame.store ? frame.store : &vc->state.store, value.region)
-                            : value.term;
+  VcCell cell = vc_new_cell(vc, target);
+  cell.whole = value.region
+                   ? vc_whole_of(frame.store ? frame.store : &vc->state.store, value.region)
+                   : value.term;
   MlSymbols fields = ml_fields_of(target->sort);
   for (int i = 0; i < fields.count; i++) {
     VcValue part =
         vc_pour(vc, frame, vc_field(vc, frame, value, fields.items[i]), target->parts.items[i]);
-    cell.fields[i] = part.region ? whole_of(&vc->state.store, part.region) : part.term;
+    cell.fields[i] = part.region ? vc_whole_of(&vc->state.store, part.region) : part.term;
   }
-  put_cell(vc, cell);
+  vc_put_cell(vc, cell);
   return (VcValue){.region = target};
 }
 
@@ -207,84 +208,4 @@ void vc_add_outcome(Vc *vc, VcOutcomes *outcomes, VcValue value, const MlRegion 
   if (vc->state.is_dead) return;
   value = vc_pour(vc, (VcFrame){0}, value, target);
   vec_push(vc->arena, outcomes, (VcOutcome){NULL, vc->state, value});
-}
-
-// One term for these, one from each outcome; NULL if any is NULL.
-static FoTerm *merge_terms(Vc *vc, VcOutcomes outcomes, FoTerm **terms) {
-  bool are_same = true;
-  for (int i = 0; i < outcomes.count; i++) {
-    if (!terms[i]) return NULL;
-    are_same &= terms[i] == terms[0];
-  }
-  if (are_same || vc_unit(vc, terms[0]->sort)) return terms[0];
-  FoTerm *merged = fo_variable(vc->logic, "joined", terms[0]->sort);
-  for (int i = 0; i < outcomes.count; i++) {
-    const ProveFacts **facts = &outcomes.items[i].state.facts;
-    *facts = prove_assume(vc->logic, *facts, fo_binary(vc->logic, FO_EQUAL, merged, terms[i]));
-  }
-  return merged;
-}
-
-static void merge_cell(Vc *vc, VcOutcomes outcomes, const MlRegion *region, FoTerm **terms) {
-  if (find_cell(&vc->state.store, region)) return;
-  vec_each (outcome, &outcomes)
-    if (!find_cell(&outcome->state.store, region)) return;
-  VcCell cell = new_cell(vc, region);
-  for (int field = 0; field < region->parts.count; field++) {
-    const MlRegion *part = object_at(region, field);
-    if (part) merge_cell(vc, outcomes, part, terms);
-    for (int i = 0; i < outcomes.count; i++)
-      terms[i] = find_cell(&outcomes.items[i].state.store, region)->fields[field];
-    cell.fields[field] = part ? whole_of(&vc->state.store, part) : merge_terms(vc, outcomes, terms);
-  }
-  bool is_packed = true;
-  for (int i = 0; i < outcomes.count; i++)
-    is_packed &= (terms[i] = whole_of(&outcomes.items[i].state.store, region)) != NULL;
-  bool is_opaque = ml_type_of(region->sort)->flags & ML_IS_OPAQUE;
-  if (is_packed && is_opaque) cell.whole = merge_terms(vc, outcomes, terms);
-  put_cell(vc, cell);
-  if (is_packed && !is_opaque) vc_pack(vc, (VcFrame){0}, (VcValue){.region = region});
-}
-
-static int count_of(const ProveFacts *facts) { return facts ? facts->count : 0; }
-
-// If two outcomes know no more than a test and its negation, that test; else NULL.
-static FoTerm *only_test(VcOutcomes outcomes) {
-  const ProveFacts *yes = outcomes.items[0].state.facts, *no = outcomes.items[1].state.facts;
-  bool are_opposite = outcomes.count == 2 && yes && no && yes->next == no->next &&
-                      no->formula->kind == FO_NOT &&
-                      no->formula->arguments.items[0] == yes->formula;
-  return are_opposite ? yes->formula : NULL;
-}
-
-VcValue vc_merge(Vc *vc, VcOutcomes outcomes) {
-  vc->state = outcomes.count == 1 ? outcomes.items[0].state : (VcState){.is_dead = !outcomes.count};
-  if (outcomes.count < 2) return outcomes.count ? outcomes.items[0].value : (VcValue){0};
-  FoTerm **terms = arena_array(vc->arena, FoTerm *, outcomes.count);
-  vec_each (cell, &outcomes.items[0].state.store) merge_cell(vc, outcomes, cell->region, terms);
-  for (int i = 0; i < outcomes.count; i++) terms[i] = outcomes.items[i].value.term;
-  FoTerm *test = only_test(outcomes);
-  if (test && terms[0] && terms[1] && terms[0]->sort->type == vc->logic->boolean->type) {
-    vc->state.facts = outcomes.items[0].state.facts->next;
-    return (VcValue){.term = fo_if(vc->logic, test, terms[0], terms[1])};
-  }
-  VcValue value = {merge_terms(vc, outcomes, terms), outcomes.items[0].value.region};
-  const ProveFacts *shared = outcomes.items[0].state.facts;
-  vec_each (outcome, &outcomes)
-    for (const ProveFacts *own = outcome->state.facts; own != shared;) {
-      if (count_of(own) > count_of(shared)) own = own->next;
-      else shared = shared->next;
-    }
-  FoTerm *choice = vc->logic->falsity;
-  vec_each (outcome, &outcomes) {
-    FoTerm *path = vc->logic->truth;
-    for (const ProveFacts *own = outcome->state.facts; own != shared; own = own->next)
-      path = fo_binary(vc->logic, FO_AND, own->formula, path);
-    bool is_first = choice == vc->logic->falsity;
-    choice =
-        is_first ? path : fo_term(vc->logic, FO_OR, path->sort, fo_terms(vc->logic, choice, path));
-    if (!is_first) choice->is_join = true;
-  }
-  vc->state.facts = prove_assume(vc->logic, shared, choice);
-  return value;
 }

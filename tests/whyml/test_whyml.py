@@ -115,6 +115,17 @@ class WhyML(unittest.TestCase):
         (unit,) = check_text(text, "--classical-vc")["functions"]
         self.assertIn("more than 1024 paths", unit["reasons"][0]["message"])
 
+    def test_long_chain_of_counts(self) -> None:
+        body = "if any bool then r := !r + 2 else if any bool then r.contents <- !r - 1; " * 150
+        text = f"{USES}let f (r: ref int) ensures {{ old !r - 150 <= !r <= old !r + 300 }} = {body}"
+        self.assertEqual(check_text(text)["verdict"], "proved")
+
+    def test_many_ways_out(self) -> None:
+        body = "".join(f"if n = {i} then return n; " for i in range(40)) + "40"
+        text = f"""let all (n: int) ensures {{ result = if 0 <= n < 40 then n else 40 }} = {body}
+            let bad (n: int) ensures {{ result <> 17 }} = {body}"""
+        self.assertEqual(verdicts(check_text(USES + text)), {"Top.all": "proved", "Top.bad": "unknown"})
+
     def test_failed_goal_has_values(self) -> None:
         text = "let f (n: int) (r: ref int) (l: list bool) requires { n = -3 /\\ !r = 7 /\\ l = Cons true Nil } = "
         (unit,) = check_text(USES + text + "r := !r + 1; assert { !r < n }")["functions"]
