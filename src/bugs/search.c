@@ -325,6 +325,18 @@ static void run_at_random(Hunter *hunter, Observer observer, int64_t steps) {
   }
 }
 
+// Failed assertions come last, and the latest first: the early ones are mostly about the input.
+static void replay_suspects(Hunter *hunter, const Explorer *explorer) {
+  int count = hunter->suspects.count;
+  for (int turn = 0; turn < 2 * count; turn++) {
+    const Walk *walk = &hunter->suspects.items[turn < count ? turn : 2 * count - 1 - turn];
+    if ((walk->state->obstacle.property == PROPERTY_ASSERTIONS) == (turn >= count) &&
+        blame_falls_on_function(&hunter->blame, walk->state, decisions_of(walk)) &&
+        replay(hunter, explorer, walk))
+      return;
+  }
+}
+
 static BugSearch search(Arena *arena, const Task *task, int64_t steps, bool leaps) {
   Hunter hunter = {arena,           arena_new(), task, has_inputs(task), .replay_steps = 10 * steps,
                    FAR_REPLAY_STEPS};
@@ -337,10 +349,7 @@ static BugSearch search(Arena *arena, const Task *task, int64_t steps, bool leap
   bool is_complete = explorer_run_all(&explorer);
   hunter.result.is_cut_short = hunter.has_inputs && !is_complete;
   hunter.result.is_exhaustive = is_complete && !hunter.met_obstacle;
-  vec_each (walk, &hunter.suspects)
-    if (blame_falls_on_function(&hunter.blame, walk->state, decisions_of(walk)) &&
-        replay(&hunter, &explorer, walk))
-      break;
+  replay_suspects(&hunter, &explorer);
   if (!is_complete && !hunter.has_inputs && !leaps) {
     hunter.replays = 0;
     run_at_random(&hunter, observer, steps / 2);

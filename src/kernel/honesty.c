@@ -82,6 +82,25 @@ static bool is_capacity(const Task *task, Num limit) {
   return false;
 }
 
+// Whether the code asserts that something equals the constant; or with NULL, that two things are
+// equal.
+static bool asserts_equality(const Task *task, const Num *constant, bool of_pointers) {
+  const Program *program = task->machine->program;
+  vec_each (index, &flow_reach(program, task->function)->functions)
+    vec_each (test, &program->functions.items[*index]->code) {
+      if (test->opcode != IR_BRANCH || test->relation > RELATION_NE ||
+          (test->a.type.kind == SCALAR_POINTER) != of_pointers)
+        continue;
+      const Operand *fixed = test->a.kind == OPERAND_CONSTANT ? &test->a : &test->b;
+      if ((fixed->kind == OPERAND_CONSTANT ? constant && num_equal(*constant, fixed->value)
+                                           : !constant) &&
+          code_only_fails(program, program->functions.items[*index],
+                          test->targets[test->relation == RELATION_EQ]))
+        return true;
+    }
+  return false;
+}
+
 // With a constant that is not positive, any multiple of a solution is one too, so nothing is
 // bounded, unless the only solutions are those near 0.
 bool honesty_allows_fact(const Task *task, Term fact) {
@@ -91,6 +110,10 @@ bool honesty_allows_fact(const Task *task, Term fact) {
   if (node->kind == TERM_DISEQUATION)
     return node->root || num_is(node->constant, 0) ||
            num_compare(num_abs(node->constant), num(NARROWEST_RANGE)) >= 0;
+  Num value = num_negate(node->constant);
+  if (node->kind == TERM_EQUATION)
+    return node->count == 1 ? asserts_equality(task, &value, node->root)
+                            : !node->root && asserts_equality(task, NULL, false);
   if (node->kind != TERM_NONNEGATIVE || node->root) return false;
   bool has_room_to_grow = false;
   Num largest = num(1);
@@ -136,14 +159,16 @@ static bool leads_to(const Heap *heap, const Chunk *from, const Chunk *to, int s
 }
 
 // Whether the cells fix nothing: each holds a variable that is neither a slot nor held by another.
-static bool cells_are_open(Arena *arena, const Heap *heap, bool may_have_tags) {
+static bool cells_are_open(Arena *arena, const Heap *heap, bool may_have_tags,
+                           bool may_have_nulls) {
   Terms taken = {0};
   vec_each (chunk, &heap->chunks)
     vec_each (cell, &chunk->cells) {
       Term value = cell->value.term;
       bool is_tag =
           may_have_tags && cell->type.kind != SCALAR_POINTER && value && term_is_constant(value);
-      if (!value || is_tag || is_terminator(chunk, cell)) continue;
+      bool is_null = may_have_nulls && cell->type.kind == SCALAR_POINTER && value == TERM_ZERO;
+      if (!value || is_tag || is_null || is_terminator(chunk, cell)) continue;
       if (!takes_new_variable(arena, value, &taken)) return false;
     }
   // A chunk that a cycle of chunks leads back to would close a ring of a fixed length.
@@ -220,7 +245,7 @@ static bool predicate_is_open(Arena *arena, const Predicate *predicate, bool has
       allocates |= !heap_is_empty(rule);
       if (!rule_has_model(arena, rule, has_model, predicate) ||
           (!(*member)->is_recursive &&
-           !cells_are_open(arena, rule, rule != vec_last(&(*member)->rules))))
+           !cells_are_open(arena, rule, rule != vec_last(&(*member)->rules), false)))
         return false;
       vec_each (instance, &rule->instances)
         if (!call_is_open(&instance->head) ||
@@ -286,7 +311,10 @@ static bool fixes_a_number(Arena *arena, const Task *task, const Heap *pre) {
   Terms variables = heap_variables(arena, pre);
   vec_each (variable, &variables) {
     Interval range = arith_bounds(facts, *variable);
-    if (interval_is_point(&range)) return true;
+    // An equation must pass honesty_allows_fact.
+    if (interval_is_point(&range) &&
+        !terms_contain(&pre->facts, term_eq(*variable, term_number(range.low))))
+      return true;
   }
   return false;
 }
@@ -297,7 +325,8 @@ static const char *find_flaw(Arena *arena, const Task *task, const Heap *pre,
     if (!chunk_is_possible(task, chunk)) return "no input meets it";
   if (!heap_conjoin(arena, &(Heap){0}, pre, NULL, 0)) return "no input meets it";
   if ((!may_fix_pointers &&
-       (!arguments_are_open(arena, task, pre) || !cells_are_open(arena, pre, false))) ||
+       (!arguments_are_open(arena, task, pre) ||
+        !cells_are_open(arena, pre, false, asserts_equality(task, &(Num){0}, true)))) ||
       fixes_a_number(arena, task, pre))
     return "it fixes a part of the input";
   vec_each (instance, &pre->instances) {
@@ -315,7 +344,8 @@ static const char *find_flaw(Arena *arena, const Task *task, const Heap *pre,
         return "it bounds the size of a structure";
   }
   vec_each (fact, &pre->facts)
-    if (!honesty_allows_fact(task, *fact))
+    if (!honesty_allows_fact(task, *fact) ||
+        (term_kind(*fact) == TERM_EQUATION && term_root(*fact)))
       return "it bounds a number by a limit that is not in the code";
   return sizes_are_open(arena, task, pre) ? NULL : "it bounds the size of a structure";
 }

@@ -4,6 +4,7 @@
 #include "exec/start.h"
 #include "kernel/honesty.h"
 #include "shape/grids.h"
+#include "shape/inputs.h"
 
 #include <fnmatch.h>
 
@@ -135,8 +136,8 @@ static Term choose_fact(const Strengthener *s, const State *failure, bool may_cu
   if (arith_contradictory(&region)) return TERM_NONE;
   Term best = TERM_NONE;
   vec_each (face, &faces)
-    if (term_kind(*face) != TERM_TRUTH && !arith_entails(&s->known, *face) &&
-        (may_cut_path || !arith_entails(&path, *face)) &&
+    if (term_kind(*face) != TERM_TRUTH && term_kind(*face) != TERM_DISEQUATION &&
+        !arith_entails(&s->known, *face) && (may_cut_path || !arith_entails(&path, *face)) &&
         honesty_allows_fact(s->task, ruling_out(s, *face)) &&
         leaves_room(s, ruling_out(s, *face)) &&
         (!best || merit(s, failure, &path, *face) > merit(s, failure, &path, best)))
@@ -183,6 +184,35 @@ static void assume_named_lengths(Strengthener *s, const State *failure, Heap *pr
     Term fact = term_le(count, term_node(array->size)->monomials->variable);
     if (!arith_entails(&s->known, fact)) assume(s, pre, fact);
   }
+}
+
+// A member that is asserted to be null.
+static bool assume_null(const Strengthener *s, const State *failure, Heap *pre) {
+  Term test = *vec_last(&failure->heap.facts);
+  for (int i = s->task->function->parameter_count; i < pre->slots.count; i++) {
+    Term input = pre->slots.items[i].term, value = failure->heap.slots.items[i].term;
+    if (!value || !term_root(input) || test != term_ne(value, TERM_ZERO) ||
+        !honesty_allows_fact(s->task, term_eq(input, TERM_ZERO)))
+      continue;
+    Heap changed = heap_copy(s->arena, pre);
+    input_replace(s->arena, &changed, term_root(input), TERM_ZERO);
+    *pre = input_tidy(s->arena, s->task, &changed);
+    return true;
+  }
+  return false;
+}
+
+// An assertion of equality is met by nothing less.
+static void assume_equation(Strengthener *s, const State *failure, Heap *pre) {
+  int count = failure->heap.facts.count;
+  Term test = failure->heap.facts.items[count - 1];
+  bool is_exact = term_kind(test) == TERM_DISEQUATION && !term_root(test);
+  Term sum = is_exact ? input_of(pre, pre->slots.count, failure, term_operand(test), &is_exact)
+                      : TERM_NONE;
+  Term fact = is_exact ? term_fact(TERM_EQUATION, sum) : TERM_TRUE;
+  if (term_kind(fact) == TERM_EQUATION && honesty_allows_fact(s->task, fact) &&
+      !arith_entails(&s->known, fact) && !arith_entails(&s->known, term_not(fact)))
+    assume(s, pre, fact);
 }
 
 static bool rules_out(const Strengthener *s, const Terms *facts, const Terms *region) {
@@ -247,6 +277,13 @@ bool strengthen_precondition(Arena *arena, const Task *task, Heap *pre, const An
       if (fact) assume(&s, pre, fact);
     }
   if (!has_capacity && pre->facts.count > count + 1) drop_needless_facts(&s, pre, count, failures);
+  vec_each (failure, failures) {
+    if (pre->facts.count > count || (*failure)->obstacle.property != PROPERTY_ASSERTIONS ||
+        !(*failure)->heap.facts.count)
+      continue;
+    if (assume_null(&s, *failure, pre)) return true;
+    assume_equation(&s, *failure, pre);
+  }
   bool grew = pre->facts.count > count;
   simplify_facts(arena, pre, &s.known);
   return grew;
