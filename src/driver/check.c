@@ -131,27 +131,34 @@ static void deliver_record(void *context, json_t *record) {
   if (json_object_get(record, "then")) deliver_record(context, json_object_get(record, "then"));
 }
 
-// Most written contracts are proved in less time than a fork takes.
-static void deliver_quick_proofs(Check *check) {
+// Most Smallfoot programs are proved in less time than a fork takes. Each proof takes the contracts
+// of the others for granted, so all are delivered or none.
+static bool deliver_quick_proofs(Check *check) {
+  if (check->targets.count != check->program->functions.count) return false;
   Arena *arena = arena_new();
   Budget budget = {STEPS_BEFORE_FORKING};
-  for (; check->targets.count; check->targets.count--, check->targets.items++) {
-    const Function *function = check->targets.items[0].function;
-    if (!function->specification) break;
+  json_auto_t *records = json_array();
+  vec_each (target, &check->targets) {
     arena_reset(arena);
-    Judgement judgement = verify_quickly(arena, check->program, function,
+    Judgement judgement = verify_quickly(arena, check->program, target->function,
                                          check->options->question.properties, &budget);
     if (judgement.verdict != VERDICT_PROVED) break;
-    json_t *record = record_of_judgement(&judgement);
-    deliver_record(check, record);
-    json_decref(record);
+    json_array_append_new(records, record_of_judgement(&judgement));
   }
   arena_free(arena);
+  bool is_proved = (int)json_array_size(records) == check->targets.count;
+  for (int i = 0; is_proved && i < check->targets.count; i++)
+    deliver_record(check, json_array_get(records, (size_t)i));
+  return is_proved;
 }
 
 static void judge_targets(Arena *arena, Check *check) {
   const CheckOptions *options = check->options;
-  if (check->program->theory) {
+  bool is_specified = check->targets.count && check->targets.items[0].function->specification;
+  if (is_specified && !options->certificate_file && !options->question.wants_pictures &&
+      deliver_quick_proofs(check))
+    return;
+  if (is_specified || check->program->theory) {
     VEC(const Function *) functions = {0};
     vec_each (target, &check->targets) vec_push(arena, &functions, target->function);
     Ledger *ledger = ledger_new(check->program);
@@ -159,7 +166,6 @@ static void judge_targets(Arena *arena, Check *check) {
     ledger_free(ledger);
     return;
   }
-  if (!options->certificate_file && !options->question.wants_pictures) deliver_quick_proofs(check);
   Tasks tasks = {check->targets.count, check, judge_function, fail_function, deliver_record};
   workers_run(&tasks, (WorkerLimits){options->jobs, options->timeout, WORKER_MEGABYTES});
 }

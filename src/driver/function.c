@@ -16,6 +16,7 @@
 #include "driver/shape_contract.h"
 #include "ir/annotation.h"
 #include "ir/flow.h"
+#include "ir/specification.h"
 #include "kernel/honesty.h"
 #include "kernel/written.h"
 #include <glib.h>
@@ -158,7 +159,8 @@ static json_t *judge(const CheckOptions *options, const Program *program, const 
   json_t *record = record_of_judgement(&judgement);
   list_proved_properties(record, judgement.proved);
   list_assumptions(record, &judgement.assumed);
-  list_premises(record, &judgement.premises);
+  bool is_specified = function->specification && judgement.verdict == VERDICT_PROVED;
+  list_premises(record, is_specified ? &function->specification->callees : &judgement.premises);
   if (judgement.may_leave_unset) json_object_set_new(record, "may_leave_unset", json_true());
   if (options->question.wants_steps)
     illustrate_steps(program, &judgement, options->question.wants_pictures, record);

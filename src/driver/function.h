@@ -3,7 +3,7 @@
 
 #include "driver/check.h"
 
-// Returns a new record; see report/record.h. In a program with annotations, it holds only if the
+// Returns a new record; see report/record.h. In a program with contracts, it holds only if the
 // lemmas do, and the contracts of the functions whose indexes are its "premises"; see
 // driver/ledger.h.
 json_t *function_judge(const CheckOptions *options, const Program *program,

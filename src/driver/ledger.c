@@ -174,7 +174,9 @@ static json_t *settle(const Ledger *ledger, const Function *function, const json
     const char *flaw = flaw_of(ledger->premises[*index]);
     json_object_update(assumed, json_object_get(ledger->premises[*index], "assumed"));
     if (flaw && (callee != function || verdict_of(own) == VERDICT_PROVED))
-      record_doubt(record, callee->annotations->contract.items->position,
+      record_doubt(record,
+                   callee->specification ? callee->position
+                                         : callee->annotations->contract.items->position,
                    arena_format(ledger->arena, "it relies on the contract of '%s', which %s",
                                 callee->name, flaw));
   }

@@ -83,6 +83,7 @@ struct Specification {
   VEC(LoopSpecification) loops; // one for each of the function's
   VEC(Named) variables;
   VEC(Numeral) numerals;
+  Ints callees;                 // whose contracts it takes and gives, once for each call
   const Layout *record;         // of every cell
   Diagnostics races;            // on variables, which the front end finds
   const Vocabulary *vocabulary; // if an invariant may be left open; see ir/sketch.h

@@ -144,6 +144,13 @@ class Verdicts(unittest.TestCase):
                 places = {(each["property"], each["line"]) for each in check(source)["findings"]}
                 self.assertEqual(places, {(violated, source.count("\n") + 1)})
 
+    def test_a_caller_rests_on_its_callees(self) -> None:
+        source = "f() { g() || e(); } g() { bad(); } bad() {} [false] e() {}"
+        found = {each["name"]: each["verdict"] for each in check(source)["functions"]}
+        self.assertEqual(found, {"f": "unknown", "g": "unknown", "bad": "refuted", "e": "proved"})
+        [alone] = check(source, "--function", "f")["functions"]
+        self.assertIn("the contract of 'bad', which is refuted", alone["reasons"][0]["message"])
+
     def test_a_failure_shows_its_line_and_a_countermodel(self) -> None:
         [finding] = check("tl;\nf(x, n) [n == 7 * x |-> n] {\n  x = x->tl;\n} [x |->]")["findings"]
         self.assertEqual(finding["excerpt"], {"text": "} [x |->]", "caret": 2})

@@ -304,6 +304,7 @@ static void lower_calls(Builder *builder, const Command *command) {
   Assertion *post = assertion_new(builder, command->position);
   for (int i = 0; i < command->calls.count; i++) {
     const Invocation *call = &command->calls.items[i];
+    vec_push(builder->arena, &builder->function->specification->callees, call->callee->index);
     scopes[i] = pass_arguments(builder, call);
     forget_written(builder, call, &scopes[i], written);
     assertion_add(builder, pre, call->callee->pre.phrase, &scopes[i]);
