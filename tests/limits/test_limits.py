@@ -105,7 +105,8 @@ class Limits(unittest.TestCase):
             ("function d (x: int) : int = x + x axiom a: 0 = " + "d (" * 60 + "0" + ")" * 60, "1 proved"),
             ("axiom a: " + "1 < (if " * 60 + "true" + " then 2 else 2) < 3" * 60, "1 proved"),
         ]
-        self.each(cases, 0, "check", "--function", "g", "a.mlw", around="module A use int.Int {} end module B goal g: true end")
+        around = "module A use int.Int {} end module B goal g: true end"
+        self.each(cases, 0, "check", "--function", "g", "a.mlw", around=around)
 
     def test_acsl(self) -> None:
         macros = "#define M0 x\n" + numbered("#define M$ M@ + M@\n", 40)
