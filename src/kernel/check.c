@@ -33,7 +33,8 @@ typedef struct {
   Paths paths;
   int *contract_locations, *invariant_locations; // one more than the location; 0 if not reached
   TermMap claimed_variables;
-  int location; // the one being run from
+  Ints *invariants_by_place; // a hash table
+  int location;              // the one being run from
 } Checker;
 
 Finding finding_of_obstacle(Arena *arena, const Task *task, const State *state) {
@@ -161,15 +162,20 @@ static bool meets_written_invariant(Checker *checker, int contract, const State 
   return false;
 }
 
+static Ints *invariants_near(const Checker *checker, const Frames *frames) {
+  int pc = frames->count ? vec_last(frames)->pc : 0;
+  return &checker->invariants_by_place[pc % (checker->proof->invariants.count + 1)];
+}
+
 static bool check_cut(Checker *checker, int contract, const State *state) {
   if (!meets_written_invariant(checker, contract, state)) return false;
   Choice choice = {0};
   int slot_count = state->heap.slots.count;
-  for (int i = 0; i < checker->proof->invariants.count; i++) {
-    const Invariant *invariant = &checker->proof->invariants.items[i];
+  vec_each (index, invariants_near(checker, &state->frames)) {
+    const Invariant *invariant = &checker->proof->invariants.items[*index];
     if (invariant->contract == contract && invariant->heap.slots.count == slot_count &&
         frames_equal(&invariant->frames, &state->frames))
-      add_choice(checker, &choice, i, &invariant->heap, slot_count, leftover(checker));
+      add_choice(checker, &choice, *index, &invariant->heap, slot_count, leftover(checker));
   }
   Matches matches = {0};
   if (!cover(checker, &state->heap, &choice, &matches))
@@ -346,6 +352,9 @@ const Checked *check_proof(Arena *arena, const Task *task, const Claim *claim, c
   checker.paths.executor.is_coarse = proof->is_coarse;
   checker.paths.traced = task->function;
   checker.paths.edges = checked->edges;
+  checker.invariants_by_place = arena_array(arena, Ints, proof->invariants.count + 1);
+  for (int i = 0; i < proof->invariants.count; i++)
+    vec_push(arena, invariants_near(&checker, &proof->invariants.items[i].frames), i);
   check_all(&checker);
   arena_free(checker.scratch);
   return checked;

@@ -4,7 +4,7 @@
 #include "heap/facts.h"
 #include "kernel/honesty.h"
 
-enum { GATHERING_STEPS = 12000, MOST_FORKS = 40, MOST_VISITS = 4 };
+enum { GATHERING_STEPS = 12000, MOST_FORKS = 40, MOST_VISITS = 4, MOST_RECALLED_VISITS = 100 };
 
 // A walk's notes: the accesses that it has made through pointers of the input.
 typedef struct Visit {
@@ -140,8 +140,9 @@ static bool is_ancestor(const Unknown *ancestor, const Unknown *unknown) {
 
 // Returns whether the walk can still teach anything here.
 static bool note_visit(Gatherer *g, Walk *walk, Visit visit) {
-  int visits = 0;
-  for (const Visit *earlier = walk->notes; earlier; earlier = earlier->earlier) {
+  int visits = 0, recalled = 0;
+  for (const Visit *earlier = walk->notes; earlier && recalled++ < MOST_RECALLED_VISITS;
+       earlier = earlier->earlier) {
     if (earlier->site != visit.site) continue;
     if (earlier->unknown == visit.unknown && earlier->offset == visit.offset) return true;
     if (earlier->unknown == visit.unknown) visit.unknown->memory.is_array = true;

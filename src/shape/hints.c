@@ -1,6 +1,8 @@
 #include "shape/hints.h"
 
-enum { MOST_HINTS = 60, FURTHEST_DEFINITION = 12, LEAST_HEADROOM_BITS = 4 };
+#include <glib.h>
+
+enum { MOST_HINTS = 60, FURTHEST_HINT = 500, FURTHEST_DEFINITION = 12, LEAST_HEADROOM_BITS = 4 };
 
 typedef struct {
   const Heap *shape;
@@ -52,7 +54,7 @@ static Term operand_term(Place place, int pc, const Operand *operand) {
 
 static void add_comparisons(Arena *arena, Place place, Terms *hints) {
   int length = place.frame->function->code.count;
-  for (int step = 0; step < length && hints->count < MOST_HINTS; step++) {
+  for (int step = 0; step < MIN(length, FURTHEST_HINT) && hints->count < MOST_HINTS; step++) {
     int pc = (place.frame->pc + step) % length;
     const Instruction *instruction = &place.frame->function->code.items[pc];
     if (instruction->opcode != IR_BRANCH) continue;
@@ -89,7 +91,9 @@ static Interval operand_range(const Function *function, int pc, const Operand *o
 // A signed total does not overflow because it has had only so many narrow numbers added to it.
 static void add_totals(Arena *arena, Place place, const Terms *counters, Terms *sums) {
   const Function *function = place.frame->function;
-  for (int pc = 0; pc < function->code.count && sums->count < MOST_HINTS; pc++) {
+  int last = MIN(function->code.count, place.frame->pc + FURTHEST_HINT);
+  for (int pc = MAX(place.frame->pc - FURTHEST_HINT, 0); pc < last && sums->count < MOST_HINTS;
+       pc++) {
     const Instruction *step = &function->code.items[pc];
     if (step->opcode != IR_ADD || step->wraps || step->type.kind != SCALAR_SIGNED ||
         step->a.kind != OPERAND_REGISTER || step->a.index != step->result ||

@@ -39,12 +39,34 @@ static int64_t allowance(const Task *task, int64_t steps) {
                                           : 3);
 }
 
+static int count_arithmetic(const Function *function) {
+  int count = 0;
+  vec_each (instruction, &function->code)
+    count += instruction->opcode >= IR_ADD && instruction->opcode <= IR_SHIFT_RIGHT;
+  return count;
+}
+
+// From the entry, with no step back to the head of a loop.
+static int64_t count_paths(Arena *arena, const Function *function) {
+  int64_t *paths = arena_array(arena, int64_t, function->code.count);
+  for (int pc = function->code.count - 1; pc >= 0; pc--) {
+    int next[2];
+    for (int i = flow_successors(function, pc, next) - 1; i >= 0; i--)
+      paths[pc] += next[i] > pc ? paths[next[i]] : 1;
+    paths[pc] = CLAMP(paths[pc], 1, COUNTLESS_PATHS);
+  }
+  return paths[0];
+}
+
 ShapeSearch *shape_search_new(Arena *arena, const Task *task, const Guidance *guidance) {
   ShapeSearch *search = arena_one(arena, ShapeSearch);
   *search = (ShapeSearch){arena, task,
                           .steps_left = allowance(task, TOTAL_STEPS) + 4 * steps_for_length(task),
                           .guidance = *guidance};
-  search->was_too_large = is_huge(task);
+  search->was_too_large = is_huge(task) || task->function->code.count > LARGE_FUNCTION ||
+                          count_arithmetic(task->function) > MUCH_ARITHMETIC;
+  search->has_countless_paths = count_paths(arena, task->function) >= COUNTLESS_PATHS;
+  search->was_too_large |= search->has_countless_paths;
   search->prover = prover_new(arena, &search->budget);
   return search;
 }

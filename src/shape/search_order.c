@@ -120,7 +120,8 @@ static bool is_favoured(const ShapeSearch *search, const Strategy *strategy,
   if (search->task->is_whole_program) return false;
   if (search->last_candidate && !search->last_candidate->is_spent)
     return candidate == search->last_candidate && !strategy->precision.likeness.forgets_sizes;
-  return strategy->precision.is_coarse;
+  return strategy->precision.is_coarse &&
+         (!search->has_countless_paths || strategy->cuts == CUT_AT_JOINS);
 }
 
 static bool has_written_invariants(const ShapeSearch *search) {

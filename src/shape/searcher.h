@@ -11,10 +11,11 @@ enum {
   FIRST_STEPS = 100000,
   STEPS_PER_INSTRUCTION = 150,
   TOTAL_STEPS = 2100000,
+  COUNTLESS_PATHS = 1 << 30,
   DEAD_EDGE_STEPS = 60000
 };
 // In instructions.
-enum { SMALL_FUNCTION = 60, LARGE_FUNCTION = 600, HUGE_FUNCTION = 4000 };
+enum { SMALL_FUNCTION = 60, LARGE_FUNCTION = 600, HUGE_FUNCTION = 4000, MUCH_ARITHMETIC = 100 };
 
 typedef struct {
   Cuts cuts;
@@ -44,7 +45,7 @@ struct ShapeSearch {
   Candidate *last_candidate;
   Aliases aliases; // that the last analysis with repairs met
   int readings_tried;
-  bool tried_as_written, was_too_large, is_hopeless;
+  bool tried_as_written, was_too_large, has_countless_paths, is_hopeless;
   const Finding *obstacle;
 };
 

@@ -63,6 +63,8 @@ void emit_local(Emitter *emitter, int result, const Type *type, Operand size, co
 
 // The statements that have no value.
 void lower_statement(Emitter *emitter, const Node *node);
+void lower_switch(Emitter *emitter, const Node *node);
+void lower_goto(Emitter *emitter, const Scope *scope, Label *label);
 
 // A block is entered, which lowers all but its last node, and then left.
 const Node *lower_block_start(Emitter *emitter, const Node *block);

@@ -76,7 +76,7 @@ static int target_of(Emitter *emitter, Label *label) {
   return label->target;
 }
 
-static void lower_goto(Emitter *emitter, const Scope *scope, Label *label) {
+void lower_goto(Emitter *emitter, const Scope *scope, Label *label) {
   if (emitter->is_dead) return;
   const Scope *common = scope, *other = label->scope;
   while (common != other)
@@ -89,28 +89,6 @@ static void lower_goto(Emitter *emitter, const Scope *scope, Label *label) {
     vec_push(emitter->arena, &emitter->back_edges,
              (BackEdge){emitter->code.count, target, label->position});
   emit_jump(emitter, target);
-}
-
-static void lower_switch(Emitter *emitter, const Node *node) {
-  Operand value = lower_value(emitter, node->parts[0]);
-  emitter->fresh = NO_REGISTER;
-  for (int i = 0; i < node->list.count; i++) {
-    const Node *option = node->list.items[i];
-    int match = emitter_new_target(emitter), next = emitter_new_target(emitter);
-    Operand low = lower_value(emitter, option->parts[0]);
-    Operand high = option->parts[1] ? lower_value(emitter, option->parts[1]) : low;
-    emitter->position = node->parts[0]->position;
-    if (option->parts[1]) {
-      int above = emitter_new_target(emitter);
-      emit_branch(emitter, RELATION_LE, low, value, above, next);
-      emitter_place(emitter, above, false);
-    }
-    emit_branch(emitter, option->parts[1] ? RELATION_LE : RELATION_EQ, value, high, match, next);
-    emitter_place(emitter, match, false);
-    lower_goto(emitter, node->scope, option->label);
-    emitter_place(emitter, next, false);
-  }
-  lower_goto(emitter, node->scope, node->label);
 }
 
 // Meeting a declaration again, in one lifetime, makes the object's value indeterminate again.
