@@ -231,14 +231,32 @@ char *strpbrk(const char *string, const char *set) {
   return *string ? (char *)string : 0;
 }
 
-static char *__model_next_token(char *string, const char *separators, char **rest) {
-  if (!string) string = *rest;
-  string += __model_span(string, separators, 1);
-  char *end = string + __model_span(string, separators, 0);
-  *rest = end;
-  if (!*string) return 0;
-  if (*end) *end = 0, *rest = end + 1;
-  return string;
+// The usual sets are short enough to need no loop.
+static int __model_separates(char byte, const char *set) {
+  size_t size = __model_known_size(set);
+  if (size == 2) return byte == set[0];
+  if (size == 3) return byte == set[0] || byte == set[1];
+  char member;
+  for (size_t i = 0; (member = set[IN_STRING(i, size)]); i++)
+    if (member == byte) return 1;
+  return 0;
+}
+
+static char *__model_next_token(char *at, const char *separators, char **rest) {
+  if (!at) at = *rest;
+  char byte;
+  for (;; at++) {
+    if (!(byte = *at)) return *rest = at, NULL;
+    if (!__model_separates(byte, separators)) break;
+  }
+  char *token = at++;
+  for (; (byte = *at); at++)
+    if (__model_separates(byte, separators)) {
+      *at++ = 0;
+      break;
+    }
+  *rest = at;
+  return token;
 }
 
 char *strtok(char *string, const char *separators) {
@@ -253,9 +271,10 @@ char *strtok_r(char *string, const char *separators, char **rest) {
 char *strsep(char **rest, const char *separators) {
   char *string = *rest;
   if (!string) return 0;
-  char *end = string + __model_span(string, separators, 0);
-  *rest = *end ? end + 1 : 0;
-  if (*end) *end = 0;
+  char byte;
+  for (char *at = string; (byte = *at); at++)
+    if (__model_separates(byte, separators)) return *at = 0, *rest = at + 1, string;
+  *rest = NULL;
   return string;
 }
 

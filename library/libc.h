@@ -32,6 +32,9 @@ size_t __model_any_size(void);
 void __model_apart(const void *first, size_t first_size, const void *second, size_t second_size);
 void __model_assume(_Bool condition);
 size_t __model_known_size(const char *string);
+// Takes an integer of any type, and a base.
+size_t __model_known_digits();
+void __model_leave(long saved);
 int __model_is_exact(void);
 int __model_swap_error(int error);
 void __model_unmodelled(const char *what);

@@ -107,6 +107,12 @@ int clock_gettime(int clock, struct timespec *now) {
   return 0;
 }
 
+// Jumps. No execution gets past a setjmp, so the target is outside the function that is judged.
+
+void longjmp(void *target, int value) { __model_leave(*(long *)target); }
+void _longjmp(void *target, int value) { __model_leave(*(long *)target); }
+void siglongjmp(void *target, int value) { __model_leave(*(long *)target); }
+
 // The process and its files.
 
 // A replay does not keep the answers alike.

@@ -192,13 +192,30 @@ size_t __model_string_field(const char *string, size_t width, int precision) {
   return length < width ? width : length;
 }
 
+#define MOST_DIGITS(value, base, most) (__model_known_digits(value, base) ?: (most))
+
+// These two split no path.
+#define RETURN_BOUNDED_FIELD                                                                       \
+  most = MOST_DIGITS(value, base, most);                                                           \
+  return most <= width ? width : ANY_BETWEEN(width ?: 1, most)
+
+size_t __model_signed_bound(long long value, size_t width, size_t base, size_t most) {
+  most++;
+  RETURN_BOUNDED_FIELD;
+}
+
+size_t __model_unsigned_bound(unsigned long long value, size_t width, size_t base, size_t most) {
+  RETURN_BOUNDED_FIELD;
+}
+
 static size_t __model_digits(unsigned long long value, size_t base, size_t most) {
   if (value < base) return 1;
   if (value < base * base) return 2;
   if (value < base * base * base) return 3;
   if (value < base * base * base * base) return 4;
-  if (base == 10 && value >= 1000000000) return ANY_BETWEEN(10, most);
-  return ANY_BETWEEN(5, base == 10 ? 9 : most);
+  if (base == 10 && value >= 1000000000) return ANY_BETWEEN(10, MOST_DIGITS(value, base, most));
+  most = MOST_DIGITS(value, base, most);
+  return ANY_BETWEEN(5, base == 10 && most > 9 ? 9 : most);
 }
 
 size_t __model_unsigned_field(unsigned long long value, size_t width, size_t base, size_t most) {

@@ -134,24 +134,11 @@ static bool follow_trail(Builder *builder) {
   return true;
 }
 
-// Programs are written for a command line that has the program's name, so try that first.
-static bool find_model(Builder *builder, const Explorer *explorer) {
-  Terms facts = builder->walk->state->heap.facts;
-  if (explorer->task->is_whole_program && function_takes_command_line(explorer->task->function)) {
-    Terms named = facts;
-    vec_unshare(builder->arena, &named);
-    vec_push(builder->arena, &named, term_lt(TERM_ZERO, explorer->arguments.items[0]));
-    if (arith_model(builder->arena, &named, &builder->model)) return true;
-    builder->model = (TermMap){0};
-  }
-  return arith_model(builder->arena, &facts, &builder->model);
-}
-
 bool witness_of_walk(Arena *arena, const Explorer *explorer, const Walk *walk, Input *input) {
   const Task *task = explorer->task;
   *input = (Input){task->function, task->is_whole_program, .blocks = {0}};
   Builder builder = {arena, task->machine, walk, input, .model = {0}};
-  if (!find_model(&builder, explorer)) return false;
+  if (!arith_model(arena, &walk->state->heap.facts, &builder.model)) return false;
   for (const Binding *binding = walk->state->heap.bindings; binding; binding = binding->earlier)
     term_map_set(arena, &builder.bindings, binding->variable, binding->value);
   for (const Supply *supply = walk->supplies; supply; supply = supply->earlier) {

@@ -50,6 +50,16 @@ static bool is_constant(const Transfer *t, const Chunk *chunk) {
   return !t->instruction->is_constant && state_has_constant_local(t->machine, t->state, chunk);
 }
 
+// To its model a stream is any block, so only what a block was made as tells the two apart.
+static bool is_false_stream(const Transfer *t, const Chunk *chunk, const Layout *layout) {
+  if (!state_frame(t->state)->function->is_model || !layout_is_stream(layout) ||
+      chunk->storage == STORAGE_BORROWED)
+    return false;
+  if (chunk->layout) layout = chunk->layout;
+  return !layout_is_stream(layout) ||
+         (term_is_constant(chunk->size) && chunk->size != term_int(layout->size));
+}
+
 static bool locate(const Transfer *t, const Operand *operand, Value pointer, int64_t offset,
                    Term length, bool writes, Place *place) {
   if (pointer.undefined && properties_have(t->executor->watched, PROPERTY_MEMORY))
@@ -72,6 +82,10 @@ static bool locate(const Transfer *t, const Operand *operand, Value pointer, int
   if (writes && is_constant(t, chunk))
     return transfer_fault(t, PROPERTY_MEMORY, "%s may point to a constant");
   const Layout *layout = pointee(t, operand);
+  if (is_false_stream(t, chunk, layout))
+    return transfer_stuck(
+        t, (Obstacle){PROPERTY_MEMORY,
+                      .reason = "this may be a stream that the library did not open"});
   if (layout && layout->size &&
       (pointer.term == chunk->address || layout->scalar.kind == SCALAR_POINTER) &&
       chunk->storage == STORAGE_HEAP &&

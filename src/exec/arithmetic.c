@@ -66,7 +66,7 @@ static Term floor_divide(const Transfer *t, Term a, Num divisor) {
   return quotient;
 }
 
-static Term any_between(const Transfer *t, Num low, Num high) {
+Term transfer_any_between(const Transfer *t, Num low, Num high) {
   Term value = term_fresh(SORT_INTEGER);
   learn(t, term_le(term_number(low), value));
   learn(t, term_le(value, term_number(high)));
@@ -77,7 +77,7 @@ static Term floor_modulo(const Transfer *t, Term a, Num divisor) {
   if (t->executor->is_coarse && !divide_each_part(a, divisor))
     return holds(t, nonnegative(a)) && holds(t, term_lt(a, term_number(divisor)))
                ? a
-               : any_between(t, num(0), num_subtract(divisor, num(1)));
+               : transfer_any_between(t, num(0), num_subtract(divisor, num(1)));
   return term_add_scaled(a, num_negate(divisor), floor_divide(t, a, divisor));
 }
 
@@ -301,7 +301,7 @@ static Term coarse_bits(const Transfer *t, Term a, Term b) {
   Num low = t->instruction->opcode == IR_XOR ? num(0)
             : num_compare(x.low, y.low) > 0  ? x.low
                                              : y.low;
-  return any_between(t, low, num_subtract(num_power_of_two(bits), num(1)));
+  return transfer_any_between(t, low, num_subtract(num_power_of_two(bits), num(1)));
 }
 
 static Term bitwise(const Transfer *t, Term a, Term b) {
@@ -389,8 +389,10 @@ static Term operate(const Transfer *t, Term a, Term b) {
     if (fault) transfer_fault(t, PROPERTY_ARITHMETIC, fault);
     return fault ? TERM_NONE : term_number(result);
   }
-  if (from.kind == SCALAR_FLOAT || to.kind == SCALAR_FLOAT)
-    return unknown_result(t, to.kind != SCALAR_FLOAT);
+  if (from.kind == SCALAR_FLOAT || to.kind == SCALAR_FLOAT) {
+    Term result = transfer_float_operation(t, a, b);
+    return result ? result : unknown_result(t, to.kind != SCALAR_FLOAT);
+  }
   if (instruction->opcode == IR_CONVERT) return transfer_convert(t, a, from, to);
   if (term_root(a) || term_root(b)) return address_arithmetic(t, a, b);
   switch (instruction->opcode) {

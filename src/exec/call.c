@@ -1,12 +1,15 @@
 // Calls and returns.
 #include "exec/transfer.h"
 
+#include "arith/arith.h"
 #include "exec/holding.h"
 #include "exec/written/written.h"
 #include "heap/contents.h"
 #include "heap/facts.h"
 #include "ir/flow.h"
 #include "ir/pairs.h"
+
+#include <glib.h>
 
 static Scalar result_type(const Transfer *t) {
   return state_frame(t->state)->function->registers.items[t->instruction->result].layout->scalar;
@@ -80,6 +83,22 @@ static void measure_string(const Transfer *t, Value pointer) {
   transfer_finish(t, (Value){size ? size : term_int(constant_string_size(t, pointer)), false});
 }
 
+static int text_length(Num number, Num base) {
+  int length = 1 + (num_sign(number) < 0);
+  while (num_sign(number = num_quotient(number, base))) length++;
+  return length;
+}
+
+static void measure_number(const Transfer *t, Term number) {
+  Term base = transfer_operand(t, &t->instruction->arguments.items[1]).term;
+  Interval bounds = term_root(number) ? (Interval){0} : arith_bounds(&t->heap->facts, number);
+  int most = 0;
+  if (bounds.has_low && bounds.has_high && term_lt(term_int(1), base) == TERM_TRUE)
+    most = MAX(text_length(bounds.low, term_constant(base)),
+               text_length(bounds.high, term_constant(base)));
+  transfer_finish(t, (Value){term_int(most), false});
+}
+
 static void assume(const Transfer *t, Value condition) {
   if (!transfer_expose(t, condition.term)) return;
   Term fact = term_ne(condition.term, TERM_ZERO);
@@ -122,6 +141,8 @@ static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
     transfer_finish(t, (Value){term_int(t->executor->script != NULL), false});
     break;
   case INTRINSIC_KNOWN_SIZE: measure_string(t, first); break;
+  case INTRINSIC_KNOWN_DIGITS: measure_number(t, first.term); break;
+  case INTRINSIC_LEAVE: transfer_leave(t, first); break;
   case INTRINSIC_SWAP_ERROR:
   case INTRINSIC_UNSPECIFIED: finish_with_unknown_number(t); break;
   default:
@@ -149,6 +170,16 @@ static void call_unknown(const Transfer *t, Value target, const Function *callee
                               .need = NEED_CALLBACK, .pointer = target.term});
 }
 
+// A contract does not tell a longjmp from an exit, which needs no target and ends no variable.
+static bool would_hide_a_jump(const Transfer *t, const Function *callee) {
+  const Program *program = t->machine->program;
+  if (!t->state->is_whole_program && !properties_have(t->executor->watched, PROPERTY_LEAKS))
+    return false;
+  vec_each (index, &flow_reach(program, callee)->functions)
+    if (program->functions.items[*index]->intrinsic == INTRINSIC_LEAVE) return true;
+  return false;
+}
+
 void transfer_call(const Transfer *t, Value target) {
   if (target.term == TERM_ZERO ||
       (target.undefined && properties_have(t->executor->watched, PROPERTY_MEMORY))) {
@@ -174,6 +205,12 @@ void transfer_call(const Transfer *t, Value target) {
   State *state = t->state;
   bool is_recursive = t->executor->uses_contracts && flow_is_recursive(t->machine->program, callee);
   if (is_written || (is_recursive && state->warm_up == 0)) {
+    if (would_hide_a_jump(t, callee)) {
+      t->heap->slots.count -= callee->parameter_count;
+      transfer_stuck(t, (Obstacle){PROPERTY_COUNT, "a longjmp out of %s() is not modelled here",
+                                   .subject = callee->name});
+      return;
+    }
     state->status = STATE_CALLING;
     state->callee = callee;
   } else {

@@ -32,7 +32,7 @@ static Term comparison_fact(const Transfer *t, Term a, Term b) {
   if (term_is_constant(a) && term_is_constant(b))
     return ir_relation_holds(relation, type, term_constant(a), term_constant(b)) ? TERM_TRUE
                                                                                  : TERM_FALSE;
-  if (type.kind == SCALAR_FLOAT) return TERM_NONE;
+  if (type.kind == SCALAR_FLOAT) return transfer_float_comparison(t, a, b);
   bool is_ordering = relation == RELATION_LT || relation == RELATION_LE;
   bool as_pointers = type.kind == SCALAR_POINTER;
   if (as_pointers && !term_root(a) && !term_root(b))

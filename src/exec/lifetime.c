@@ -74,6 +74,25 @@ bool transfer_release_frame(const Transfer *t) {
   return true;
 }
 
+void transfer_leave(const Transfer *t, Value saved) {
+  State *state = t->state;
+  // What a caller's setjmp saved is some initialised value.
+  if (state->is_whole_program || saved.undefined || term_is_constant(saved.term)) {
+    transfer_stuck(t, (Obstacle){PROPERTY_COUNT, .reason = "this longjmp may have no setjmp"});
+    return;
+  }
+  if (t->machine->program->pairs.count) {
+    transfer_stuck(t, (Obstacle){PROPERTY_COUNT, .reason = "longjmp is not modelled with --pair"});
+    return;
+  }
+  vec_each (chunk, &t->heap->chunks)
+    if (chunk->storage == STORAGE_STACK) end_block(t, chunk);
+  for (int i = state->frames.items[0].base; i < t->heap->slots.count; i++)
+    t->heap->slots.items[i] = (Value){TERM_ZERO, false};
+  state->status = STATE_HALTED;
+  transfer_emit(t);
+}
+
 void transfer_malloc(const Transfer *t, Value size) {
   if (!t->machine->program->malloc_never_fails) {
     bool is_scripted = t->executor->script;
@@ -115,6 +134,13 @@ static bool find_heap_block(const Transfer *t, Value pointer, Chunk **block) {
 void transfer_free(const Transfer *t, Value pointer, bool only_measures) {
   Chunk *block = NULL;
   if (!find_heap_block(t, pointer, &block)) return;
+  // realloc measures a block before it frees it.
+  if (block && layout_is_stream(block->layout) &&
+      (only_measures || !state_frame(t->state)->function->is_model)) {
+    transfer_stuck(t,
+                   (Obstacle){PROPERTY_MEMORY, .reason = "this may free a stream without fclose"});
+    return;
+  }
   Value size = {0};
   if (only_measures) size.term = block ? block->size : transfer_fresh(t, t->instruction->type);
   else if (block) end_block(t, block);

@@ -27,6 +27,17 @@ static void add_arguments(Arena *arena, const Function *function, Heap *heap) {
   }
 }
 
+Terms float_variables(Arena *arena, const Function *function, const Heap *heap) {
+  Heap floats = {0};
+  for (int i = 0; i < function->parameter_count; i++)
+    if (function->registers.items[i].layout->scalar.kind == SCALAR_FLOAT)
+      vec_push(arena, &floats.slots, heap->slots.items[i]);
+  vec_each (chunk, &heap->chunks)
+    vec_each (cell, &chunk->cells)
+      if (cell->type.kind == SCALAR_FLOAT) vec_push(arena, &floats.slots, cell->value);
+  return heap_variables(arena, &floats);
+}
+
 bool function_takes_command_line(const Function *function) {
   return strcmp(function->name, "main") == 0 && function->parameter_count > 0 &&
          scalar_is_signed(function->registers.items[0].layout->scalar);
@@ -40,7 +51,7 @@ State *start_program(Arena *arena, Machine *machine, const Function *function) {
     add_globals(arena, machine, machine->program->at_exit, true, &state->heap);
   add_arguments(arena, function, &state->heap);
   if (function_takes_command_line(function))
-    vec_push(arena, &state->heap.facts, term_le(TERM_ZERO, state->heap.slots.items[0].term));
+    vec_push(arena, &state->heap.facts, term_lt(TERM_ZERO, state->heap.slots.items[0].term));
   state_push_frame(arena, machine, state, function);
   state_assume_types(arena, state);
   return state;

@@ -20,5 +20,9 @@ Heap start_precondition(Arena *arena, Machine *machine, const Function *function
 // the input's blocks.
 State *start_script(Arena *arena, Machine *machine, const Input *input);
 
+// The variables that stand for the bit patterns of floats, in a heap whose first slots are the
+// function's parameters.
+Terms float_variables(Arena *arena, const Function *function, const Heap *heap);
+
 // Whether the function's first parameters are `argc` and `argv`.
 bool function_takes_command_line(const Function *function);

@@ -56,6 +56,7 @@ bool transfer_expose(const Transfer *t, Term pointer);
 
 // Any value of the type.
 Term transfer_fresh(const Transfer *t, Scalar type);
+Term transfer_any_between(const Transfer *t, Num low, Num high);
 
 // A value for one of the choices that ir.h lists.
 Term transfer_choose(const Transfer *t, Scalar type);
@@ -70,6 +71,12 @@ Term transfer_as_integer(const Transfer *t, Term term, Scalar type);
 
 // An integer or pointer, converted to another integer or pointer type.
 Term transfer_convert(const Transfer *t, Term term, Scalar from, Scalar to);
+
+// The fact that holds exactly when a comparison of floats does, and the result of an operation on
+// or to floats that cannot fault. The operands are not both constants. TERM_NONE if it is not
+// known.
+Term transfer_float_comparison(const Transfer *t, Term a, Term b);
+Term transfer_float_operation(const Transfer *t, Term a, Term b);
 
 // Makes sure that no array of owned pointers lies where an access goes, if that matters.
 bool transfer_free_slots(const Transfer *t, Chunk *chunk, Term from, Term length, bool writes);
@@ -90,6 +97,7 @@ void transfer_bytes(const Transfer *t, Value target, Value source, Value length)
 void transfer_local(const Transfer *t, Value size);
 void transfer_release(const Transfer *t, Value pointer);
 bool transfer_release_frame(const Transfer *t);
+void transfer_leave(const Transfer *t, Value saved);
 void transfer_malloc(const Transfer *t, Value size);
 void transfer_free(const Transfer *t, Value pointer, bool only_measures);
 void transfer_call(const Transfer *t, Value target);

@@ -94,6 +94,8 @@ static Num encode_special(int bits, double special) {
   return assemble(bits, signbit(special), 2L * format.bias + 1, significand);
 }
 
+Num floating_infinity(int bits) { return encode_special(bits, INFINITY); }
+
 // Of a positive number; ties go to even.
 static Num nearest_integer(mpq_srcptr value) {
   mpz_t quotient, remainder;

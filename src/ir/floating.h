@@ -9,6 +9,8 @@ Num floating_arithmetic(Opcode opcode, int bits, Num a, Num b);
 
 bool floating_relation_holds(Relation relation, int bits, Num a, Num b);
 
+Num floating_infinity(int bits);
+
 Num floating_convert(int from_bits, int to_bits, Num a);
 Num floating_from_integer(int bits, Num integer);
 

@@ -123,6 +123,11 @@ typedef enum {
   INTRINSIC_KNOWN_SIZE,
   INTRINSIC_APART,       // (pointer, size, pointer, size) a fault if the ranges overlap
   INTRINSIC_UNSPECIFIED, // a number computed from the arguments; the interpreter cannot go on
+  // (number, base) the most characters that its digits and sign can take, if that is plain; or 0
+  INTRINSIC_KNOWN_DIGITS,
+  // (a word of a jmp_buf) leaves the judged function, for a setjmp of one of its callers. The
+  // interpreter cannot go on.
+  INTRINSIC_LEAVE,
 } Intrinsic;
 
 // A loop statement, or a label that a later goto jumps back to.

@@ -347,6 +347,10 @@ static const char *find_flaw(Arena *arena, const Task *task, const Heap *pre,
     if (!honesty_allows_fact(task, *fact) ||
         (term_kind(*fact) == TERM_EQUATION && term_root(*fact)))
       return "it bounds a number by a limit that is not in the code";
+  Terms floats = float_variables(arena, task->function, pre);
+  vec_each (fact, &pre->facts)
+    vec_each (variable, &floats)
+      if (term_mentions(*fact, *variable)) return "it bounds a float";
   return sizes_are_open(arena, task, pre) ? NULL : "it bounds the size of a structure";
 }
 

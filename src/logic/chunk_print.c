@@ -121,8 +121,7 @@ bool chunk_is_string(const Chunk *chunk) {
 }
 
 bool chunk_is_stream(const Chunk *chunk) {
-  return chunk->layout && !g_strcmp0(chunk->layout->name, "struct _IO_FILE") &&
-         chunk->size == term_int(chunk->layout->size);
+  return layout_is_stream(chunk->layout) && chunk->size == term_int(chunk->layout->size);
 }
 
 // Such as "int[n]", in bytes unless the size is a multiple of the element's. Returns the element.

@@ -64,3 +64,7 @@ struct Layout {
   const Layout *target; // what a pointer points to; an array's element
   VEC(Field) fields;    // of a struct or union, by offset
 };
+
+static inline bool layout_is_stream(const Layout *layout) {
+  return layout && layout->name && !strcmp(layout->name, "struct _IO_FILE");
+}

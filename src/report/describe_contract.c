@@ -1,5 +1,6 @@
 #include "report/describe.h"
 
+#include "exec/start.h"
 #include "logic/heap_print.h"
 
 #include <glib.h>
@@ -46,11 +47,35 @@ Terms describe_hide_models(Arena *arena, const Machine *machine, Heap *heap) {
   return heap_variables(arena, &hidden);
 }
 
-// A postcondition, weakened to say nothing of the models or of the ghosts that only they held.
-static Heap visible_post(Arena *arena, const Machine *machine, const Heap *post, const Heap *pre,
+// Leaves floats only as variables, which show that two are the same, and returns those.
+static Terms hide_bit_patterns(Arena *arena, const Function *function, Heap *post,
+                               const Heap *pre) {
+  Terms floats = float_variables(arena, function, post),
+        inputs = float_variables(arena, function, pre);
+  for (int i = 0; i < post->slots.count; i++) {
+    Term *term = &post->slots.items[i].term;
+    bool is_float = i < pre->slots.count
+                        ? terms_contain(&inputs, pre->slots.items[i].term)
+                        : function->result && function->result->scalar.kind == SCALAR_FLOAT;
+    if (is_float && *term && term_is_variable(*term)) vec_push(arena, &floats, *term);
+    else if (is_float) *term = TERM_NONE;
+  }
+  vec_each (chunk, &post->chunks)
+    vec_each (cell, &chunk->cells)
+      if (cell->type.kind == SCALAR_FLOAT && cell->value.term && cell->value.term != TERM_ZERO &&
+          !term_is_variable(cell->value.term))
+        cell->value.term = TERM_NONE;
+  return floats;
+}
+
+// A postcondition, weakened to say nothing of bit patterns, of the models or of the ghosts that
+// only they held.
+static Heap visible_post(Arena *arena, const Task *task, const Heap *post, const Heap *pre,
                          const Terms *hidden_in_pre) {
   Heap part = heap_copy(arena, post);
-  Terms hidden = describe_hide_models(arena, machine, &part);
+  Terms hidden = describe_hide_models(arena, task->machine, &part);
+  Terms floats = hide_bit_patterns(arena, task->function, &part, pre);
+  vec_each (variable, &floats) vec_push(arena, &hidden, *variable);
   for (int i = 0; i < pre->slots.count; i++)
     if (terms_contain(hidden_in_pre, pre->slots.items[i].term)) {
       vec_push(arena, &hidden, part.slots.items[i].term);
@@ -97,7 +122,7 @@ void describe_case(Arena *arena, const Task *task, const Contract *contract, con
   Terms hidden = describe_hide_models(arena, task->machine, &pre);
   Heaps posts = {0};
   vec_each (post, &contract->posts)
-    vec_push(arena, &posts, visible_post(arena, task->machine, post, &pre, &hidden));
+    vec_push(arena, &posts, visible_post(arena, task, post, &pre, &hidden));
   int count = pre.slots.count;
   const char **names = arena_array(arena, const char *, count + 1);
   bool *is_pointer = arena_array(arena, bool, count + 1);

@@ -19,9 +19,11 @@ typedef struct {
 static Terms input_region(const Strengthener *s, const State *state, int count) {
   Terms variables = {0}, values = {0}, facts = state->heap.facts;
   facts.count = count;
+  Terms floats = float_variables(s->arena, s->task->function, s->pre);
   for (int i = 0; i < s->pre->slots.count; i++) {
     Term variable = s->pre->slots.items[i].term, value = state->heap.slots.items[i].term;
-    if (term_root(variable) || !value || term_root(value)) continue;
+    if (term_root(variable) || !value || term_root(value) || terms_contain(&floats, variable))
+      continue;
     vec_push(s->arena, &variables, variable);
     vec_push(s->arena, &values, value);
   }

@@ -132,7 +132,7 @@ static void main_gets_only_arguments_that_a_system_could_pass(void **state) {
   Fixture *fixture = *state;
   load(fixture, "main",
        "int main(int argc, char **argv) { return argv[argc] ? -1 : strlen(argv[argc - 1]); }");
-  add_argument(fixture, number(-1));
+  add_argument(fixture, number(0));
   add_argument(fixture, number(0));
   expect(fixture, "discarded*argc*");
   fixture->input.arguments.items[0] = number(2);

@@ -220,3 +220,18 @@ int parameter_in_memory(int x) {
 //@ ensures \true;
 // unknown contracts: inline assembly is not modelled
 void assembly(void) { __asm__(""); }
+
+//@ ensures \result == 1;
+// refuted memory: points to a constant
+int writes_a_const_local(void) {
+  const int x = 1;
+  *(int *)&x = 0;
+  return 1;
+}
+
+//@ ensures \result == y;
+// proved
+int reads_const_locals(const int y) {
+  const int x[2] = {0, *&y};
+  return x[1];
+}

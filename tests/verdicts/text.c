@@ -181,3 +181,22 @@ char *joined(const char *a, const char *b) {
   memcpy(both + first, b, second + 1);
   return both;
 }
+
+// proved
+void prints_a_port(int port, unsigned short other) {
+  char text[6];
+  if (port >= 0 && port <= 65535) sprintf(text, "%d", port);
+  sprintf(text, "%hu", other);
+}
+
+// proved
+void prints_an_address(unsigned address, unsigned char last) {
+  char text[16];
+  sprintf(text, "%u.%u.%u.%d", address >> 24, address >> 16 & 255, address >> 8 & 255, last);
+}
+
+// unknown memory: out of bounds
+void prints_signed_bytes(const signed char *bytes) {
+  char text[16];
+  sprintf(text, "%d.%d.%d.%d", bytes[0], bytes[1], bytes[2], bytes[3]);
+}

@@ -127,3 +127,43 @@ void repeats_a_seed(void) {
   srand(7);
   assert(rand() == first);
 }
+
+// proved
+static void release(void *block) { free(block); }
+
+// unknown memory: free a stream without fclose
+void frees_a_stream_as_a_block(void) { release(tmpfile()); }
+
+// unknown memory: a stream that the library did not open
+void prints_to_a_block(void) {
+  void *block = calloc(1, 300);
+  if (block) prints_to_a_context(block);
+  free(block);
+}
+
+struct range {
+  int low, high;
+};
+
+// refuted memory: points to a constant
+void writes_a_const_struct(const struct range range) { clear((int *)&range.high); }
+
+// proved
+int reads_a_const_struct(const struct range range) { return *&range.low < range.high; }
+
+struct counter {
+  unsigned long long ticks : 40;
+};
+
+// unknown memory: where gcc and Clang differ
+void carries_out_of_a_bit_field(void) {
+  struct counter counter = {0xffffffffff};
+  assert(counter.ticks + 1 != 0);
+}
+
+// proved
+void stays_within_a_bit_field(void) {
+  struct counter counter = {0xffffffffff};
+  assert(counter.ticks - 1 > 0 && counter.ticks + 1ULL != 0);
+  assert((unsigned long long)counter.ticks << 8 > counter.ticks >> 8 && ++counter.ticks == 0);
+}

@@ -167,8 +167,8 @@ static void walk_intrinsic(const Symbol *callee, Effects *effects) {
   Intrinsic intrinsic = callee->function->intrinsic;
   if (intrinsic == INTRINSIC_FREE) effects->written = EVERYWHERE;
   effects->may_fault |= intrinsic == INTRINSIC_FREE || intrinsic == INTRINSIC_FAIL;
-  effects->may_end |=
-      intrinsic == INTRINSIC_HALT || (intrinsic == INTRINSIC_ASSUME && !callee->unit->is_library);
+  effects->may_end |= intrinsic == INTRINSIC_HALT || intrinsic == INTRINSIC_LEAVE ||
+                      (intrinsic == INTRINSIC_ASSUME && !callee->unit->is_library);
 }
 
 static void walk_call(Walk *walk, const Node *call, Effects *effects) {

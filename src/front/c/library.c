@@ -24,6 +24,8 @@ static const struct {
     {"__model_apart", INTRINSIC_APART},
     {"__model_assume", INTRINSIC_ASSUME},
     {"__model_known_size", INTRINSIC_KNOWN_SIZE},
+    {"__model_known_digits", INTRINSIC_KNOWN_DIGITS},
+    {"__model_leave", INTRINSIC_LEAVE},
     {"__model_is_exact", INTRINSIC_IS_EXACT},
     {"__model_swap_error", INTRINSIC_SWAP_ERROR},
     {"__model_unspecified_real", INTRINSIC_UNSPECIFIED},
@@ -90,6 +92,7 @@ bool library_make_intrinsic(Linker *linker, const Symbol *symbol) {
   case INTRINSIC_FREE: parameter = types->address; break;
   case INTRINSIC_KNOWN_SIZE:
   case INTRINSIC_BLOCK_SIZE: parameter = types->address, result = types->size; break;
+  case INTRINSIC_KNOWN_DIGITS: result = types->size; break;
   case INTRINSIC_ASSUME: parameter = types->boolean; break;
   case INTRINSIC_IS_EXACT: result = types->integer; break;
   case INTRINSIC_SWAP_ERROR: parameter = result = types->integer; break;
@@ -113,10 +116,10 @@ bool library_make_intrinsic(Linker *linker, const Symbol *symbol) {
 }
 
 bool library_breaks_control_flow(const char *name) {
-  static const char *const names[] = {
-      "setjmp",      "sigsetjmp",   "longjmp",        "siglongjmp",  "longjmp_chk", "getcontext",
-      "setcontext",  "swapcontext", "fork",           "vfork",       "clone",       "signal",
-      "sysv_signal", "sigaction",   "pthread_create", "thrd_create", NULL};
+  static const char *const names[] = {"setjmp",         "sigsetjmp",   "longjmp_chk", "getcontext",
+                                      "setcontext",     "swapcontext", "fork",        "vfork",
+                                      "clone",          "signal",      "sysv_signal", "sigaction",
+                                      "pthread_create", "thrd_create", NULL};
   return g_strv_contains(names, name + strspn(name, "_"));
 }
 

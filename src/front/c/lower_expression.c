@@ -1,4 +1,5 @@
 #include "front/c/lower.h"
+#include "ir/floating.h"
 
 #include <assert.h>
 
@@ -22,10 +23,34 @@ Operand lower_value_before(Emitter *emitter, const Node *node, const Node *later
 }
 
 // The operands of a comparison, in the order of its relation.
+static const Node *before_widening(const Node *value) {
+  const Node *source = value->kind == NODE_CONVERT ? value->parts[0] : value;
+  return type_is(value->type, SCALAR_FLOAT) && type_is(source->type, SCALAR_FLOAT) &&
+                 source->type->layout.size < value->type->layout.size
+             ? source
+             : value;
+}
+
+// Gives a float constant a narrower type, if that holds it exactly.
+static void narrow_constant(Operand *operand, Scalar type) {
+  if (operand->kind != OPERAND_CONSTANT || operand->type.bits <= type.bits) return;
+  Num narrow = floating_convert(operand->type.bits, type.bits, operand->value);
+  if (num_equal(floating_convert(type.bits, operand->type.bits, narrow), operand->value))
+    operand->value = narrow, operand->type = type;
+}
+
+// Floats are widened only if need be, so that `x < 1.0` says something of x itself.
 static void lower_comparands(Emitter *emitter, const Node *node, Operand operands[2]) {
-  operands[node->is_reversed] = lower_value_before(emitter, node->parts[0], node->parts[1]);
-  operands[!node->is_reversed] = lower_value(emitter, node->parts[1]);
+  const Node *left = before_widening(node->parts[0]), *right = before_widening(node->parts[1]);
+  operands[node->is_reversed] = lower_value_before(emitter, left, right);
+  operands[!node->is_reversed] = lower_value(emitter, right);
   emitter->position = node->position;
+  if (left == node->parts[0] && right == node->parts[1]) return;
+  for (int i = 0; i < 2; i++) narrow_constant(&operands[i], operands[!i].type);
+  if (scalar_equal(operands[0].type, operands[1].type)) return;
+  emitter->fresh = NO_REGISTER;
+  for (int i = 0; i < 2; i++)
+    operands[i] = emit_convert(emitter, operands[i], node->parts[0]->type);
 }
 
 // Whether the conversion turns only 0 into 0, and has no faults.

@@ -180,7 +180,13 @@ void lower_statement(Emitter *emitter, const Node *node) {
   }
 }
 
-// A scalar parameter that lives in memory starts as a copy of its register.
+// A struct is already a copy, but not a constant one. Annotations know it only by that address.
+static bool needs_own_block(const Function *function, const Variable *parameter) {
+  if (type_is_scalar(parameter->type)) return parameter->is_in_memory;
+  return parameter->is_constant && parameter->is_exposed && !function->annotations;
+}
+
+// Such a parameter starts as a copy of what was passed.
 static void spill_parameter(Emitter *emitter, Variable *parameter) {
   int given = parameter->index;
   Function *function = emitter->function;
@@ -232,8 +238,7 @@ void lower_function(Linker *linker, const Symbol *symbol) {
                                         .text = "a constructor or destructor function"});
   }
   vec_each (parameter, &tree.parameters)
-    if ((*parameter)->is_in_memory && type_is_scalar((*parameter)->type))
-      spill_parameter(&emitter, *parameter);
+    if (needs_own_block(function, *parameter)) spill_parameter(&emitter, *parameter);
   lower_effect(&emitter, tree.body);
   resolve_mentions(&emitter, &tree.mentions);
   if (emitter.code.count < CODE_LIMIT) emitter_finish(&emitter);

@@ -74,8 +74,12 @@ static Node *read_load(Reader *reader, const Syntax *syntax) {
 }
 
 static Node *read_conversion(Reader *reader, const Syntax *syntax, Type *type) {
-  if (!type->has_bound)
-    return read_stream_conversion(reader, read_expression(reader, syntax->parts[0]), type);
+  if (!type->has_bound) {
+    Node *value = read_expression(reader, syntax->parts[0]);
+    if (!syntax->operation && type_is_integer(type)) return read_promotion(reader, value, type);
+    value->gcc_type = NULL;
+    return read_stream_conversion(reader, value, type);
+  }
   Node *block = node_new(reader, NODE_BLOCK, type, NULL, NULL);
   read_bounds(reader, block, type);
   node_append(reader, block, node_convert(reader, read_expression(reader, syntax->parts[0]), type));
@@ -197,6 +201,8 @@ Node *read_expression(Reader *reader, Statement expression) {
   if (node) return node;
   if (reader_descend(reader) && !type->unmodelled) {
     node = read_by_kind(reader, expression, &syntax, type);
+    if (syntax.kind == SYNTAX_UNARY || syntax.kind == SYNTAX_CHOICE)
+      node = read_field_width(reader, node);
   } else {
     reader_locate(reader, expression, &syntax);
     node = node_unmodelled(reader, type, type->unmodelled ? type->unmodelled : "");
@@ -204,7 +210,7 @@ Node *read_expression(Reader *reader, Statement expression) {
   reader->depth--;
   if (tree_is_place(node)) node->is_volatile = syntax.is_volatile;
   // A bit-field has a narrower type than Clang gives it, and so has an assignment to one.
-  else if (type_is_scalar(type)) node = node_convert(reader, node, type);
+  else if (type_is_scalar(type)) node = read_promotion(reader, node, type);
   return node;
 }
 

@@ -125,8 +125,8 @@ static int64_t longest_text(const Print *print, const Conversion *conversion) {
 static bool is_plain_integer(const Print *print, const Conversion *conversion) {
   const Type *type = print->values.items[conversion->argument]->type;
   return strchr("diuxX", conversion->letter) && conversion->precision < 0 &&
-         !strpbrk(conversion->flags, "+ #") && *conversion->modifier != 'h' &&
-         type_is_integer(type) && type->layout.scalar.bits == integer_bits(print, conversion);
+         !strpbrk(conversion->flags, "+ #") && type_is_integer(type) &&
+         type->layout.scalar.bits == integer_bits(print, conversion);
 }
 
 static Node *read_field(const Print *print, const Conversion *conversion, bool is_exact) {
@@ -138,16 +138,19 @@ static Node *read_field(const Print *print, const Conversion *conversion, bool i
   if (conversion->letter == 's')
     return READ_MODEL_CALL(reader, "__model_string_field", size, value, width,
                            precision_of(print, conversion));
-  if (!is_exact || !is_plain_integer(print, conversion))
+  if (print->target != TO_BUFFER || !is_plain_integer(print, conversion))
     return READ_MODEL_CALL(
         reader, "__model_field_between", size,
         node_size(reader, MAX(conversion->width, conversion->precision != 0)),
         node_size(reader, MAX(conversion->width, longest_text(print, conversion))));
   bool is_signed = strchr("di", conversion->letter);
-  Type *type = type_scalar(reader->types, "integer", is_signed ? SCALAR_SIGNED : SCALAR_UNSIGNED,
-                           value->type->layout.scalar.bits);
-  return READ_MODEL_CALL(reader, is_signed ? "__model_signed_field" : "__model_unsigned_field",
-                         size, node_convert(reader, value, type), width,
+  const char *modifier = conversion->modifier;
+  int bits = *modifier != 'h' ? value->type->layout.scalar.bits : modifier[1] ? 8 : 16;
+  Type *type =
+      type_scalar(reader->types, "integer", is_signed ? SCALAR_SIGNED : SCALAR_UNSIGNED, bits);
+  const char *model = arena_format(reader->arena, "__model_%s_%s",
+                                   is_signed ? "signed" : "unsigned", is_exact ? "field" : "bound");
+  return READ_MODEL_CALL(reader, model, size, node_convert(reader, value, type), width,
                          node_size(reader, strchr("xX", conversion->letter) ? 16 : 10),
                          node_size(reader, most_digits(print, conversion)));
 }
@@ -160,7 +163,7 @@ static Node *read_length(const Print *print, Node *block) {
   vec_each (conversion, &print->conversions) integers += is_plain_integer(print, conversion);
   Node *length = node_size(reader, print->plain_length);
   vec_each (conversion, &print->conversions) {
-    bool is_exact = print->target == TO_BUFFER && integers <= MOST_EXACT_FIELDS;
+    bool is_exact = integers <= MOST_EXACT_FIELDS;
     conversion->length = reader_save(reader, block, read_field(print, conversion, is_exact));
     length = node_arithmetic(reader, IR_ADD, "+", length, conversion->length);
   }

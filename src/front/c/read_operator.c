@@ -168,7 +168,8 @@ Node *read_binary(Reader *reader, const Syntax *syntax, Node *left, Node *right)
   case CXBinaryOperator_LAnd: return node_new(reader, NODE_AND, type, left, right);
   case CXBinaryOperator_LOr: return node_new(reader, NODE_OR, type, left, right);
   default:
-    return read_unordered_operator(reader, read_unsequenced(reader, syntax, type, left, right),
-                                   left, right);
+    return read_field_width(
+        reader, read_unordered_operator(reader, read_unsequenced(reader, syntax, type, left, right),
+                                        left, right));
   }
 }

@@ -146,6 +146,9 @@ Node *node_load(Reader *reader, Node *place) {
 
 Node *node_address(Reader *reader, Node *place, Type *type) {
   if (place->kind == NODE_VARIABLE) place->variable->is_in_memory = true;
+  const Node *whole = place;
+  while (whole->kind == NODE_MEMBER) whole = whole->parts[0];
+  if (whole->kind == NODE_VARIABLE) whole->variable->is_exposed = true;
   if (place->kind == NODE_UNMODELLED) return node_unmodelled(reader, type, place->text);
   Node *node = node_new(reader, NODE_ADDRESS, type, place, NULL);
   node->position = place->position;

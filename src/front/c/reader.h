@@ -106,6 +106,14 @@ Node *read_binary(Reader *reader, const Syntax *syntax, Node *left, Node *right)
 // A pointer plus or minus an index, in either order.
 Node *read_offset(Reader *reader, Node *left, Node *right, int sign);
 
+// read_bit_field.c
+
+// An implicit conversion between scalars.
+Node *read_promotion(Reader *reader, Node *value, Type *type);
+
+// The operation, made unmodelled where gcc and Clang would give different results.
+Node *read_field_width(Reader *reader, Node *node);
+
 // read_order.c. The first two note an expression, and the third rewrites those of a whole function.
 
 Node *read_unordered(Reader *reader, Node *whole, const Nodes *operands);

@@ -56,8 +56,11 @@ Syntax read_cast(const CastExpr *node) {
   case CK_FunctionToPointerDecay:
   case CK_BuiltinFnToFnPtr: return make(SYNTAX_DECAY, {node->getSubExpr()});
   case CK_ToUnion: return make(SYNTAX_TO_UNION, {node->getSubExpr()});
-  default: return make(SYNTAX_CONVERT, {node->getSubExpr()});
+  default: break;
   }
+  Syntax syntax = make(SYNTAX_CONVERT, {node->getSubExpr()});
+  syntax.operation = isa<ExplicitCastExpr>(node);
+  return syntax;
 }
 
 Syntax read_binary(const BinaryOperator *node) {

@@ -30,7 +30,7 @@ typedef enum {
   SYNTAX_CHOICE,   // condition, then (NULL in `a ?: b`), else
   SYNTAX_LOAD,     // lvalue
   SYNTAX_DECAY,    // array or function
-  SYNTAX_CONVERT,  // operand
+  SYNTAX_CONVERT,  // operand; `operation` is 1 if the cast is written
   SYNTAX_TO_UNION, // operand
   SYNTAX_CALL,     // callee; `items` are the arguments
   SYNTAX_NEXT_ARGUMENT,    // the list of a va_arg

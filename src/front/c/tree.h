@@ -17,6 +17,7 @@ typedef struct {
   bool is_in_memory;
   bool is_shared;                           // for effects.c: it may point to more than a new block
   bool is_constant;                         // only its initializer may write it
+  bool is_exposed;                          // the address of it or of a member is taken
   bool is_being_initialized, is_read_early; // by its own initializer
   bool may_be_skipped;                      // a jump within its block may pass over its declaration
   bool may_be_redeclared; // a jump within its block may lead to its declaration again
@@ -111,6 +112,7 @@ struct Node {
   Operand operand;
   const char *text; // a name, an operator, or a string's characters
   Type *computation;
+  const Type *gcc_type; // if narrower than `type`: before promotion, or see read_bit_field.c
   Variable *variable;
   Symbol *symbol; // of an object that is no string
   Label *label;

@@ -68,9 +68,7 @@ static inline bool type_is_integer(const Type *type) {
   return type_is_scalar(type) && !type_is(type, SCALAR_POINTER) && !type_is(type, SCALAR_FLOAT);
 }
 
-static inline bool type_is_stream(const Type *type) {
-  return !strcmp(type->layout.name, "struct _IO_FILE");
-}
+static inline bool type_is_stream(const Type *type) { return layout_is_stream(&type->layout); }
 
 // Whether values of the type are handled through their address.
 static inline bool type_is_aggregate(const Types *types, const Type *type) {

@@ -90,6 +90,7 @@ Value intrinsic_execute(Machine *machine, Intrinsic intrinsic, Scalar type) {
     if (num_is(argument(machine, 0, (Scalar){SCALAR_UNBOUNDED, 64}).number, 0))
       machine_stop(machine, RUN_DISCARDED, "an assumption does not hold");
     return nothing;
+  case INTRINSIC_KNOWN_DIGITS:
   case INTRINSIC_KNOWN_SIZE: return value_number(num(0));
   case INTRINSIC_APART: check_apart(machine); return nothing;
   case INTRINSIC_IS_EXACT: return value_number(num(1));
@@ -98,6 +99,7 @@ Value intrinsic_execute(Machine *machine, Intrinsic intrinsic, Scalar type) {
         swap_error(machine, argument(machine, 0, (Scalar){SCALAR_SIGNED, 32}).number));
   case INTRINSIC_UNSPECIFIED:
     machine_unmodelled(machine, "the exact result of this function is not modelled");
+  case INTRINSIC_LEAVE: machine_unmodelled(machine, "what follows a longjmp is not modelled");
   case INTRINSIC_HALT: machine_stop(machine, RUN_ENDED, NULL);
   default:
     assert(intrinsic == INTRINSIC_FAIL);

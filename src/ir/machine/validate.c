@@ -114,7 +114,7 @@ static void validate_whole_program(Machine *machine) {
     if (!validate_starts_main(input)) {
       require(machine, is_number, "passes a pointer to a whole program");
     } else if (i == 0) {
-      require(machine, is_number && num_sign(argument->number) >= 0, "has no proper argc");
+      require(machine, is_number && num_sign(argument->number) > 0, "has no proper argc");
     } else if (!is_number || num_sign(argument->number)) {
       int64_t count =
           validate_strings(machine, claim_block(machine, argument, is_claimed), is_claimed);

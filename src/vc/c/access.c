@@ -52,14 +52,16 @@ void access_doubt_blanks(const Generator *generator, Path *path, Region region) 
                          is_blank(logic, remains, byte)));
 }
 
-CValue access_allocate(const Generator *generator, Path *path, FoTerm *size, bool is_heap) {
+CValue access_allocate(const Generator *generator, Path *path, FoTerm *size, bool is_heap,
+                       bool is_constant) {
   FoLogic *logic = generator->logic;
   CMemory *memory = generator->memory;
   CValue start = pointer_null(logic);
   FoTerm *block = start.block = fo_variable(logic, "block", logic->integer);
   FoTerm *on_heap = cmemory_block_is(memory, memory->is_heap, block);
   path_assume(generator, path, is_heap ? on_heap : fo_not(logic, on_heap));
-  path_assume(generator, path, cmemory_block_is(memory, memory->writable, block));
+  FoTerm *is_writable = cmemory_block_is(memory, memory->writable, block);
+  path_assume(generator, path, is_constant ? fo_not(logic, is_writable) : is_writable);
   path_assume(generator, path,
               integer_relate(logic, RELATION_LT,
                              small(generator, generator->program->globals.count), block));
@@ -229,14 +231,16 @@ static const Layout *type_at(const Generator *generator, const Call *call, Opera
 }
 
 static Region reach(Generator *generator, const Call *call, Path *path, CValue address,
-                    FoTerm *size, const char *text, bool for_writing) {
+                    FoTerm *size, const Instruction *instruction, bool for_writing) {
+  const char *text = instruction->text;
   FoLogic *logic = generator->logic;
   if (!address.block) generator_refuse(generator, "a number that is used as a pointer");
   Region region = region_of(logic, address, size, 1);
   const char *verb = for_writing ? "written" : "read";
   path_require(
       generator, call, path, PROPERTY_MEMORY,
-      cmemory_is_valid(generator->memory, path->now.extents, region, for_writing),
+      cmemory_is_valid(generator->memory, path->now.extents, region,
+                       for_writing && !instruction->is_constant),
       text && !call->function->is_model
           ? arena_format(logic->arena, "what is %s through '%s' may not be valid", verb, text)
           : arena_format(logic->arena, "what is %s here may not be valid", verb));
@@ -255,7 +259,7 @@ static void load_or_store(Generator *generator, const Call *call, Path *path,
   address = path_align(generator, call, path, address, cmemory_cell_unit(type, shift));
   bool is_store = instruction->opcode == IR_STORE;
   Region region =
-      reach(generator, call, path, address, small(generator, size), instruction->text, is_store);
+      reach(generator, call, path, address, small(generator, size), instruction, is_store);
   if (is_store && operands[1].block) {
     // A load takes the pointer to be aligned for the type of the cell.
     const Layout *cell = type_at(generator, call, instruction->a, instruction->offset, size, true);
@@ -328,8 +332,8 @@ static bool is_in_loop(const Call *call) {
 static void copy(Generator *generator, const Call *call, Path *path, const Instruction *instruction,
                  CValue target, CValue source, FoTerm *size) {
   FoLogic *logic = generator->logic;
-  Region from = reach(generator, call, path, source, size, NULL, false),
-         to = reach(generator, call, path, target, size, instruction->text, true);
+  Region from = reach(generator, call, path, source, size, &(Instruction){0}, false),
+         to = reach(generator, call, path, target, size, instruction, true);
   if (instruction->forbids_overlap)
     path_require(generator, call, path, PROPERTY_MEMORY,
                  fo_binary(logic, FO_IMPLIES, region_overlaps(logic, from, to),
@@ -363,8 +367,7 @@ static void copy(Generator *generator, const Call *call, Path *path, const Instr
 
 static void fill(Generator *generator, const Call *call, Path *path, const Instruction *instruction,
                  const CValue operands[3]) {
-  Region region =
-      reach(generator, call, path, operands[0], operands[2].number, instruction->text, true);
+  Region region = reach(generator, call, path, operands[0], operands[2].number, instruction, true);
   Regions regions = {0};
   vec_push(generator->logic->arena, &regions, region);
   path_assume(generator, path,
@@ -387,7 +390,7 @@ void access_execute(Generator *generator, const Call *call, Path *path,
     path_prove(generator, call, path, PROPERTY_MEMORY, generator->position,
                integer_fits(generator->logic, distance, operands[0].number),
                "an array may be too large");
-    *result = access_allocate(generator, path, operands[0].number, false);
+    *result = access_allocate(generator, path, operands[0].number, false, instruction->is_constant);
     access_mark_blank(generator, path, result->block);
     break;
   }

@@ -35,8 +35,9 @@ static CValue allocate(const Site *site) {
   FoTerm *succeeds = generator->program->malloc_never_fails
                          ? logic->truth
                          : fo_variable(logic, "succeeds", logic->boolean);
-  CValue start = access_allocate(
-      generator, site->path, fo_if(logic, succeeds, size, integer_number(logic, num(-1))), true);
+  CValue start =
+      access_allocate(generator, site->path,
+                      fo_if(logic, succeeds, size, integer_number(logic, num(-1))), true, false);
   access_mark_blank(generator, site->path, start.block);
   start.block = fo_if(logic, succeeds, start.block, pointer_null(logic).block);
   return start;
@@ -88,6 +89,15 @@ static bool run_intrinsic(const Site *site, CValue *result) {
     require_heap_block(site, argument(site, true), false);
     result->number = cmemory_extent(generator->memory, path->now.extents, site->arguments->block);
     return true;
+  case INTRINSIC_APART: {
+    const CValue *values = site->arguments;
+    path_require(
+        generator, site->call, path, PROPERTY_MEMORY,
+        fo_not(logic, region_overlaps(logic, region_of(logic, values[0], values[1].number, 1),
+                                      region_of(logic, values[2], values[3].number, 1))),
+        "the source and the target of a copy may overlap");
+    return true;
+  }
   case INTRINSIC_ASSUME:
     path_assume(generator, path, integer_truth(logic, argument(site, false).number));
     return true;
@@ -101,7 +111,9 @@ static bool run_intrinsic(const Site *site, CValue *result) {
     path_require(generator, site->call, path, PROPERTY_ASSERTIONS, logic->falsity,
                  "an assertion may fail");
     return false;
+  case INTRINSIC_LEAVE: generator_refuse(generator, "longjmp");
   case INTRINSIC_IS_EXACT:
+  case INTRINSIC_KNOWN_DIGITS:
   case INTRINSIC_KNOWN_SIZE: result->number = integer_number(logic, num(0)); return true;
   default:
     if (layout) *result = path_choose(generator, path, NULL, layout);

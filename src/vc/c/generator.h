@@ -132,7 +132,8 @@ CValue run_operand(const Generator *generator, const Call *call, Path *path, Ope
 void access_execute(Generator *generator, const Call *call, Path *path,
                     const Instruction *instruction, const CValue operands[3], CValue *result);
 // A new block of that size, or none that is live if the size is -1.
-CValue access_allocate(const Generator *generator, Path *path, FoTerm *size, bool is_heap);
+CValue access_allocate(const Generator *generator, Path *path, FoTerm *size, bool is_heap,
+                       bool is_constant);
 void access_release(const Generator *generator, Path *path, FoTerm *block);
 // Marks the bytes of a new block as uninitialised.
 void access_mark_blank(const Generator *generator, Path *path, FoTerm *block);

@@ -24,7 +24,7 @@ static void choose_arguments(Generator *generator, Path *path) {
     if (parameter->is_object_address)
       path->registers[i] = access_allocate(
           generator, path, integer_number(generator->logic, num(parameter->layout->target->size)),
-          false);
+          false, false);
   }
 }
 

@@ -9,6 +9,7 @@ typedef struct {
   Position position;
   const char *text;  // of its clause
   const char *brief; // of a predicate's use, such as "list(x, s)"
+  bool is_constant;  // of a local that only its initializer may write
 } SepOrigin;
 
 // Each comment lists the atom's terms.

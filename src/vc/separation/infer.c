@@ -53,8 +53,8 @@ static bool make_cursor(const LoopEntry *entry, int index, Cursor *cursor) {
              i == cursor->predicate->root ? pointer : fo_variable(logic, name, parameter->sort));
   }
   const char *text = use_text(logic->arena, cursor);
-  cursor->origin =
-      arena_copy(logic->arena, &(SepOrigin){entry->loop->position, text, text}, sizeof(SepOrigin));
+  cursor->origin = arena_copy(
+      logic->arena, &(SepOrigin){entry->loop->position, text, .brief = text}, sizeof(SepOrigin));
   return true;
 }
 

@@ -58,8 +58,22 @@ static void fail_at(Region *region, SepState state, const Instruction *instructi
   if (!step_reopen(region, state, address, true)) fault(region, &state, instruction, address, verb);
 }
 
+static bool is_in_constant_local(FoLogic *logic, const SepState *state, FoTerm *address) {
+  SepSum sum = sep_difference(logic, state->aliases, address, NULL);
+  vec_each (local, &state->locals)
+    vec_each (summand, &sum.summands)
+      if ((*local)->origin->is_constant && summand->term == sep_atom_root(*local)) return true;
+  return false;
+}
+
 static void finish_write(Region *region, SepState state, const Instruction *instruction,
                          FoTerm *address, FoTerm *size) {
+  if (!instruction->is_constant &&
+      is_in_constant_local(region->executor->prover->logic, &state, address)) {
+    executor_fault(region->executor, &state, PROPERTY_MEMORY, region_position(region, instruction),
+                   "a constant may be written");
+    return;
+  }
   assigns_check_write(region->executor, &state, (SepRange){address, size},
                       region_position(region, instruction));
   step_finish(region, state, instruction, NULL);
@@ -69,7 +83,8 @@ static const SepAtom *new_block(Region *region, SepState *state, const Instructi
                                 FoTerm *size, const char *text) {
   SepProver *prover = region->executor->prover;
   FoLogic *logic = prover->logic;
-  SepOrigin origin = {region_position(region, instruction), .text = text};
+  SepOrigin origin = {region_position(region, instruction), .text = text,
+                      .is_constant = instruction->is_constant};
   SepAtom atom = {SEP_BYTES, fo_terms(logic, fo_variable(logic, "block", logic->integer), size),
                   .origin = arena_copy(prover->arena, &origin, sizeof origin)};
   sep_acquire(prover, state, sep_atom(logic, atom));
@@ -138,10 +153,10 @@ static void access(Region *region, SepState state, const Instruction *instructio
   (instruction->opcode == IR_LOAD ? load : store)(region, state, instruction, address);
 }
 
-static bool are_apart(SepProver *prover, SepState state, FoTerm *a, FoTerm *b, FoTerm *size) {
+static bool are_apart(SepProver *prover, SepState state, SepRange a, SepRange b) {
   SepAtoms pieces;
-  return sep_take_bytes(prover, &state, a, size, &pieces) &&
-         sep_take_bytes(prover, &state, b, size, &pieces);
+  return sep_take_bytes(prover, &state, a.start, a.size, &pieces) &&
+         sep_take_bytes(prover, &state, b.start, b.size, &pieces);
 }
 
 static void copy(Region *region, SepState state, const Instruction *instruction, FoTerm *to) {
@@ -153,12 +168,24 @@ static void copy(Region *region, SepState state, const Instruction *instruction,
   if (!sep_copy(prover, &next, to, from, size)) {
     if (!step_reopen(region, state, from, true)) fail_at(region, state, instruction, to, "copied");
   } else if (instruction->forbids_overlap && !sep_coincide(prover, &state, to, from) &&
-             !are_apart(prover, state, to, from, size)) {
+             !are_apart(prover, state, (SepRange){to, size}, (SepRange){from, size})) {
     executor_fault(region->executor, &state, PROPERTY_MEMORY, region_position(region, instruction),
                    "the source and the target of a copy may overlap");
   } else {
     finish_write(region, next, instruction, to, size);
   }
+}
+
+static void check_apart(Region *region, SepState state, const Instruction *call) {
+  FoTerm *terms[4];
+  for (int i = 0; i < 4; i++)
+    terms[i] = operand_value(region, &state, call, &call->arguments.items[i]);
+  if (are_apart(region->executor->prover, state, (SepRange){terms[0], terms[1]},
+                (SepRange){terms[2], terms[3]}))
+    step_finish(region, state, call, NULL);
+  else
+    executor_fault(region->executor, &state, PROPERTY_MEMORY, region_position(region, call),
+                   "the source and the target of a copy may overlap");
 }
 
 static void fill(Region *region, SepState state, const Instruction *instruction, FoTerm *address) {
@@ -295,10 +322,11 @@ void step_intrinsic(Region *region, SepState state, const Instruction *call, Int
   } else if (intrinsic == INTRINSIC_NONDET || intrinsic == INTRINSIC_SWAP_ERROR) {
     FoTerm *any = sep_any(prover, &state, NULL, type);
     step_finish(region, state, call, any);
-  } else if (intrinsic == INTRINSIC_IS_EXACT || intrinsic == INTRINSIC_KNOWN_SIZE) {
+  } else if (intrinsic == INTRINSIC_IS_EXACT || intrinsic == INTRINSIC_KNOWN_SIZE ||
+             intrinsic == INTRINSIC_KNOWN_DIGITS) {
     step_finish(region, state, call, zero);
   } else if (intrinsic == INTRINSIC_APART) {
-    step_finish(region, state, call, NULL);
+    check_apart(region, state, call);
   } else if (intrinsic == INTRINSIC_ASSUME) {
     sep_assume(prover, &state, integer_truth(prover->logic, argument));
     step_finish(region, state, call, NULL);

@@ -9,7 +9,7 @@ static bool is_spatial(const Translator *translator, const Acsl *formula) {
 
 const SepOrigin *translate_origin(const Translator *translator, const Acsl *term) {
   Arena *arena = translator->logic->arena;
-  SepOrigin origin = {term->position, translator->text, term->text};
+  SepOrigin origin = {term->position, translator->text, .brief = term->text};
   for (int i = 0; term->kind == ACSL_CALL && i < term->parts.count; i++) {
     const Acsl *argument = part_of(term, i);
     origin.brief = arena_format(arena, "%s%s%s%s", origin.brief, i ? ", " : "(",
