@@ -1,6 +1,4 @@
-#include "entail/prove.h"
-
-#include "entail/unify.h"
+#include "entail/matcher.h"
 #include "heap/contents.h"
 #include "heap/elements.h"
 #include "heap/facts.h"
@@ -12,45 +10,10 @@ struct Prover {
   Budget *budget;
 };
 
-// In the order in which they are tried, once their roots are known.
-typedef enum { GOAL_STEP, GOAL_CELL, GOAL_CHUNK, GOAL_INSTANCE, GOAL_CONTENTS, GOAL_FACT } GoalKind;
-
-// Goals form shared lists, so that backtracking costs nothing.
-typedef struct Goal {
-  GoalKind kind;
-  bool is_outermost; // from the right-hand heap itself, not from a rule
-  const Chunk *chunk, *matched;
-  const Cell *cell;
-  const Instance *instance;
-  Term fact;
-  const Step *step; // to be made before the step that the goal came from, out of `instance` if that
-                    // is given
-  const struct Goal *next;
-} Goal;
-
-typedef struct {
-  Arena *arena;
-  Unifier *unifier;
-  const Entailment *entailment;
-  const Heap *left;
-  bool *chunk_used, *instance_used;
-  VEC(Step) steps; // parents before their children
-  Budget budget;
-  Attempt *attempt;
-} Search;
-
 Prover *prover_new(Arena *arena, Budget *budget) {
   Prover *prover = arena_one(arena, Prover);
   *prover = (Prover){{.arena = arena}, budget};
   return prover;
-}
-
-static Term resolve(Search *search, Term term) { return unifier_resolve(search->unifier, term); }
-
-static void resolve_in_place(void *search, Term *term) { *term = resolve(search, *term); }
-
-static bool unify(Search *search, Term a, Term b) {
-  return unifier_unify(search->unifier, search->left, a, b);
 }
 
 static bool unify_calls(Search *search, const Call *a, const Call *b) {
@@ -58,11 +21,6 @@ static bool unify_calls(Search *search, const Call *a, const Call *b) {
   for (int i = 0; i < a->predicate->arity; i++)
     if (!unify(search, a->arguments[i], b->arguments[i])) return false;
   return true;
-}
-
-static const Goal *push_goal(Search *search, Goal goal, const Goal *next) {
-  goal.next = next;
-  return arena_copy(search->arena, &goal, sizeof goal);
 }
 
 static void hint_split(Search *search, Term root) {
@@ -133,8 +91,6 @@ static const Goal *push_heap(Search *search, const Heap *heap, bool is_outermost
   return goals;
 }
 
-static bool solve(Search *search, const Goal *goals);
-
 static bool solve_cell(Search *search, const Goal *goal, const Goal *rest) {
   Cell cell = *goal->cell;
   cell.offset = resolve(search, cell.offset);
@@ -145,7 +101,7 @@ static bool solve_cell(Search *search, const Goal *goal, const Goal *rest) {
     Value found = chunk_peek(&search->left->facts, goal->matched, &cell);
     if ((is_placed || unify(search, goal->cell->offset, cell.offset)) &&
         (!cell.value.term || (found.term && unify(search, cell.value.term, found.term))) &&
-        solve(search, rest))
+        match_goals(search, rest))
       return true;
     unifier_undo(search->unifier, mark);
   }
@@ -182,7 +138,7 @@ static bool solve_chunk(Search *search, const Goal *goal, const Goal *rest) {
     const Goal *goals = rest;
     search->chunk_used[i] = true;
     if (unify(search, address, chunk->address) && unify(search, wanted->size, chunk->size) &&
-        match_cells(search, wanted, chunk, &goals) && solve(search, goals))
+        match_cells(search, wanted, chunk, &goals) && match_goals(search, goals))
       return true;
     search->chunk_used[i] = false;
     unifier_undo(search->unifier, mark);
@@ -225,12 +181,12 @@ static bool solve_contents(Search *search, const Goal *goal, const Goal *rest) {
     if (!unify(search, wanted.filled, available_fill(search, goal->matched, &wanted))) return false;
     wanted.filled = resolve(search, wanted.filled);
   }
-  return chunk_implies(search->left, goal->matched, &wanted) && solve(search, rest);
+  return chunk_implies(search->left, goal->matched, &wanted) && match_goals(search, rest);
 }
 
-static bool solve_with_step(Search *search, Step step, const Goal *goals) {
+bool match_with_step(Search *search, Step step, const Goal *goals) {
   vec_push(search->arena, &search->steps, step);
-  if (solve(search, goals)) return true;
+  if (match_goals(search, goals)) return true;
   search->steps.count--;
   return false;
 }
@@ -238,7 +194,7 @@ static bool solve_with_step(Search *search, Step step, const Goal *goals) {
 static bool solve_by_empty(Search *search, const Instance *wanted, const Goal *rest) {
   UnifierMark mark = unifier_mark(search->unifier);
   if (unify_calls(search, &wanted->head, &wanted->hole) && unify(search, wanted->size, TERM_ZERO) &&
-      solve_with_step(search, (Step){STEP_EMPTY, .first = *wanted}, rest))
+      match_with_step(search, (Step){STEP_EMPTY, .first = *wanted}, rest))
     return true;
   unifier_undo(search->unifier, mark);
   return false;
@@ -250,10 +206,10 @@ static bool solve_by_instance(Search *search, const Instance *wanted, const Inst
   if (!unify_calls(search, &wanted->head, &found->head)) return false;
   if (!found->hole.predicate)
     return !wanted->hole.predicate && unify(search, wanted->size, found->size) &&
-           solve(search, rest);
+           match_goals(search, rest);
   Instance *remainder = arena_one(search->arena, Instance);
   *remainder = (Instance){found->hole, wanted->hole, term_subtract(wanted->size, found->size)};
-  return solve_with_step(search, (Step){STEP_APPEND, .first = *found, .second = *remainder},
+  return match_with_step(search, (Step){STEP_APPEND, .first = *found, .second = *remainder},
                          push_goal(search, (Goal){GOAL_INSTANCE, .instance = remainder}, rest));
 }
 
@@ -273,7 +229,7 @@ static bool solve_by_rule(Search *search, const Instance *wanted, int rule_index
       !unify(search, wanted->size, rule_size(&body)))
     return false;
   if (open_call >= 0) body.instances.items[open_call].hole = wanted->hole;
-  return solve_with_step(search, step, push_heap(search, &body, false, rest));
+  return match_with_step(search, step, push_heap(search, &body, false, rest));
 }
 
 static bool solve_by_rules(Search *search, const Instance *wanted, Term root, const Goal *rest) {
@@ -291,90 +247,8 @@ static bool solve_by_rules(Search *search, const Instance *wanted, Term root, co
   return false;
 }
 
-// Goes on with the slots after `first`, which is the start of what is wanted.
-static bool solve_after(Search *search, const Instance *wanted, Instance first, const Goal *rest) {
-  const Term *ends = first.head.arguments;
-  Term end = resolve(search, wanted->head.arguments[1]);
-  if (!term_is_open(end) && !heap_implies(search->left, term_le(ends[1], end))) return false;
-  Instance *remainder = arena_one(search->arena, Instance);
-  *remainder = elements_between(first.head.predicate, ends[1], end);
-  remainder->size = term_subtract(wanted->size, first.size);
-  return heap_implies(search->left, term_le(ends[0], ends[1])) &&
-         solve_with_step(search, (Step){STEP_JOIN_ELEMENTS, .first = first, .second = *remainder},
-                         push_goal(search, (Goal){GOAL_INSTANCE, .instance = remainder}, rest));
-}
-
-static bool solve_by_element(Search *search, const Instance *wanted, const Chunk *chunk,
-                             const Cell *cell, const Goal *rest) {
-  const Predicate *array = wanted->head.predicate;
-  Term address = term_add(chunk->address, cell->offset);
-  if (!cell->value.term || cell->type.bits != array->slot.bits) return false;
-  Instance *element = arena_one(search->arena, Instance), one = elements_one(array, address);
-  *element = (Instance){{array->element, .arguments = {cell->value.term}},
-                        .size = unifier_unknown(search->unifier, SORT_INTEGER)};
-  if (elements_are_counted(array)) one.size = element->size;
-  Goal *step = (Goal *)push_goal(search, (Goal){GOAL_STEP, .instance = element}, rest);
-  step->step = arena_copy(search->arena, &(Step){STEP_ELEMENT, .first = one, .second = *element},
-                          sizeof(Step));
-  return solve_after(search, wanted, one, step);
-}
-
-// Null slots up to where something else starts.
-static bool solve_by_nulls(Search *search, const Instance *wanted, Term until, const Goal *rest) {
-  Term start = resolve(search, wanted->head.arguments[0]);
-  Instance nulls = elements_between(wanted->head.predicate, start, until);
-  if (term_is_open(start) || heap_implies(search->left, term_le(until, start)) ||
-      !elements_own_nothing(search->left, &nulls))
-    return false;
-  Goal *step = (Goal *)push_goal(search, (Goal){.kind = GOAL_STEP}, rest);
-  step->step = arena_copy(search->arena, &(Step){STEP_NO_ELEMENTS, .first = nulls}, sizeof(Step));
-  return solve_after(search, wanted, nulls, step);
-}
-
-static bool solve_array(Search *search, const Instance *wanted, const Goal *rest) {
-  Term start = resolve(search, wanted->head.arguments[0]);
-  const Chunk *chunk = heap_chunk_at(search->left, term_root(start));
-  UnifierMark mark = unifier_mark(search->unifier);
-  for (int i = 0; chunk && i < search->left->instances.count; i++) {
-    const Instance *found = &search->left->instances.items[i];
-    if (search->instance_used[i] || found->head.predicate != wanted->head.predicate ||
-        instance_root(found) != term_root(start))
-      continue;
-    search->instance_used[i] = true;
-    if (unify(search, start, found->head.arguments[0]) &&
-        (solve_after(search, wanted, *found, rest) ||
-         (unify(search, wanted->head.arguments[1], found->head.arguments[1]) &&
-          unify(search, wanted->size, found->size) && solve(search, rest))))
-      return true;
-    search->instance_used[i] = false;
-    unifier_undo(search->unifier, mark);
-  }
-  for (int i = 0; chunk && i < chunk->cells.count; i++) {
-    const Cell *cell = &chunk->cells.items[i];
-    Term address = term_add(chunk->address, cell->offset);
-    if (!term_is_open(start) && !elements_are_aligned(wanted->head.predicate, start, address) &&
-        wanted->head.predicate != wanted->head.predicate->element->array)
-      continue;
-    if (unify(search, start, address)
-            ? solve_by_element(search, wanted, chunk, cell, rest)
-            : cell->value.term != TERM_ZERO && solve_by_nulls(search, wanted, address, rest))
-      return true;
-    unifier_undo(search->unifier, mark);
-  }
-  Instance none = *wanted;
-  instance_visit(&none, resolve_in_place, search);
-  bool is_open = term_is_open(none.head.arguments[0]) || term_is_open(none.head.arguments[1]);
-  if ((is_open ? unify(search, start, none.head.arguments[1])
-               : elements_own_nothing(search->left, &none)) &&
-      unify(search, wanted->size, TERM_ZERO) &&
-      solve_with_step(search, (Step){STEP_NO_ELEMENTS, .first = *wanted}, rest))
-    return true;
-  unifier_undo(search->unifier, mark);
-  return false;
-}
-
 static bool solve_step(Search *search, const Goal *goal, const Goal *rest) {
-  return solve_with_step(
+  return match_with_step(
       search, *goal->step,
       goal->instance ? push_goal(search, (Goal){GOAL_INSTANCE, .instance = goal->instance}, rest)
                      : rest);
@@ -458,7 +332,7 @@ static const Goal *without(Search *search, const Goal *goals, const Goal *remove
   return push_goal(search, *goals, without(search, goals->next, removed));
 }
 
-static bool solve(Search *search, const Goal *goals) {
+bool match_goals(Search *search, const Goal *goals) {
   if (!budget_spend(&search->budget, 1)) return false;
   const Goal *best = NULL;
   int best_rank = 0;
@@ -475,7 +349,7 @@ static bool solve(Search *search, const Goal *goals) {
   case GOAL_CHUNK: return solve_chunk(search, best, rest);
   case GOAL_STEP: return solve_step(search, best, rest);
   case GOAL_INSTANCE:
-    return (instance_is_array(best->instance) ? solve_array : solve_instance)(search,
+    return (instance_is_array(best->instance) ? match_array : solve_instance)(search,
                                                                               best->instance, rest);
   default: return leftover_is_allowed(search) && solve_contents(search, best, rest);
   }
@@ -519,7 +393,7 @@ bool prover_prove(Prover *prover, Arena *arena, const Entailment *entailment, At
   Heap right;
   bool proved = open_pattern(&search, entailment->right, actuals, entailment->slot_count,
                              &attempt->derivation.substitution, &right) &&
-                solve(&search, push_heap(&search, &right, true, NULL));
+                match_goals(&search, push_heap(&search, &right, true, NULL));
   if (proved) conclude(&search);
   unifier_undo(search.unifier, (UnifierMark){0});
   budget_spend(prover->budget, 1 + STEPS_PER_ATTEMPT - search.budget.steps);

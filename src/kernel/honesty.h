@@ -3,6 +3,9 @@
 
 #include "kernel/check.h"
 
+// A bound this wide is an integer type's range; a size must be able to pass it.
+enum { NARROWEST_RANGE = (1 << 15) - 2 };
+
 // Why the precondition is not honest, or NULL. It must have a model and leave the size of every
 // structure open. A bound that it puts on a number must be a capacity or a range in the code.
 const char *honesty_of_precondition(Arena *arena, const Task *task, const Heap *pre);
@@ -27,3 +30,7 @@ const Instruction *honesty_excluded_branch(const Proofs *cases, const Checked *d
 
 // Whether the code from `pc` does nothing but fail an assertion.
 bool code_only_fails(const Program *program, const Function *function, int pc);
+
+// Whether the code asserts that something equals the constant; or with NULL, that two things are
+// equal.
+bool code_asserts_equality(const Task *task, const Num *constant, bool of_pointers);

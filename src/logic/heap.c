@@ -145,13 +145,6 @@ Chunk *heap_chunk_at(const Heap *heap, Term root) {
   return NULL;
 }
 
-bool call_equal(const Call *a, const Call *b) {
-  if (a->predicate != b->predicate) return false;
-  for (int i = 0; a->predicate && i < a->predicate->arity; i++)
-    if (*call_argument(a, i) != *call_argument(b, i)) return false;
-  return true;
-}
-
 bool heap_has_instance_at(const Heap *heap, Term root) {
   vec_each (instance, &heap->instances)
     if (instance_root(instance) == root) return true;

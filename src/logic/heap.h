@@ -171,8 +171,6 @@ static inline Term instance_last(const Instance *instance) {
   return term_root(instance->hole.arguments[predicate->back]);
 }
 
-bool call_equal(const Call *a, const Call *b);
-
 static inline bool heap_is_empty(const Heap *heap) {
   return heap->chunks.count == 0 && heap->instances.count == 0;
 }

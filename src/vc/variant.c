@@ -34,6 +34,22 @@ static FoTerm *is_below(Vc *vc, FoTerm *now, FoTerm *before) {
   return any;
 }
 
+// Nothing says that an order of the user's has no endless descent, so this one must hold as well.
+static FoTerm *is_lexically_below(Vc *vc, FoTerm *now, FoTerm *before) {
+  FoLogic *logic = vc->logic;
+  if (!before->sort->type || before->sort->type->constructors.count != 1)
+    return is_below(vc, now, before);
+  const FoSymbol *tuple = before->sort->type->constructors.items[0];
+  FoTerm *falls = logic->falsity;
+  for (int i = tuple->selectors.count - 1; i >= 0; i--) {
+    FoTerm *a = fo_project(logic, tuple->selectors.items[i], now),
+           *b = fo_project(logic, tuple->selectors.items[i], before);
+    falls = fo_binary(logic, FO_OR, is_below(vc, a, b),
+                      fo_binary(logic, FO_AND, fo_binary(logic, FO_EQUAL, a, b), falls));
+  }
+  return falls;
+}
+
 static const MlNode *order_at(const MlNode *owner, int index) {
   vec_each (clause, &owner->clauses)
     if ((*clause)->kind == ML_VARIANT && index-- == 0) return (*clause)->b;
@@ -51,10 +67,10 @@ FoTerm *vc_decrease(Vc *vc, VcFrame frame, const MlNode *owner, const MlNode *ea
     bool is_same_sort = fo_sort_equal(a->sort, b->sort);
     if (!order && !other) here = is_below(vc, a, b);
     if (order && other && is_same_sort && order->kind == ML_FUNCTION &&
-        other->kind == ML_FUNCTION && order->b->symbol == other->b->symbol) {
-      vc_trust(vc, "that there is no endless descent in the order", NULL, order->position);
-      here = fo_select(logic, fo_select(logic, vc_term(vc, frame, order), a), b);
-    }
+        other->kind == ML_FUNCTION && order->b->symbol == other->b->symbol)
+      here = fo_binary(logic, FO_AND,
+                       fo_select(logic, fo_select(logic, vc_term(vc, frame, order), a), b),
+                       is_lexically_below(vc, a, b));
     falls = is_same_sort
                 ? fo_binary(logic, FO_OR, here,
                             fo_binary(logic, FO_AND, fo_binary(logic, FO_EQUAL, a, b), falls))

@@ -2,7 +2,7 @@
 // the run ended. Exits 0 if the entry function returned, 1 if not, and 2 on bad usage or input.
 #include "front/c/front.h"
 #include "ir/interpret.h"
-#include "ir/print.h"
+#include "support/ir_print.h"
 
 #include <glib.h>
 #include <stdio.h>

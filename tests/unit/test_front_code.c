@@ -1,6 +1,6 @@
 // The shape of the code, on which the provers rely.
 #include "ir/flow.h"
-#include "ir/print.h"
+#include "support/ir_print.h"
 #include "tools/snippet.h"
 
 static int set_up(void **state) {

@@ -7,8 +7,5 @@
 char *ir_print_instruction(Arena *arena, const Program *program, const Function *function,
                            const Instruction *instruction);
 
-// A heading, and a numbered line for each instruction.
-char *ir_print_function(Arena *arena, const Program *program, const Function *function);
-
 // The globals, and the functions that have a body and are not models.
 char *ir_print_program(Arena *arena, const Program *program);

@@ -1,4 +1,4 @@
-#include "ir/print.h"
+#include "support/ir_print.h"
 
 #include "ir/flow.h"
 
@@ -151,12 +151,6 @@ char *ir_print_instruction(Arena *arena, const Program *program, const Function 
                            const Instruction *instruction) {
   g_autoptr(GString) text = g_string_new(NULL);
   print_instruction(&(Printer){arena, program, function, text}, instruction);
-  return arena_string(arena, text->str);
-}
-
-char *ir_print_function(Arena *arena, const Program *program, const Function *function) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  print_function(&(Printer){arena, program, function, text});
   return arena_string(arena, text->str);
 }
 
