@@ -242,6 +242,13 @@ static int __model_separates(char byte, const char *set) {
   return 0;
 }
 
+// Invariants follow one NUL in a buffer well, and two badly. So in a text whose length is open, a
+// proof knows only the last.
+static void __model_end_token(char *end) {
+  if (__model_known_digits(__model_known_size(end) - 1, 10) - 1 < 4) *end = 0;
+  else __model_any_bytes(end, 0, 1);
+}
+
 static char *__model_next_token(char *at, const char *separators, char **rest) {
   if (!at) at = *rest;
   char byte;
@@ -252,7 +259,7 @@ static char *__model_next_token(char *at, const char *separators, char **rest) {
   char *token = at++;
   for (; (byte = *at); at++)
     if (__model_separates(byte, separators)) {
-      *at++ = 0;
+      __model_end_token(at++);
       break;
     }
   *rest = at;
@@ -273,7 +280,7 @@ char *strsep(char **rest, const char *separators) {
   if (!string) return 0;
   char byte;
   for (char *at = string; (byte = *at); at++)
-    if (__model_separates(byte, separators)) return *at = 0, *rest = at + 1, string;
+    if (__model_separates(byte, separators)) return __model_end_token(at), *rest = at + 1, string;
   *rest = NULL;
   return string;
 }

@@ -35,6 +35,7 @@ size_t __model_known_size(const char *string);
 // Takes an integer of any type, and a base.
 size_t __model_known_digits();
 void __model_leave(long saved);
+void __model_in_outermost(void);
 int __model_is_exact(void);
 int __model_swap_error(int error);
 void __model_unmodelled(const char *what);

@@ -131,10 +131,50 @@ static int __model_count(size_t length) {
   return length > __INT_MAX__ ? FAIL(EOVERFLOW, -1) : length;
 }
 
+// A pack of variable arguments follows a header, whose words are these, from the last to the first.
+// Without the mark there is nothing else. With it, the arguments match the format, or any format if
+// that is null, and those of %s lie at these offsets in the pack.
+enum { MARK = -1, FORMAT = -2, STRING_COUNT = -3, FIRST_STRING = -4 };
+
+const char __model_pack_mark = 0;
+
+// For a function that is judged on its own.
+void *__model_unknown_pack(void) {
+  static const void *const words[] = {0, 0, &__model_pack_mark, 0};
+  __model_in_outermost();
+  return (void *)(words + 3);
+}
+
+static int __model_is_matched(const char *const *pack, const char *format) {
+  return pack[MARK] == &__model_pack_mark && (!pack[FORMAT] || pack[FORMAT] == format);
+}
+
+int __model_print_to_buffer(char *to, size_t size, size_t length, int is_counted);
+
+#define READ_PACKED_STRING(index)                                                                  \
+  if (count > (index)) {                                                                           \
+    const char *string = *(char **)((char *)pack + ((size_t *)pack)[FIRST_STRING - (index)]);      \
+    __model_print_apart(to, size, length, string, __model_length(string) + 1);                     \
+  }
+
+// Spares a proof the loop over the format. The front end marks no pack with more strings.
+static int __model_format_matched(char *to, size_t size, const char *format,
+                                  const char *const *pack) {
+  size_t length = ANY_BETWEEN(0, __SIZE_MAX__ / 2), count = ((size_t *)pack)[STRING_COUNT];
+  if (!pack[FORMAT]) __model_length(format);
+  READ_PACKED_STRING(0)
+  READ_PACKED_STRING(1)
+  READ_PACKED_STRING(2)
+  READ_PACKED_STRING(3)
+  return __model_print_to_buffer(to, size, length, 1);
+}
+
 static int __model_format(char *to, size_t size, const char *format, va_list arguments) {
   Output output = {to, size, 0};
   va_list list;
   __builtin_va_copy(list, arguments);
+  if (!IS_EXACT && __model_is_matched(*(void **)&list, format))
+    return __model_format_matched(to, size, format, *(void **)&list);
   while (*format) {
     if (*format != '%') {
       __model_append(&output, format++, 1);

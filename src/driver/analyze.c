@@ -71,10 +71,10 @@ static const Ranking *rank(Job *job, const Checked *safety) {
   return progress_is_asked(&job->task) ? seek_ranking(job, checked_system(safety)) : NULL;
 }
 
-static bool reads_input(const Task *task) {
+static bool reaches(const Task *task, const char *model) {
   const Program *program = task->machine->program;
   vec_each (index, &flow_reach(program, task->function)->functions)
-    if (strcmp(program->functions.items[*index]->name, "__model_consume_input") == 0) return true;
+    if (strcmp(program->functions.items[*index]->name, model) == 0) return true;
   return false;
 }
 
@@ -104,9 +104,12 @@ static void take_proof(Job *job, const Checked *safety) {
   if (judgement.verdict == VERDICT_PROVED) describe_contract(job->arena, &cases, &judgement);
   if (ranking) reasons_describe(job->arena, safety, ranking, &judgement);
   if (judgement.verdict == VERDICT_PROVED && ranking &&
-      checked_system(safety)->locations.count > 1 && reads_input(&job->task))
+      checked_system(safety)->locations.count > 1 && reaches(&job->task, "__model_consume_input"))
     vec_push(job->arena, &judgement.notes,
              "input is taken to end, and not to grow with what the program writes");
+  if (judgement.verdict == VERDICT_PROVED && reaches(&job->task, "__model_unknown_pack"))
+    vec_push(job->arena, &judgement.notes,
+             "its variable arguments are taken to match the format, which has no %n");
   job->best = judgement;
   job->has_safety = true;
 }

@@ -116,10 +116,23 @@ static void assume(const Transfer *t, Value condition) {
   else if (heap_assume(t->arena, t->heap, fact)) transfer_finish(t, (Value){0});
 }
 
+// The contract of a function that is recursive or annotated also serves its callers.
+static void require_outermost(const Transfer *t) {
+  const State *state = t->state;
+  const Function *function = state->frames.items[0].function;
+  if (state->frames.count == 2 && !state->is_whole_program && !t->executor->script &&
+      !function->annotations && !flow_is_recursive(t->machine->program, function))
+    transfer_finish(t, (Value){0});
+  else
+    transfer_stuck(
+        t, (Obstacle){PROPERTY_COUNT, .reason = "va_start outside a direct call is not modelled"});
+}
+
 static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
   const Instruction *instruction = t->instruction;
   bool takes_argument = intrinsic != INTRINSIC_NONDET && intrinsic != INTRINSIC_HALT &&
-                        intrinsic != INTRINSIC_FAIL && intrinsic != INTRINSIC_IS_EXACT;
+                        intrinsic != INTRINSIC_FAIL && intrinsic != INTRINSIC_IS_EXACT &&
+                        intrinsic != INTRINSIC_IN_OUTERMOST;
   if (takes_argument && instruction->arguments.count == 0) {
     transfer_stuck(t, (Obstacle){PROPERTY_COUNT, .reason = "this call lacks its argument"});
     return;
@@ -143,6 +156,7 @@ static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
   case INTRINSIC_KNOWN_SIZE: measure_string(t, first); break;
   case INTRINSIC_KNOWN_DIGITS: measure_number(t, first.term); break;
   case INTRINSIC_LEAVE: transfer_leave(t, first); break;
+  case INTRINSIC_IN_OUTERMOST: require_outermost(t); break;
   case INTRINSIC_SWAP_ERROR:
   case INTRINSIC_UNSPECIFIED: finish_with_unknown_number(t); break;
   default:

@@ -128,6 +128,9 @@ typedef enum {
   // (a word of a jmp_buf) leaves the judged function, for a setjmp of one of its callers. The
   // interpreter cannot go on.
   INTRINSIC_LEAVE,
+  // () in a model: a proof goes on only if the judged function called it, and has no caller here.
+  // The interpreter cannot go on.
+  INTRINSIC_IN_OUTERMOST,
 } Intrinsic;
 
 // A loop statement, or a label that a later goto jumps back to.

@@ -158,6 +158,22 @@ static bool arguments_are_open(Arena *arena, const Task *task, const Heap *pre) 
   return true;
 }
 
+// The greatest size of an instance; negative if there is none.
+static int greatest_size(const Predicate *predicate) {
+  if (predicate->is_recursive || predicate->element) return -1;
+  int greatest = 0;
+  vec_each (rule, &predicate->rules) {
+    int size = rule->chunks.count > 0;
+    vec_each (instance, &rule->instances) {
+      int part = greatest_size(instance->head.predicate);
+      if (part < 0) return part;
+      size += part;
+    }
+    if (size > greatest) greatest = size;
+  }
+  return greatest;
+}
+
 static bool sizes_are_open(Arena *arena, const Task *task, const Heap *pre) {
   State *start = start_function(arena, task->machine, task->function, pre);
   vec_each (instance, &pre->instances)
@@ -165,6 +181,11 @@ static bool sizes_are_open(Arena *arena, const Task *task, const Heap *pre) {
   vec_each (instance, &pre->instances)
     if (instance->head.predicate->is_recursive)
       vec_push(arena, &start->heap.facts, term_le(term_int(NARROWEST_RANGE), instance->size));
+  vec_each (instance, &pre->instances) {
+    int greatest = greatest_size(instance->head.predicate);
+    if (greatest >= 0)
+      vec_push(arena, &start->heap.facts, term_le(instance->size, term_int(greatest)));
+  }
   Scalar distance = {SCALAR_SIGNED, task->machine->program->pointer_bits};
   vec_each (chunk, &pre->chunks)
     vec_push(arena, &start->heap.facts, term_le(chunk->size, term_number(scalar_max(distance))));
@@ -220,7 +241,7 @@ static const char *find_flaw(Arena *arena, const Task *task, const Heap *pre,
         return "it bounds the size of a structure";
   }
   vec_each (fact, &pre->facts)
-    if (!honesty_allows_fact(task, *fact) ||
+    if (!honesty_allows_fact_of(task, pre, *fact) ||
         (term_kind(*fact) == TERM_EQUATION && term_root(*fact)))
       return "it bounds a number by a limit that is not in the code";
   Terms floats = float_variables(arena, task->function, pre);

@@ -16,6 +16,9 @@ bool precondition_asks_for_something(const Heap *pre);
 // Whether the fact bounds nothing, except by a capacity or a range.
 bool honesty_allows_fact(const Task *task, Term fact);
 
+// Likewise, and stricter where the precondition shows what the fact is about.
+bool honesty_allows_fact_of(const Task *task, const Heap *pre, Term fact);
+
 // Likewise for another case of the first proof's precondition. It may make pointers null or equal,
 // but keeps the first case's bounds on numbers, and lets each loop that it enters go round.
 const char *honesty_of_further_case(Arena *arena, const Checked *first, const Checked *further);

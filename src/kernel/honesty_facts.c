@@ -65,11 +65,14 @@ static bool function_has_capacity(const Program *program, const Function *functi
   return false;
 }
 
-static bool is_capacity(const Task *task, Num limit) {
+static bool is_capacity(const Task *task, Num limit, bool counts_literals) {
   const Program *program = task->machine->program;
   const Reach *reach = flow_reach(program, task->function);
-  vec_each (index, &reach->globals)
-    if (layout_has_capacity(program->globals.items[*index].layout, limit, 0)) return true;
+  vec_each (index, &reach->globals) {
+    const Global *global = &program->globals.items[*index];
+    if ((counts_literals || *global->name != '"') && layout_has_capacity(global->layout, limit, 0))
+      return true;
+  }
   vec_each (index, &reach->functions)
     if (function_has_capacity(program, program->functions.items[*index], limit)) return true;
   return false;
@@ -94,7 +97,7 @@ bool code_asserts_equality(const Task *task, const Num *constant, bool of_pointe
 
 // With a constant that is not positive, any multiple of a solution is one too, so nothing is
 // bounded, unless the only solutions are those near 0.
-bool honesty_allows_fact(const Task *task, Term fact) {
+static bool allows_fact(const Task *task, Term fact, bool counts_literals) {
   const TermNode *node = term_node(fact);
   if (node->kind == TERM_CALLBACK) return true;
   // Leaving out one index would hide the commonest fault of all.
@@ -120,5 +123,20 @@ bool honesty_allows_fact(const Task *task, Term fact) {
       (num_sign(node->constant) <= 0 || (node->count == 1 && num_is(node->constant, 1))))
     return true;
   Num limit = num_quotient(num_abs(node->constant), largest);
-  return num_compare(limit, num(NARROWEST_RANGE)) >= 0 || is_capacity(task, limit);
+  return num_compare(limit, num(NARROWEST_RANGE)) >= 0 || is_capacity(task, limit, counts_literals);
+}
+
+bool honesty_allows_fact(const Task *task, Term fact) { return allows_fact(task, fact, true); }
+
+// The length of a literal may bound an index into it, but not a string that is passed in.
+static bool is_about_a_string(const Heap *pre, Term fact) {
+  const TermNode *node = term_node(fact);
+  vec_each (chunk, &pre->chunks)
+    if (chunk->nonzero && node->count == 1 && term_mentions(chunk->size, node->monomials->variable))
+      return term_kind(fact) == TERM_NONNEGATIVE && num_sign(node->monomials->coefficient) < 0;
+  return false;
+}
+
+bool honesty_allows_fact_of(const Task *task, const Heap *pre, Term fact) {
+  return allows_fact(task, fact, !is_about_a_string(pre, fact));
 }

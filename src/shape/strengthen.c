@@ -140,7 +140,7 @@ static Term choose_fact(const Strengthener *s, const State *failure, bool may_cu
   vec_each (face, &faces)
     if (term_kind(*face) != TERM_TRUTH && term_kind(*face) != TERM_DISEQUATION &&
         !arith_entails(&s->known, *face) && (may_cut_path || !arith_entails(&path, *face)) &&
-        honesty_allows_fact(s->task, ruling_out(s, *face)) &&
+        honesty_allows_fact_of(s->task, s->pre, ruling_out(s, *face)) &&
         leaves_room(s, ruling_out(s, *face)) &&
         (!best || merit(s, failure, &path, *face) > merit(s, failure, &path, best)))
       best = *face;

@@ -136,7 +136,7 @@ void release(atomic_int *count) {
   if (atomic_fetch_sub(count, 1) == 1) free(count);
 }
 
-// unknown memory: va_start outside a direct call
+// unknown memory: a variable argument that is missing
 static void clear(int *first, ...) {
   va_list list;
   va_start(list, first);

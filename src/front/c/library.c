@@ -26,6 +26,7 @@ static const struct {
     {"__model_known_size", INTRINSIC_KNOWN_SIZE},
     {"__model_known_digits", INTRINSIC_KNOWN_DIGITS},
     {"__model_leave", INTRINSIC_LEAVE},
+    {"__model_in_outermost", INTRINSIC_IN_OUTERMOST},
     {"__model_is_exact", INTRINSIC_IS_EXACT},
     {"__model_swap_error", INTRINSIC_SWAP_ERROR},
     {"__model_unspecified_real", INTRINSIC_UNSPECIFIED},

@@ -38,7 +38,9 @@ static Node *mismatch(Reader *reader, const Symbol *callee, Type *type) {
                                       callee->name));
 }
 
-Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *arguments) {
+// `source` is given for a function of the user's, which may print its variable arguments.
+static Node *call_symbol(Reader *reader, Symbol *callee, Type *type, const Nodes *arguments,
+                         const LibraryCall *source) {
   Types *types = reader->types;
   callee = link_callee(reader->linker, callee);
   Node *address = node_address(reader, node_symbol(reader, callee, types->none), types->address);
@@ -56,9 +58,11 @@ Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *
   int index = call->variable && !function->intrinsic ? 1 : 0;
   int named = callee->takes_pack ? function->parameter_count - index - 1 : arguments->count;
   if (named > arguments->count) return mismatch(reader, callee, type);
+  const char *format = source && callee->takes_pack && named > 0
+                           ? read_constant_string(reader, source, named - 1)
+                           : NULL;
   for (int i = 0; i < named + callee->takes_pack; i++) {
-    Node *argument = i < named ? arguments->items[i]
-                               : read_pack(reader, arguments->items + i, arguments->count - i);
+    Node *argument = i < named ? arguments->items[i] : read_pack(reader, arguments, named, format);
     if (index < function->parameter_count) {
       const Register *parameter = &function->registers.items[index++];
       Type *expected = (Type *)parameter->layout;
@@ -74,6 +78,10 @@ Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *
   }
   if (index < function->parameter_count) return mismatch(reader, callee, type);
   return type_is_scalar(type) || type == types->none ? node_convert(reader, call, type) : call;
+}
+
+Node *read_direct_call(Reader *reader, Symbol *callee, Type *type, const Nodes *arguments) {
+  return call_symbol(reader, callee, type, arguments, NULL);
 }
 
 Node *read_model_call(Reader *reader, const char *name, Type *type, Node **arguments, int count) {
@@ -215,13 +223,14 @@ static Node *read_library_call(Reader *reader, const Syntax *callee, Symbol *sym
                          : library_find(linker, plain);
     if (target) return read_direct_call(reader, target, type, arguments);
   } else if (!library_breaks_control_flow(name) && !matches("__@(sync|atomic)_*", name))
-    return read_direct_call(reader, symbol, type, arguments);
+    return call_symbol(reader, symbol, type, arguments, library_find(linker, name) ? NULL : call);
   return node_unmodelled(reader, type, name);
 }
 
 static Node *read_named_call(Reader *reader, const Syntax *callee, Symbol *symbol,
                              LibraryCall call) {
-  if (link_is_defined(symbol)) return read_direct_call(reader, symbol, call.type, &call.arguments);
+  if (link_is_defined(symbol))
+    return call_symbol(reader, symbol, call.type, &call.arguments, &call);
   if (g_str_has_prefix(call.name, "__builtin_")) call.name += strlen("__builtin_");
   Room room = read_room_before(reader, &call);
   return read_room_after(reader, &room, read_library_call(reader, callee, symbol, &call));

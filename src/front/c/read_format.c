@@ -87,6 +87,14 @@ static bool parse_format(Print *print, const char *format, int argument) {
   return true;
 }
 
+bool read_format_matches(Reader *reader, const char *format, const Nodes *values, Ints *strings) {
+  Print print = {reader, .values = *values};
+  if (!parse_format(&print, format, 0)) return false;
+  vec_each (conversion, &print.conversions)
+    if (conversion->letter == 's') vec_push(reader->arena, strings, conversion->argument);
+  return true;
+}
+
 static Node *precision_of(const Print *print, const Conversion *conversion) {
   Reader *reader = print->reader;
   return conversion->takes_precision

@@ -1,5 +1,6 @@
 // Variable arguments. A call packs them into one object, each after a word that tells its kind, and
 // a va_list starts with a pointer to the next.
+#include "front/c/library.h"
 #include "front/c/reader.h"
 
 // Types of one kind travel in the same way.
@@ -13,21 +14,51 @@ static int64_t padded_size(const Reader *reader, const Type *type) {
   return (type->layout.size + word - 1) / word * word;
 }
 
-Node *read_pack(Reader *reader, Node *const *arguments, int count) {
-  Types *types = reader->types;
-  int64_t word = types->size->layout.size, size = word;
-  for (int i = 0; i < count; i++) size += word + padded_size(reader, arguments[i]->type);
-  Node *pack = read_temporary(reader, type_array_of(types, types->size, size / word),
-                              count ? kind_of(reader, arguments[0]->type) : node_size(reader, 0));
-  int64_t offset = 0;
-  for (int i = 0; i < count; i++) {
-    read_temporary_part(reader, pack, offset + word, arguments[i]);
-    offset += word + padded_size(reader, arguments[i]->type);
-    read_temporary_part(reader, pack, offset,
-                        i + 1 < count ? kind_of(reader, arguments[i + 1]->type)
-                                      : node_size(reader, 0));
+// The words before a pack, from the last to the first, as libc_print.c reads them.
+static Nodes header_of(Reader *reader, const Nodes *values, const int64_t *offsets, Node *format,
+                       const char *text) {
+  enum { MOST_STRINGS = 4 };
+  Nodes words = {0};
+  Ints strings = {0};
+  if (!text || !read_format_matches(reader, text, values, &strings) ||
+      strings.count > MOST_STRINGS) {
+    vec_push(reader->arena, &words, node_size(reader, 0));
+    return words;
   }
-  return node_address(reader, pack, types->address);
+  Node *mark =
+      node_symbol(reader, library_find(reader->linker, "__model_pack_mark"), reader->types->byte);
+  vec_push(reader->arena, &words, node_address(reader, mark, reader->types->address));
+  vec_push(reader->arena, &words, format);
+  vec_push(reader->arena, &words, node_size(reader, strings.count));
+  vec_each (index, &strings) vec_push(reader->arena, &words, node_size(reader, offsets[*index]));
+  return words;
+}
+
+Node *read_pack(Reader *reader, const Nodes *arguments, int named, const char *format) {
+  Types *types = reader->types;
+  int count = arguments->count - named;
+  Nodes values = {arguments->items + named, count, count};
+  int64_t word = types->size->layout.size, size = word;
+  int64_t *offsets = arena_array(reader->arena, int64_t, count + 1);
+  for (int i = 0; i < count; i++) {
+    offsets[i] = size;
+    size += padded_size(reader, values.items[i]->type) + word;
+  }
+  offsets[count] = size;
+  Nodes header =
+      header_of(reader, &values, offsets, format ? arguments->items[named - 1] : NULL, format);
+  int64_t start = header.count * word;
+  Node *pack = read_temporary(reader, type_array_of(types, types->size, (start + size) / word),
+                              *vec_last(&header));
+  for (int i = 1; i < header.count; i++)
+    read_temporary_part(reader, pack, i * word, header.items[header.count - 1 - i]);
+  for (int i = 0; i <= count; i++) {
+    read_temporary_part(reader, pack, start + offsets[i] - word,
+                        i < count ? kind_of(reader, values.items[i]->type) : node_size(reader, 0));
+    if (i < count) read_temporary_part(reader, pack, start + offsets[i], values.items[i]);
+  }
+  return read_offset(reader, node_address(reader, pack, types->address), node_size(reader, start),
+                     1);
 }
 
 // Where va_list is an array, the list has already become a pointer.
@@ -48,12 +79,11 @@ Node *read_list_operation(Reader *reader, const LibraryCall *call) {
   if (!strcmp(call->name, "va_end"))
     return node_convert(reader, cursor_address(reader, arguments[0]), none);
   if (!strcmp(call->name, "va_copy") && call->arguments.count == 2)
-    value = cursor_of(reader, arguments[1]);
+    value = node_load(reader, cursor_of(reader, arguments[1]));
   else if (strcmp(call->name, "va_start") != 0) return NULL;
-  else if (reader->pack) value = node_variable(reader, reader->pack);
-  else return node_unmodelled(reader, none, "va_start outside a direct call");
-  return node_convert(
-      reader, node_assign(reader, cursor_of(reader, arguments[0]), node_load(reader, value)), none);
+  else if (reader->pack) value = node_load(reader, node_variable(reader, reader->pack));
+  else value = read_model_call(reader, "__model_unknown_pack", reader->types->address, NULL, 0);
+  return node_convert(reader, node_assign(reader, cursor_of(reader, arguments[0]), value), none);
 }
 
 Node *read_next_argument(Reader *reader, const Syntax *syntax, Type *type) {

@@ -194,14 +194,19 @@ Node *read_stream_release(Reader *reader, const LibraryCall *call);
 // NULL if it is not theirs.
 
 Node *read_print(Reader *reader, const LibraryCall *call);
+
+// Whether printf would read the values as they are passed. Adds the index of each that is a string.
+bool read_format_matches(Reader *reader, const char *format, const Nodes *values, Ints *strings);
+
 Node *read_scan(Reader *reader, const LibraryCall *call);
 
 // va_start, va_copy and va_end.
 Node *read_list_operation(Reader *reader, const LibraryCall *call);
 Node *read_next_argument(Reader *reader, const Syntax *syntax, Type *type);
 
-// The address of a temporary object that holds the variable arguments of a call.
-Node *read_pack(Reader *reader, Node *const *arguments, int count);
+// The address of a temporary object that holds the variable arguments of a call. `format` is the
+// text of the last named argument, or NULL.
+Node *read_pack(Reader *reader, const Nodes *arguments, int named, const char *format);
 
 Node *read_atomic(Reader *reader, const Syntax *syntax, Type *type);
 

@@ -100,6 +100,8 @@ Value intrinsic_execute(Machine *machine, Intrinsic intrinsic, Scalar type) {
   case INTRINSIC_UNSPECIFIED:
     machine_unmodelled(machine, "the exact result of this function is not modelled");
   case INTRINSIC_LEAVE: machine_unmodelled(machine, "what follows a longjmp is not modelled");
+  case INTRINSIC_IN_OUTERMOST:
+    machine_unmodelled(machine, "va_start outside a direct call is not modelled");
   case INTRINSIC_HALT: machine_stop(machine, RUN_ENDED, NULL);
   default:
     assert(intrinsic == INTRINSIC_FAIL);

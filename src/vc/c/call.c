@@ -112,6 +112,7 @@ static bool run_intrinsic(const Site *site, CValue *result) {
                  "an assertion may fail");
     return false;
   case INTRINSIC_LEAVE: generator_refuse(generator, "longjmp");
+  case INTRINSIC_IN_OUTERMOST: generator_refuse(generator, "va_start outside a direct call");
   case INTRINSIC_IS_EXACT:
   case INTRINSIC_KNOWN_DIGITS:
   case INTRINSIC_KNOWN_SIZE: result->number = integer_number(logic, num(0)); return true;
