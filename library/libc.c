@@ -165,8 +165,9 @@ char *strncat(char *to, const char *from, size_t limit) {
 }
 
 int strcmp(const char *a, const char *b) {
-  size_t i = 0;
-  while (a[i] && a[i] == b[i]) i++;
+  size_t i = 0, size = __model_known_size(b);
+  while (a[i] && a[i] == b[IN_STRING(i, size)]) i++;
+  (void)IN_STRING(i, size);
   return __model_order((unsigned char)a[i] - (unsigned char)b[i]);
 }
 
@@ -242,13 +243,6 @@ static int __model_separates(char byte, const char *set) {
   return 0;
 }
 
-// Invariants follow one NUL in a buffer well, and two badly. So in a text whose length is open, a
-// proof knows only the last.
-static void __model_end_token(char *end) {
-  if (__model_known_digits(__model_known_size(end) - 1, 10) - 1 < 4) *end = 0;
-  else __model_any_bytes(end, 0, 1);
-}
-
 static char *__model_next_token(char *at, const char *separators, char **rest) {
   if (!at) at = *rest;
   char byte;
@@ -259,7 +253,7 @@ static char *__model_next_token(char *at, const char *separators, char **rest) {
   char *token = at++;
   for (; (byte = *at); at++)
     if (__model_separates(byte, separators)) {
-      __model_end_token(at++);
+      *at++ = 0;
       break;
     }
   *rest = at;
@@ -280,7 +274,7 @@ char *strsep(char **rest, const char *separators) {
   if (!string) return 0;
   char byte;
   for (char *at = string; (byte = *at); at++)
-    if (__model_separates(byte, separators)) return __model_end_token(at), *rest = at + 1, string;
+    if (__model_separates(byte, separators)) return *at = 0, *rest = at + 1, string;
   *rest = NULL;
   return string;
 }
@@ -319,7 +313,7 @@ char *strndup(const char *string, size_t limit) {
 // What %s and %.*s read.
 
 void __model_print_string(const char *string) {
-  if (__model_known_size(string)) return;
+  if (__model_known_size(string) || __model_is_known_string(string)) return;
   for (size_t i = 0; string[i]; i++) {
   }
 }

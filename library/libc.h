@@ -32,6 +32,7 @@ size_t __model_any_size(void);
 void __model_apart(const void *first, size_t first_size, const void *second, size_t second_size);
 void __model_assume(_Bool condition);
 size_t __model_known_size(const char *string);
+int __model_is_known_string(const char *string);
 // Takes an integer of any type, and a base.
 size_t __model_known_digits();
 void __model_leave(long saved);

@@ -83,6 +83,15 @@ static void measure_string(const Transfer *t, Value pointer) {
   transfer_finish(t, (Value){size ? size : term_int(constant_string_size(t, pointer)), false});
 }
 
+static void recognise_string(const Transfer *t, Value pointer) {
+  Term root = term_root(pointer.term);
+  const Chunk *chunk = root ? heap_chunk_at(t->heap, root) : NULL;
+  bool is_string =
+      chunk && !pointer.undefined && !t->executor->ignores_memory &&
+      chunk_holds_string(&t->heap->facts, chunk, term_subtract(pointer.term, chunk->address));
+  transfer_finish(t, (Value){term_int(is_string), false});
+}
+
 static int text_length(Num number, Num base) {
   int length = 1 + (num_sign(number) < 0);
   while (num_sign(number = num_quotient(number, base))) length++;
@@ -154,6 +163,7 @@ static void call_intrinsic(const Transfer *t, Intrinsic intrinsic) {
     transfer_finish(t, (Value){term_int(t->executor->script != NULL), false});
     break;
   case INTRINSIC_KNOWN_SIZE: measure_string(t, first); break;
+  case INTRINSIC_IS_KNOWN_STRING: recognise_string(t, first); break;
   case INTRINSIC_KNOWN_DIGITS: measure_number(t, first.term); break;
   case INTRINSIC_LEAVE: transfer_leave(t, first); break;
   case INTRINSIC_IN_OUTERMOST: require_outermost(t); break;

@@ -210,6 +210,19 @@ Term chunk_string_size(const Terms *facts, const Chunk *chunk, Term start) {
   return TERM_NONE;
 }
 
+bool chunk_holds_string(const Terms *facts, const Chunk *chunk, Term start) {
+  vec_each (nul, &chunk->cells) {
+    if (cell_bytes_kind(nul) != BYTES_ZERO || !takes_whole_bytes(nul) ||
+        !at_most(facts, start, 0, nul->offset) || !at_most(facts, nul->offset, 1, chunk->size))
+      continue;
+    bool is_set = fill_kind(facts, chunk, start, nul->offset) != BYTES_UNDEFINED;
+    vec_each (cell, &chunk->cells)
+      is_set = is_set && (!cell->value.undefined || cell_outside(facts, cell, start, nul->offset));
+    if (is_set) return at_most(facts, TERM_ZERO, 0, start);
+  }
+  return false;
+}
+
 // Keeps what is known of the bytes before `from`, where a write starts.
 static void cut_nonzero_prefix(const Terms *facts, Chunk *chunk, Term from) {
   if (chunk->nonzero && !at_most(facts, chunk->nonzero, 0, from))

@@ -34,6 +34,9 @@ Term chunk_nonzero_prefix(const Terms *facts, const Chunk *chunk);
 // known how many they are; or TERM_NONE.
 Term chunk_string_size(const Terms *facts, const Chunk *chunk, Term start);
 
+// Whether initialised bytes lead from `start` to some NUL.
+bool chunk_holds_string(const Terms *facts, const Chunk *chunk, Term start);
+
 // Whether the two cells certainly take up the same bits.
 bool cells_coincide(const Terms *facts, const Cell *a, const Cell *b);
 

@@ -131,6 +131,8 @@ typedef enum {
   // () in a model: a proof goes on only if the judged function called it, and has no caller here.
   // The interpreter cannot go on.
   INTRINSIC_IN_OUTERMOST,
+  // (pointer) 1 if it is plain that initialised bytes lead from there to a NUL; or 0
+  INTRINSIC_IS_KNOWN_STRING,
 } Intrinsic;
 
 // A loop statement, or a label that a later goto jumps back to.

@@ -27,6 +27,7 @@ static const struct {
     {"__model_known_digits", INTRINSIC_KNOWN_DIGITS},
     {"__model_leave", INTRINSIC_LEAVE},
     {"__model_in_outermost", INTRINSIC_IN_OUTERMOST},
+    {"__model_is_known_string", INTRINSIC_IS_KNOWN_STRING},
     {"__model_is_exact", INTRINSIC_IS_EXACT},
     {"__model_swap_error", INTRINSIC_SWAP_ERROR},
     {"__model_unspecified_real", INTRINSIC_UNSPECIFIED},
@@ -95,6 +96,7 @@ bool library_make_intrinsic(Linker *linker, const Symbol *symbol) {
   case INTRINSIC_BLOCK_SIZE: parameter = types->address, result = types->size; break;
   case INTRINSIC_KNOWN_DIGITS: result = types->size; break;
   case INTRINSIC_ASSUME: parameter = types->boolean; break;
+  case INTRINSIC_IS_KNOWN_STRING: parameter = types->address, result = types->integer; break;
   case INTRINSIC_IS_EXACT: result = types->integer; break;
   case INTRINSIC_SWAP_ERROR: parameter = result = types->integer; break;
   case INTRINSIC_UNSPECIFIED:

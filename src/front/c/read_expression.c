@@ -125,9 +125,18 @@ static Node *read_offsetof(Reader *reader, Statement expression, const Syntax *s
   return offset;
 }
 
+static void discard(Reader *reader, Statement expression) {
+  read_unwrapped(&expression);
+  reader->discarded = expression;
+}
+
 // The nodes that start where their first operand does, or that stand at their operator.
 static Node *read_compound(Reader *reader, Statement expression, const Syntax *syntax, Type *type) {
+  bool is_comma = syntax->kind == SYNTAX_BINARY && syntax->operation == CXBinaryOperator_Comma,
+       is_discarded = expression == reader->discarded;
+  if (is_comma) discard(reader, syntax->parts[0]);
   Node *first = read_expression(reader, syntax->parts[0]);
+  if (is_comma && is_discarded) discard(reader, syntax->parts[1]);
   Node *second = syntax->parts[1] ? read_expression(reader, syntax->parts[1]) : NULL;
   if (reader->is_too_deep) return node_unmodelled(reader, type, "");
   reader_locate(reader, expression, syntax);

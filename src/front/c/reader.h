@@ -24,7 +24,7 @@ typedef struct {
   Scope *temporaries; // the scope of the current full expression
   Label *break_label, *continue_label;
   Node *switch_node;
-  Statement discarded; // the expression of the current statement, whose value is not used
+  Statement discarded; // the latest expression whose value is not used
   GHashTable
       *changed;      // the declarations that the function does more with than read; made on demand
   CXCursor cursor;   // of the function

@@ -90,6 +90,7 @@ Value intrinsic_execute(Machine *machine, Intrinsic intrinsic, Scalar type) {
     if (num_is(argument(machine, 0, (Scalar){SCALAR_UNBOUNDED, 64}).number, 0))
       machine_stop(machine, RUN_DISCARDED, "an assumption does not hold");
     return nothing;
+  case INTRINSIC_IS_KNOWN_STRING:
   case INTRINSIC_KNOWN_DIGITS:
   case INTRINSIC_KNOWN_SIZE: return value_number(num(0));
   case INTRINSIC_APART: check_apart(machine); return nothing;

@@ -114,6 +114,7 @@ static bool run_intrinsic(const Site *site, CValue *result) {
   case INTRINSIC_LEAVE: generator_refuse(generator, "longjmp");
   case INTRINSIC_IN_OUTERMOST: generator_refuse(generator, "va_start outside a direct call");
   case INTRINSIC_IS_EXACT:
+  case INTRINSIC_IS_KNOWN_STRING:
   case INTRINSIC_KNOWN_DIGITS:
   case INTRINSIC_KNOWN_SIZE: result->number = integer_number(logic, num(0)); return true;
   default:

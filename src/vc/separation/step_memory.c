@@ -323,7 +323,7 @@ void step_intrinsic(Region *region, SepState state, const Instruction *call, Int
     FoTerm *any = sep_any(prover, &state, NULL, type);
     step_finish(region, state, call, any);
   } else if (intrinsic == INTRINSIC_IS_EXACT || intrinsic == INTRINSIC_KNOWN_SIZE ||
-             intrinsic == INTRINSIC_KNOWN_DIGITS) {
+             intrinsic == INTRINSIC_KNOWN_DIGITS || intrinsic == INTRINSIC_IS_KNOWN_STRING) {
     step_finish(region, state, call, zero);
   } else if (intrinsic == INTRINSIC_APART) {
     check_apart(region, state, call);

@@ -121,3 +121,10 @@ int is_null(int *p, int n) {
 //@ requires emp && [| 0 |] != \Nil; ensures \result == 0;
 // refuted contracts: is false
 int passes_null_for_an_empty_array(void) { return is_null(0, 0); }
+
+//@ requires p |-> _; ensures p |-> _;
+// refuted memory: points to a constant
+void writes_a_const_local(int *p) {
+  const int x = 1;
+  *(int *)&x = 0;
+}
