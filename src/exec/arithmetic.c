@@ -10,7 +10,7 @@
 #include <assert.h>
 
 // Bounds past this come from types, not from the program, and make facts that help nothing.
-enum { LARGEST_USEFUL_BOUND = 1 << 16 };
+enum { LARGEST_USEFUL_BOUND = 1 << 16, SPARE_COEFFICIENT_BITS = 9 };
 
 static const char *const OVERFLOW = "this signed operation may overflow";
 
@@ -81,6 +81,15 @@ static Term floor_modulo(const Transfer *t, Term a, Num divisor) {
   return term_add_scaled(a, num_negate(divisor), floor_divide(t, a, divisor));
 }
 
+// As a hash is after a few rounds. Its exact value would only make all arithmetic slow.
+static bool is_unwieldy(Term sum, Scalar type) {
+  const TermNode *node = term_node(sum);
+  for (int i = 0; i < node->count; i++)
+    if (num_bit_length(node->monomials[i].coefficient) > type.bits + SPARE_COEFFICIENT_BITS)
+      return true;
+  return false;
+}
+
 static Term wrap(const Transfer *t, Term exact, Scalar type) {
   if (type.kind == SCALAR_UNBOUNDED) return exact;
   if (term_is_constant(exact)) return term_number(ir_wrap(type, term_constant(exact)));
@@ -94,6 +103,7 @@ static Term wrap(const Transfer *t, Term exact, Scalar type) {
     if (!transfer_decide(t, not_under)) return term_add_constant(exact, modulus);
     return transfer_decide(t, not_over) ? exact : term_add_constant(exact, num_negate(modulus));
   }
+  if (is_unwieldy(exact, type)) return transfer_fresh(t, type);
   return term_add_constant(floor_modulo(t, above_min, modulus), scalar_min(type));
 }
 

@@ -2,6 +2,7 @@
 
 #include "arith/arith.h"
 #include "heap/contents.h"
+#include "heap/facts.h"
 #include "shape/columns.h"
 
 // An array with no more cells than this, all at constant offsets, may well be used as a struct.
@@ -82,8 +83,24 @@ static bool is_tuple(const Chunk *chunk) {
          term_le(chunk->size, term_int(8 * MOST_CELLS_OF_A_TUPLE)) == TERM_TRUE;
 }
 
+// A terminator that was read from another string is only known to be one through the facts.
+static void show_terminator(const Heap *heap, Chunk *chunk) {
+  vec_each (cell, &chunk->cells) {
+    Term value = cell->value.term, last = term_plus(chunk->size, -1);
+    if (cell->type.bits != 8 || cell->shift || !value || term_root(value) ||
+        chunk->storage != STORAGE_HEAP || (term_is_constant(value) && value != TERM_ZERO) ||
+        (value == TERM_ZERO && cell->offset == last) ||
+        !heap_implies(heap, term_eq(cell->offset, last)) ||
+        !heap_implies(heap, term_eq(value, TERM_ZERO)))
+      continue;
+    cell->offset = last;
+    cell->value.term = TERM_ZERO;
+  }
+}
+
 void cells_forget_stale(Arena *arena, State *state) {
   vec_each (chunk, &state->heap.chunks) {
+    show_terminator(&state->heap, chunk);
     if (chunk->cells.count == 0 || is_tuple(chunk)) continue;
     bool *marked = arena_array(arena, bool, chunk->cells.count), any = false;
     int terminator = -1;
@@ -98,7 +115,10 @@ void cells_forget_stale(Arena *arena, State *state) {
       marked[i] =
           !is_member && !(value && ((term_root(value) && !is_spent(&state->heap, chunk, cell)) ||
                                     is_current(state, chunk, cell)));
-      if (value == TERM_ZERO &&
+      bool repeats_fill = value == TERM_ZERO && chunk->zeroed && chunk->filled == chunk->size &&
+                          column_of_cell(chunk, cell).stride;
+      marked[i] |= repeats_fill;
+      if (value == TERM_ZERO && !repeats_fill &&
           (terminator < 0 || term_is_constant(cell->offset) ||
            !arith_entails(&state->heap.facts,
                           term_lt(cell->offset, chunk->cells.items[terminator].offset))))
@@ -135,11 +155,8 @@ Terms cells_current_elements(Arena *arena, const State *state, bool of_any_kind)
         continue;
       bool is_walked =
           heap_has_slot(&state->heap, chunk->address) && is_read_directly(state, chunk, cell, true);
-      vec_each (slot, &state->heap.slots)
-        is_walked |=
-            slot->term && !term_root(slot->term) &&
-            term_plus(term_scale(num(column.stride), slot->term), column.first) == cell->offset;
-      if (is_walked) vec_push(arena, &roots, root);
+      if (is_walked || column_is_selected(&state->heap, column, cell))
+        vec_push(arena, &roots, root);
     }
   return roots;
 }

@@ -53,3 +53,11 @@ Column column_of_cell(const Chunk *chunk, const Cell *cell) {
                    (term_residue(chunk->size, num(layout->size), &rest) && num_is(rest, 0)));
   return column_of_pointer(layout, is_array, cell->offset, cell->type);
 }
+
+bool column_is_selected(const Heap *heap, Column column, const Cell *cell) {
+  vec_each (slot, &heap->slots)
+    if (slot->term && !term_root(slot->term) &&
+        term_plus(term_scale(num(column.stride), slot->term), column.first) == cell->offset)
+      return true;
+  return false;
+}

@@ -16,3 +16,6 @@ Column column_at(const Layout *layout, bool is_array, Term offset);
 // None, unless the member is a pointer that fits the stride.
 Column column_of_pointer(const Layout *layout, bool is_array, Term offset, Scalar type);
 Column column_of_cell(const Chunk *chunk, const Cell *cell);
+
+// Whether a slot holds the index of the cell.
+bool column_is_selected(const Heap *heap, Column column, const Cell *cell);

@@ -75,12 +75,14 @@ static void spread_over_nulls(Heap *heap, const Chunk *chunk, Column column) {
     run->head = elements_between(array, first, end).head;
 }
 
-static bool lies_between_runs(const Heap *heap, Term address, int64_t stride) {
-  bool ends_one = false, starts_one = false;
+// A null that a run follows is still to be visited, if a run or the index has come up to it.
+static bool is_to_be_visited(const Heap *heap, const Cell *cell, Term address, Column column) {
+  bool ends_one = column_is_selected(heap, column, cell), starts_one = false;
   vec_each (run, &heap->instances) {
     if (!has_slot_like(run, address)) continue;
     ends_one |= heap_implies(heap, term_eq(run->head.arguments[1], address));
-    starts_one |= heap_implies(heap, term_eq(run->head.arguments[0], term_plus(address, stride)));
+    starts_one |=
+        heap_implies(heap, term_eq(run->head.arguments[0], term_plus(address, column.stride)));
   }
   return ends_one && starts_one;
 }
@@ -93,7 +95,7 @@ static bool fold_cell(const Folder *folder, Heap *heap, const Terms *named, Term
   if (!column.stride || !value || terms_contain(&folder->kept_elements, value)) return false;
   const Predicate *known = element_of(heap, address);
   if (!term_root(value) &&
-      (!known || (folder->empties_arrays && !lies_between_runs(heap, address, column.stride))))
+      (!known || (folder->empties_arrays && !is_to_be_visited(heap, cell, address, column))))
     return false;
   if (known) return fold_element(folder, heap, named, array, index, known);
   vec_each (predicate, folder->predicates)
@@ -120,10 +122,10 @@ static bool join_runs(Heap *heap) {
   return false;
 }
 
-static bool can_free(const Program *program, const Instruction *instruction) {
+static bool can_call(const Program *program, const Instruction *instruction, Intrinsic intrinsic) {
   if (instruction->opcode != IR_CALL || instruction->a.kind != OPERAND_FUNCTION) return false;
   vec_each (index, &flow_reach(program, program->functions.items[instruction->a.index])->functions)
-    if (program->functions.items[*index]->intrinsic == INTRINSIC_FREE) return true;
+    if (program->functions.items[*index]->intrinsic == intrinsic) return true;
   return false;
 }
 
@@ -134,8 +136,12 @@ bool elements_are_being_freed(const Program *program, const State *state) {
       for (int pc = last, next[2]; pc < frame->function->code.count; pc++)
         for (int i = flow_successors(frame->function, pc, next) - 1; i >= 0; i--)
           if (next[i] == loop->head) last = pc;
-      for (int pc = loop->head; pc <= last && loop->head <= frame->pc && frame->pc <= last; pc++)
-        if (can_free(program, &frame->function->code.items[pc])) return true;
+      bool frees = false, allocates = false;
+      for (int pc = loop->head; pc <= last && loop->head <= frame->pc && frame->pc <= last; pc++) {
+        frees |= can_call(program, &frame->function->code.items[pc], INTRINSIC_FREE);
+        allocates |= can_call(program, &frame->function->code.items[pc], INTRINSIC_MALLOC);
+      }
+      if (frees && !allocates) return true;
     }
   return false;
 }

@@ -4,7 +4,7 @@
 #include "exec/state.h"
 #include "shape/fold.h"
 
-// Whether the state is in a loop that frees something.
+// Whether the state is in a loop that frees something, and allocates nothing.
 bool elements_are_being_freed(const Program *program, const State *state);
 
 // Replaces each pointer in a column that is the only way to a structure, with that structure, by

@@ -199,7 +199,7 @@ static void join_chunks(Generaliser *g, const Chunk *a, const Chunk *b) {
     pair.joined.zeroed &= rest.zeroed || rest.filled == TERM_ZERO;
   }
   // The fill of a struct is worth no variable.
-  bool is_partial = !chunk_is_array(a) && filled[0] != filled[1];
+  bool is_partial = !chunk_is_array(a) && !chunk_is_array(b) && filled[0] != filled[1];
   pair.joined.filled = is_partial ? TERM_ZERO : join_numbers(g, filled[0], filled[1], true);
   if (a->nonzero || b->nonzero)
     pair.joined.nonzero = join_numbers(g, chunk_nonzero_prefix(&g->heaps[0]->facts, a),

@@ -1,5 +1,7 @@
 #include "shape/hints.h"
 
+#include "heap/elements.h"
+
 #include <glib.h>
 
 enum { MOST_HINTS = 60, FURTHEST_HINT = 500, FURTHEST_DEFINITION = 12, LEAST_HEADROOM_BITS = 4 };
@@ -133,6 +135,10 @@ Hints hints_find(Arena *arena, const Machine *machine, const Generalisation *com
   Term largest = term_number(scalar_max((Scalar){SCALAR_SIGNED, machine->program->pointer_bits}));
   vec_each (chunk, &shape->chunks) {
     add_rows(arena, common, &chunk->grid, &hints.facts);
+    vec_each (run, &shape->instances)
+      if (instance_is_array(run) && instance_root(run) == term_root(chunk->address))
+        terms_add(arena, &hints.facts,
+                  term_le(elements_end(run), term_add(chunk->address, chunk->size)));
     // A terminator stays inside its buffer.
     vec_each (cell, &chunk->cells)
       if (state->frames.count && cell->value.term == TERM_ZERO && term_is_constant(chunk->size) &&

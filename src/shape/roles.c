@@ -166,6 +166,21 @@ static FieldRole judge_field(const Assigner *a, int kind, int field, bool only_u
   return role;
 }
 
+// Short runs seldom put two entries in one bucket of a table, but the type of the link tells.
+static bool is_unused_chain(const Assigner *a, int kind, int field) {
+  const Kind *own = &a->samples->kinds.items[kind];
+  bool is_element = false, is_link = false;
+  vec_each (block, &a->samples->blocks)
+    is_element |= (*block)->kind == kind && (*block)->is_element;
+  for (int i = 0; own->layout && i < own->layout->fields.count; i++) {
+    const Field *member = &own->layout->fields.items[i];
+    is_link |= term_int(member->offset) == own->fields.items[field].offset &&
+               member->layout->target == own->layout;
+  }
+  return is_element && is_link && a->roles[kind][field].role == ROLE_CONSTANT &&
+         a->roles[kind][field].value == TERM_ZERO;
+}
+
 FieldRole **roles_assign(Arena *arena, const Samples *samples) {
   Assigner a = {arena, samples, arena_array(arena, FieldRole *, samples->kinds.count)};
   VEC(Link) links = {0};
@@ -182,5 +197,9 @@ FieldRole **roles_assign(Arena *arena, const Samples *samples) {
     for (int field = 0; field < samples->kinds.items[kind].fields.count; field++)
       if (a.roles[kind][field].role != ROLE_OWNS)
         a.roles[kind][field] = judge_field(&a, kind, field, true);
+  for (int kind = 0; kind < samples->kinds.count; kind++)
+    for (int field = 0; field < samples->kinds.items[kind].fields.count; field++)
+      if (is_unused_chain(&a, kind, field))
+        a.roles[kind][field] = (FieldRole){ROLE_OWNS, TERM_NONE, kind, 0};
   return a.roles;
 }

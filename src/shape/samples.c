@@ -2,6 +2,7 @@
 
 #include "explore/explore.h"
 #include "heap/contents.h"
+#include "heap/facts.h"
 #include "ir/flow.h"
 #include "shape/columns.h"
 
@@ -55,23 +56,36 @@ static bool observe_end(void *context, Explorer *explorer, Walk *walk) {
   return true;
 }
 
-static int find_kind(Arena *arena, Samples *samples, const Chunk *chunk) {
-  Term size = term_is_constant(chunk->size) ? chunk->size : TERM_NONE;
+static bool is_text(const Heap *heap, const Chunk *chunk) {
+  if (chunk->layout && (chunk->layout->kind != LAYOUT_SCALAR || chunk->layout->size != 1))
+    return false;
+  vec_each (cell, &chunk->cells)
+    if (cell->type.bits == 8 && cell->value.term && !term_root(cell->value.term) &&
+        heap_implies(heap, term_eq(term_plus(cell->offset, 1), chunk->size)) &&
+        heap_implies(heap, term_eq(cell->value.term, TERM_ZERO)))
+      return true;
+  return false;
+}
+
+static int find_kind(Arena *arena, Samples *samples, const Heap *heap, const Chunk *chunk) {
+  bool holds_text = is_text(heap, chunk);
+  Term size = term_is_constant(chunk->size) && !holds_text ? chunk->size : TERM_NONE;
   for (int i = 0; i < samples->kinds.count; i++) {
     Kind *kind = &samples->kinds.items[i];
-    if (kind->size != size || (kind->layout && chunk->layout && kind->layout != chunk->layout &&
-                               kind->layout->size == chunk->layout->size))
+    if (kind->size != size || kind->is_text != holds_text ||
+        (kind->layout && chunk->layout && kind->layout != chunk->layout &&
+         kind->layout->size == chunk->layout->size))
       continue;
     if (!kind->layout || (chunk->layout && chunk->layout->size > kind->layout->size))
       kind->layout = chunk->layout;
     return i;
   }
-  vec_push(arena, &samples->kinds, (Kind){size, chunk->layout, {0}});
+  vec_push(arena, &samples->kinds, (Kind){size, chunk->layout, {0}, holds_text});
   return samples->kinds.count - 1;
 }
 
 static void add_field(Arena *arena, Kind *kind, const Cell *cell) {
-  if (!term_is_constant(cell->offset) || !cell->value.term) return;
+  if (!term_is_constant(cell->offset) || !cell->value.term || kind->is_text) return;
   bool is_pointer = term_root(cell->value.term) || cell->type.kind == SCALAR_POINTER;
   vec_each (field, &kind->fields)
     if (!cells_apart(&(Terms){0}, field, cell)) {
@@ -102,16 +116,16 @@ static void add_sample(Arena *arena, Samples *samples, const Heap *heap, int sam
   Block *blocks = arena_array(arena, Block, heap->chunks.count);
   vec_each (slot, &heap->slots) name_block(block_at(heap, blocks, slot->term));
   vec_each (chunk, &heap->chunks) {
-    if (chunk->storage != STORAGE_HEAP) {
-      vec_each (cell, &chunk->cells)
-        if (!column_of_cell(chunk, cell).stride)
-          name_block(block_at(heap, blocks, cell->value.term));
-      continue;
+    vec_each (cell, &chunk->cells) {
+      Block *target = block_at(heap, blocks, cell->value.term);
+      if (target && column_of_cell(chunk, cell).stride) target->is_element = true;
+      else if (chunk->storage != STORAGE_HEAP) name_block(target);
     }
+    if (chunk->storage != STORAGE_HEAP) continue;
     Block *block = &blocks[chunk - heap->chunks.items];
     block->sample = sample;
     block->chunk = chunk;
-    block->kind = find_kind(arena, samples, chunk);
+    block->kind = find_kind(arena, samples, heap, chunk);
     const Kind *kind = &samples->kinds.items[block->kind];
     block->contents = arena_array(arena, Content, kind->fields.count);
     for (int i = 0; i < kind->fields.count; i++) {
@@ -167,9 +181,12 @@ Samples samples_take(Arena *arena, const Task *task) {
   }
   arena_free(scratch);
   Samples samples = {0};
+  const Program *program = task->machine->program;
+  if (!program->malloc_never_fails)
+    samples.largest_block = term_number(scalar_max((Scalar){SCALAR_SIGNED, program->pointer_bits}));
   vec_each (heap, &sampler.heaps)
     vec_each (chunk, &heap->chunks) {
-      int kind = chunk->storage == STORAGE_HEAP ? find_kind(arena, &samples, chunk) : -1;
+      int kind = chunk->storage == STORAGE_HEAP ? find_kind(arena, &samples, heap, chunk) : -1;
       vec_each (cell, &chunk->cells)
         if (kind >= 0 && !column_of_cell(chunk, cell).stride)
           add_field(arena, &samples.kinds.items[kind], cell);

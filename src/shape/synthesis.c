@@ -234,6 +234,12 @@ static bool is_always_filled(const Synthesiser *s, int kind) {
   return true;
 }
 
+static void make_text(Arena *arena, Chunk *chunk) {
+  chunk->filled = chunk->size;
+  vec_push(arena, &chunk->cells,
+           (Cell){term_plus(chunk->size, -1), {TERM_ZERO, false}, {SCALAR_SIGNED, 8}, 0});
+}
+
 // Adds the root node of a call, and all that it owns.
 static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Variant *variant,
                      const Call *ring_end) {
@@ -248,6 +254,12 @@ static void add_node(Synthesiser *s, Heap *rule, const Call *call, const Variant
   vec_push(s->arena, &rule->chunks,
            (Chunk){node.address, size, is_always_filled(s, index) ? size : TERM_ZERO,
                    .storage = STORAGE_HEAP, .layout = kind->layout});
+  if (kind->is_text) {
+    make_text(s->arena, vec_last(&rule->chunks));
+    vec_push(s->arena, &rule->facts, term_lt(TERM_ZERO, size));
+    if (s->samples->largest_block)
+      vec_push(s->arena, &rule->facts, term_le(size, s->samples->largest_block));
+  }
   for (int field = 0, count = 1; field < kind->fields.count; field++) {
     Role role = role_of(s, index, field);
     if (role == ROLE_OWNS) {
@@ -316,6 +328,21 @@ static void add_with_levels(const Synthesiser *s, int kind, const Predicate *pre
   if (predicate_finish(s->arena, predicate)) vec_push(s->arena, predicates, predicate);
 }
 
+// For arrays whose pointers are followed untested.
+static void add_without_null(Synthesiser *s, int kind, Predicates *predicates) {
+  bool is_element = false;
+  vec_each (block, &s->samples->blocks)
+    is_element |= (*block)->kind == kind && (*block)->is_element;
+  if (!is_element || s->predicates[kind].arity != 1 || backbone(s, kind) >= 0) return;
+  Predicate *node = arena_one(s->arena, Predicate);
+  *node = (Predicate){.arity = 1, .rules = s->predicates[kind].rules};
+  vec_unshare(s->arena, &node->rules);
+  vec_remove(&node->rules, 0);
+  if (!predicate_finish(s->arena, node)) return;
+  vec_push(s->arena, predicates, node);
+  s->is_distinct = true;
+}
+
 bool synthesise_predicates(Arena *arena, const Samples *samples, FieldRole **roles, Detail detail,
                            Predicates *predicates) {
   int count = samples->kinds.count;
@@ -341,6 +368,8 @@ bool synthesise_predicates(Arena *arena, const Samples *samples, FieldRole **rol
     add_rule(&s, &s.predicates[kind], NULL);
     vec_each (variant, &s.variants[kind]) add_rule(&s, &s.predicates[kind], variant);
   }
+  for (int kind = 0; kind < count && detail == DETAIL_DENSE; kind++)
+    add_without_null(&s, kind, predicates);
   for (int kind = 0; kind < count; kind++)
     add_with_levels(&s, kind, &s.predicates[kind], INT64_MAX, predicates);
   return s.is_distinct || detail == DETAIL_LINKS;

@@ -8,6 +8,7 @@ typedef enum {
   DETAIL_LINKS,    // every link that has a role
   DETAIL_DATA,     // and the tags, which take few values
   DETAIL_BACKBONE, // only the links that own
+  DETAIL_DENSE,    // the pointers of an array are not null
 } Detail;
 
 // Appends a predicate for each kind of block that the samples show in a recursive structure.
