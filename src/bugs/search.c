@@ -18,6 +18,8 @@ enum {
   FAR_REPLAY_STEPS = 20000000
 };
 
+typedef enum { MANNER_PLAIN, MANNER_LEAPING, MANNER_STERN } Manner;
+
 // A walk's notes.
 typedef struct {
   const Decision *decisions;
@@ -40,6 +42,7 @@ typedef struct {
   int replays;
   int64_t replay_steps, far_replay_steps; // the second are for all the walks that have leapt
   bool met_obstacle;
+  Manner manner;
   BugSearch result;
 } Hunter;
 
@@ -297,6 +300,10 @@ static bool observe_end(void *context, Explorer *explorer, Walk *walk) {
   note_decision(hunter, walk);
   if (!suspect && walk->trial) return true;
   if (!suspect && walk->notes && ((const Notes *)walk->notes)->is_doomed) return true;
+  if (hunter->manner == MANNER_STERN &&
+      (suspect ? walk->state->obstacle.property != PROPERTY_MEMORY
+               : status == STATE_RUNNING && !calls_callback(hunter, walk->state)))
+    return true;
   if (!suspect) blame_add_survivor(&hunter->blame, walk->state, decisions_of(walk));
   else if (hunter->suspects.count < MOST_SUSPECTS)
     vec_push(hunter->scratch, &hunter->suspects, *walk);
@@ -337,7 +344,7 @@ static void replay_suspects(Hunter *hunter, const Explorer *explorer) {
   }
 }
 
-static BugSearch search(Arena *arena, const Task *task, int64_t steps, bool leaps) {
+static BugSearch search(Arena *arena, const Task *task, int64_t steps, Manner manner) {
   Hunter hunter = {arena,           arena_new(), task, has_inputs(task), .replay_steps = 10 * steps,
                    FAR_REPLAY_STEPS};
   Observer observer = {observe_step, observe_end, &hunter};
@@ -345,12 +352,13 @@ static BugSearch search(Arena *arena, const Task *task, int64_t steps, bool leap
   Explorer explorer;
   Budget budget = {steps};
   explorer_init(&explorer, hunter.scratch, task, observer, &budget);
-  explorer.leaps = leaps;
+  hunter.manner = manner;
+  explorer.leaps = manner != MANNER_PLAIN;
   bool is_complete = explorer_run_all(&explorer);
   hunter.result.is_cut_short = hunter.has_inputs && !is_complete;
   hunter.result.is_exhaustive = is_complete && !hunter.met_obstacle;
   replay_suspects(&hunter, &explorer);
-  if (!is_complete && !hunter.has_inputs && !leaps) {
+  if (!is_complete && !hunter.has_inputs && manner == MANNER_PLAIN) {
     hunter.replays = 0;
     run_at_random(&hunter, observer, steps / 2);
   }
@@ -359,19 +367,23 @@ static BugSearch search(Arena *arena, const Task *task, int64_t steps, bool leap
 }
 
 // A walk that there was no time for may show that a precondition can avoid the fault.
-static BugSearch search_twice(Arena *arena, const Task *task, int64_t steps, bool leaps) {
-  BugSearch result = search(arena, task, steps, leaps);
+static BugSearch search_twice(Arena *arena, const Task *task, int64_t steps, Manner manner) {
+  BugSearch result = search(arena, task, steps, manner);
   return result.is_refuted && result.is_cut_short && steps < SECOND_LOOK_STEPS
-             ? search(arena, task, SECOND_LOOK_STEPS, leaps)
+             ? search(arena, task, SECOND_LOOK_STEPS, manner)
              : result;
 }
 
 BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps) {
-  return search_twice(arena, task, steps, false);
+  return search_twice(arena, task, steps, MANNER_PLAIN);
 }
 
 BugSearch bugs_search_far(Arena *arena, const Task *task, int64_t steps) {
-  return search_twice(arena, task, steps, true);
+  return search_twice(arena, task, steps, MANNER_LEAPING);
+}
+
+BugSearch bugs_search_sternly(Arena *arena, const Task *task, int64_t steps) {
+  return search_twice(arena, task, steps, MANNER_STERN);
 }
 
 // Here the survivors are the walks that ended, and the suspects those that did not.

@@ -22,6 +22,10 @@ BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps);
 // Also follows walks that leap over the rounds of loops; see explore/leap.h.
 BugSearch bugs_search_far(Arena *arena, const Task *task, int64_t steps);
 
+// For a function that is only known to be safe where a branch is ruled out. A walk that was cut
+// short then excuses no memory fault.
+BugSearch bugs_search_sternly(Arena *arena, const Task *task, int64_t steps);
+
 // Finds just the long runs, of a function that is not a whole program.
 BugSearch bugs_search_long_runs(Arena *arena, const Task *task, int64_t steps);
 

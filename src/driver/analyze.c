@@ -36,7 +36,7 @@ typedef struct {
   const Checked *latest; // the last proof from shape_search_next
   Task as_program;       // for claims that a call diverges
   ShapeSearch *divergences;
-  bool sought_dead_edges, has_safety;
+  bool sought_dead_edges, has_safety, excludes_branch;
   int rankings_sought;
   VEC(uint64_t) unranked; // hashes of systems
   Judgement best;
@@ -87,6 +87,7 @@ static Proofs with_further_cases(Job *job, const Checked *safety) {
   job->sought_dead_edges = true;
   if (honesty_excluded_branch(&cases, job->dead_edges))
     shape_search_cases(job->shapes, &cases, job->dead_edges);
+  job->excludes_branch |= honesty_excluded_branch(&cases, job->dead_edges) != NULL;
   return cases;
 }
 
@@ -211,6 +212,8 @@ static void run_searches(Job *job) {
     if (!bugs.is_refuted)
       bugs = bugs_search(job->arena, &job->task,
                          job->task.is_whole_program ? DEEP_BUG_STEPS : DEEP_BUG_STEPS / 10);
+    if (!bugs.is_refuted && job->excludes_branch && !job->best.proved)
+      bugs = bugs_search_sternly(job->arena, &job->task, FAR_BUG_STEPS);
   }
   hunt(job, &bugs, true);
   if (!is_decided(job) && job->task.is_whole_program)

@@ -116,14 +116,14 @@ static Term within_block_sizes(const Strengthener *s, Term fact) {
   return term_le(term_number(num_power_of_two(bits - 1)), term_operand(fact));
 }
 
-// A ratio of lengths, as in `3 * length >= 4 * n - 2`, is honest only without the slack.
+// A relation of lengths, as `length >= n - 1` or `3 * length >= 4 * n - 2`, is honest only without
+// the slack.
 static Term ruling_out(const Strengthener *s, Term face) {
   Term fact = term_not(face);
   const TermNode *node = term_node(fact);
   if (node->kind != TERM_NONNEGATIVE || node->count != 2 || honesty_allows_fact(s->task, fact) ||
       num_sign(node->constant) <= 0 ||
-      num_sign(node->monomials[0].coefficient) == num_sign(node->monomials[1].coefficient) ||
-      num_equal(node->monomials[0].coefficient, num_negate(node->monomials[1].coefficient)))
+      num_sign(node->monomials[0].coefficient) == num_sign(node->monomials[1].coefficient))
     return fact;
   return term_le(term_number(node->constant), term_operand(fact));
 }

@@ -167,3 +167,22 @@ int split_at_commas(char *text, char **fields, int most) {
   }
   return n;
 }
+
+// proved
+int first_not_below(const int *a, int n, int key) {
+  int low = 0, high = n - 1;
+  while (low < high) {
+    int middle = low + (high - low) / 2;
+    if (a[middle] < key) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+// refuted memory: out of bounds
+int *zeros_and_one_more(int n) {
+  if (n < 1 || n > 1000) return NULL;
+  int *a = malloc(n * sizeof *a);
+  for (int i = 0; a && i <= n; i++) a[i] = 0;
+  return a;
+}

@@ -66,7 +66,7 @@ int fill_own(int rows, int columns) {
   return 0;
 }
 
-// unknown
+// refuted memory: out of bounds
 int fill_one_row_too_many(int rows, int columns) {
   if (rows < 1 || rows > 1000 || columns < 1 || columns > 1000) return 0;
   int *m = malloc(rows * columns * sizeof *m);
