@@ -73,7 +73,9 @@ ssize_t read(int descriptor, void *to, size_t size) {
 ssize_t write(int descriptor, const void *from, size_t size) {
   if (__model_refuses(descriptor, CANNOT_WRITE)) return -1;
   if (size) (void)*(const char *)from, (void)((const char *)from)[size - 1];
-  return __model_transfer(size);
+  ssize_t length = __model_transfer(size);
+  // Only a few devices take nothing without an error, so no refutation may rest on that.
+  return IS_EXACT && size && length == 0 ? (ssize_t)size : length;
 }
 
 static long long __model_seek_descriptor(int descriptor, long long most) {

@@ -121,3 +121,14 @@ void drain(void) {
 
 // unknown
 void print_shifted(void) { printf("%d %s", 1.0, "a"); }
+
+// unknown termination
+int write_all(int descriptor, const char *bytes, size_t size) {
+  while (size) {
+    ssize_t written = write(descriptor, bytes, size);
+    if (written < 0) return -1;
+    bytes += written;
+    size -= written;
+  }
+  return 0;
+}
