@@ -42,9 +42,9 @@ static void add_strings(Arena *arena, Machine *machine, Heap *heap, Term array, 
   Chunk chunk = {array, size, size, .storage = STORAGE_BORROWED, .layout = string};
   vec_push(arena, &chunk.cells, (Cell){end, {TERM_ZERO, false}, string->scalar, 0});
   vec_push(arena, &heap->chunks, chunk);
-  vec_push(
-      arena, &heap->instances,
-      elements_between(string_predicate(machine, string->target)->array, array, term_add(array, end)));
+  vec_push(arena, &heap->instances,
+           elements_between(string_predicate(machine, string->target)->array, array,
+                            term_add(array, end)));
   terms_add(arena, &heap->facts, term_le(TERM_ZERO, count));
 }
 
