@@ -10,6 +10,8 @@ from pathlib import Path
 SUREFOOT = os.path.abspath(os.environ["SUREFOOT"])
 IS_SANITIZED = os.environ.get("SANITIZED") == "1"
 MANY = 20000
+# With so many names, GLib's table of interned strings grows, and it never frees the smaller copies.
+os.environ["LSAN_OPTIONS"] = "detect_leaks=0"
 
 
 def numbered(pattern: str, count: int) -> str:
