@@ -8,6 +8,9 @@ typedef struct {
   int line, column; // from 1; columns count bytes
 } Position;
 
+// "line 20", or "list.c:20" for a reader who is at `from`, in another file.
+const char *position_line_text(Arena *arena, Position position, Position from);
+
 typedef struct {
   Position position;
   const char *message;

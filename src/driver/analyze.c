@@ -119,7 +119,8 @@ static void take_refutation(Job *job, Judgement judgement, const Input *input) {
   if (judgement.verdict != VERDICT_REFUTED) return;
   job->best = judgement;
   job->best.counterexample = arena_copy(job->arena, input, sizeof *input);
-  job->best.findings.items[0].input = describe_input(job->arena, job->task.machine->program, input);
+  job->best.findings.items[0].input =
+      describe_input(job->arena, job->task.machine->program, &job->best);
 }
 
 static void take_next_proof(Job *job, const Checked *safety) {
@@ -139,8 +140,7 @@ static const char *find_endless_input(Job *job, const Terms *condition, const In
   if (endless.verdict != VERDICT_REFUTED)
     endless = diverge_search(job->arena, job->divergences, long_runs, CALL_DIVERGENCE_STEPS);
   if (endless.verdict != VERDICT_REFUTED) return NULL;
-  const char *input =
-      describe_input(job->arena, job->task.machine->program, endless.counterexample);
+  const char *input = describe_input(job->arena, job->task.machine->program, &endless);
   return arena_format(job->arena, "outside the precondition it can hang, as at line %d%s%s",
                       endless.findings.items[0].position.line, input ? " when " : "",
                       input ? input : "");

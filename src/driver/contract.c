@@ -113,8 +113,7 @@ static bool refute(const Job *job, Judgement *judgement, int first, int last) {
     if (finding->detail) vec_push(job->arena, &search.hints, finding->detail);
   Judgement found = contract_search(job->arena, &search, first, last);
   if (found.verdict != VERDICT_REFUTED) return false;
-  found.findings.items->input =
-      contract_describe_input(job->arena, job->program, found.counterexample);
+  found.findings.items->input = contract_describe_input(job->arena, job->program, &found);
   *judgement = found;
   return true;
 }

@@ -48,8 +48,10 @@ void contract_list_assumptions(Arena *arena, const Program *program, const Funct
       assume_at(arena, judgement, "axiom", definition->name, definition->position);
 }
 
-const char *contract_describe_input(Arena *arena, const Program *program, const Input *input) {
-  const char *text = describe_input(arena, program, input);
+const char *contract_describe_input(Arena *arena, const Program *program,
+                                    const Judgement *refutation) {
+  const char *text = describe_input(arena, program, refutation);
+  const Input *input = refutation->counterexample;
   const Register *parameters = input->function->registers.items;
   const InputValue *values = input->arguments.items;
   for (int i = 0; i < input->arguments.count; i++) {

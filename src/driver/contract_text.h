@@ -14,4 +14,5 @@ void contract_list_assumptions(Arena *arena, const Program *program, const Funct
                                int count, Judgement *judgement);
 
 // As describe_input, and which arguments point into one block.
-const char *contract_describe_input(Arena *arena, const Program *program, const Input *input);
+const char *contract_describe_input(Arena *arena, const Program *program,
+                                    const Judgement *refutation);

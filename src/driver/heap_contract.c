@@ -29,7 +29,7 @@ static Judgement decide(SeparationTask task, SepReport *report) {
                                     round ? LARGE_INPUT : SMALL_INPUT);
     if (search.judgement.verdict == VERDICT_REFUTED) {
       search.judgement.findings.items[0].input =
-          contract_describe_input(task.arena, task.program, search.judgement.counterexample);
+          contract_describe_input(task.arena, task.program, &search.judgement);
       return search.judgement;
     }
     task.options.tries_hard = round, task.options.infers_data = report->infers_data;

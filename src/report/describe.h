@@ -46,4 +46,4 @@ typedef struct {
 const char *describe_variable(void *spot, Term variable);
 
 // A sentence such as "x is a list of one cell and n is 3"; NULL if the input holds nothing.
-const char *describe_input(Arena *arena, const Program *program, const Input *input);
+const char *describe_input(Arena *arena, const Program *program, const Judgement *refutation);

@@ -11,6 +11,7 @@ typedef struct {
   Arena *arena;
   const Program *program;
   const Input *input;
+  Position finding;
 } Describer;
 
 // How many blocks lie on a chain of one link each that ends in null or is not followed; 0 if the
@@ -131,25 +132,25 @@ static const char *choices_text(const Describer *d, const Choices *choices) {
     return fails ? arena_format(d->arena, "the allocation in %s %s", model->name, values->str)
                  : NULL;
   if (model) return fails ? arena_format(d->arena, "%s picks %s", model->name, values->str) : NULL;
-  int line = site->position.line;
+  const char *line = position_line_text(d->arena, site->position, d->finding);
   if (is_malloc)
-    return fails ? arena_format(d->arena, "the allocation at line %d %s", line, values->str) : NULL;
+    return fails ? arena_format(d->arena, "the allocation at %s %s", line, values->str) : NULL;
   if (callee && g_str_equal(callee->name, "__model_any_order"))
-    return fails
-               ? arena_format(
-                     d->arena,
-                     "the operands at line %d are evaluated in the other order, as C allows", line)
-               : NULL;
+    return fails ? arena_format(d->arena,
+                                "the operands at %s are evaluated in the other order, as C allows",
+                                line)
+                 : NULL;
   if (site->opcode == IR_CALL)
-    return arena_format(d->arena, "%s at line %d returns %s",
-                        callee ? callee->name : "the callback", line, values->str);
-  return fails ? arena_format(d->arena, "the %s value at line %d is %s",
+    return arena_format(d->arena, "%s at %s returns %s", callee ? callee->name : "the callback",
+                        line, values->str);
+  return fails ? arena_format(d->arena, "the %s value at %s is %s",
                               site->is_volatile ? "volatile" : "uninitialised", line, values->str)
                : NULL;
 }
 
-const char *describe_input(Arena *arena, const Program *program, const Input *input) {
-  Describer d = {arena, program, input};
+const char *describe_input(Arena *arena, const Program *program, const Judgement *refutation) {
+  const Input *input = refutation->counterexample;
+  Describer d = {arena, program, input, refutation->findings.items[0].position};
   Strings parts = {0};
   for (int i = 0; i < input->arguments.count; i++) {
     const Register *parameter = &input->function->registers.items[i];

@@ -113,6 +113,13 @@ class Cache(ProjectTest):
         self.assertEqual(self.work(None, "--math-integers"), (2, 10))
         self.assertEqual(self.work(None, "--", "-DUNUSED"), (2, 0))
 
+    def test_a_failed_allocation_in_another_file_is_named_with_that_file(self) -> None:
+        make = "#include <stdlib.h>\nint *make(void) { return malloc(4); }\n"
+        self.project({"a.c": make, "b.c": "int *make(void);\nint *use(void) { int *p = make(); *p = 1; return p; }\n"})
+        self.assertIn("the allocation at a.c:2 fails", self.text(REFUTED))
+        self.write("a.c", "\n" + make)
+        self.assertIn("the allocation at a.c:3 fails", self.text(REFUTED))
+
     def test_moved_lines_cost_nothing_and_are_reported_where_they_are(self) -> None:
         header = "#include <assert.h>\n#include <stdlib.h>\n"
         drop = "void drop(int *p) {\n  assert(p);\n  free(p);\n}\n"

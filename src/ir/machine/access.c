@@ -31,7 +31,7 @@ static _Noreturn void fault(const Use *use, const char *circumstance, const char
 }
 
 static const char *line_text(const Use *use, Position position) {
-  return machine_line_text(use->machine, position, machine_place(use->machine).position);
+  return position_line_text(use->machine->messages, position, machine_place(use->machine).position);
 }
 
 static const char *block_text(const Use *use, const Block *block) {

@@ -32,8 +32,8 @@ void held_note_call(Machine *machine, const Function *callee) {
 
 void held_fault(Machine *machine, const char *what) {
   const Held *held = machine->held.items;
-  machine_fault(machine, PROPERTY_CONTRACTS, NULL,
-                "%s, and what was acquired at %s is not released by '%s'", what,
-                machine_line_text(machine, held->position, machine_place(machine).position),
-                held->pair->release);
+  machine_fault(
+      machine, PROPERTY_CONTRACTS, NULL, "%s, and what was acquired at %s is not released by '%s'",
+      what, position_line_text(machine->messages, held->position, machine_place(machine).position),
+      held->pair->release);
 }

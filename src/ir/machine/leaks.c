@@ -35,7 +35,7 @@ static const char *moment_text(Machine *machine, Position from) {
     return arena_format(machine->messages, "nothing points to it once '%s' has returned",
                         machine->input->function->name);
   return arena_format(machine->messages, "nothing points to it by %s",
-                      machine_line_text(machine, run->position, from));
+                      position_line_text(machine->messages, run->position, from));
 }
 
 void leaks_check(Machine *machine) {

@@ -32,12 +32,6 @@ const Function *machine_model(const Machine *machine) {
   return depth < machine->frames.count ? machine->frames.items[depth].function : NULL;
 }
 
-const char *machine_line_text(const Machine *machine, Position position, Position from) {
-  if (!position.file || !g_strcmp0(position.file, from.file))
-    return arena_format(machine->messages, "line %d", position.line);
-  return arena_format(machine->messages, "%s:%d", position.file, position.line);
-}
-
 void machine_check_memory(Machine *machine) {
   int64_t used = (int64_t)arena_used(machine->arena) + machine->memory.page_bytes +
                  machine->register_count * (int64_t)sizeof(Value);

@@ -138,9 +138,6 @@ Place machine_place(const Machine *machine);
 // The model that the user's code called, or NULL if the user's code is running.
 const Function *machine_model(const Machine *machine);
 
-// Such as "line 20", with the file if it is not the one of `from`.
-const char *machine_line_text(const Machine *machine, Position position, Position from);
-
 // Sets `is_full` if need be.
 void machine_check_memory(Machine *machine);
 
