@@ -98,19 +98,29 @@ static void append_compiler(GString *out, const Writer *writer, const Strings *f
   if (writer->build->files.count > 1) g_string_append(out, " -fcommon");
 }
 
-// Returns what to link beside the reproducer. A file with flags of its own is compiled first.
+// Returns what to link beside the reproducer. A file is compiled first if it has flags of its own,
+// or symbols to export.
 static Strings append_other_files(GString *out, const Writer *writer, const char *binary) {
   const Build *build = writer->build;
   Strings others = {0};
   for (int i = 0; i < build->files.count; i++) {
     if (build->files.items[i] == writer->source) continue;
     const char *file = absolute(writer, build->files.items[i]);
-    if (build->flags_by_file) {
-      append_compiler(out, writer, &build->flags_by_file[i]);
+    g_autoptr(GString) exports = g_string_new(NULL);
+    vec_each (export, &writer->exports)
+      if (export->file == build->files.items[i])
+        append_word(exports, arena_format(writer->arena, "--globalize-symbol=%s", export->name));
+    if (build->flags_by_file || exports->len) {
+      append_compiler(out, writer,
+                      build->flags_by_file ? &build->flags_by_file[i] : &build->compiler_flags);
       g_string_append(out, " -c -xc");
       append_word(out, file);
       g_string_append(out, " -o");
       append_word(out, file = arena_format(writer->arena, "%s-%d.o", binary, i));
+    }
+    if (exports->len) {
+      g_string_append_printf(out, " && objcopy%s", exports->str);
+      append_word(out, file);
     }
     vec_push(writer->arena, &others, file);
   }

@@ -47,25 +47,22 @@ const char *writer_type(Scalar type) {
   return type.bits == 32 ? "float" : type.bits == 64 ? "double" : "long double";
 }
 
-static bool is_in_linked_file(const Writer *writer, Position position) {
+// NULL if the position is in none of the files that are linked beside the reproducer.
+static const char *linked_file_at(const Writer *writer, Position position) {
   vec_each (file, &writer->build->files)
-    if (*file != writer->source && g_strcmp0(*file, position.file) == 0) return true;
-  return false;
+    if (*file != writer->source && g_strcmp0(*file, position.file) == 0) return *file;
+  return NULL;
 }
 
-// The address of a function or a global, as a char *. One in another file may be static there,
-// which only the linker knows.
-static const char *symbol_address(const Writer *writer, const char *name, Position position) {
-  if (!is_in_linked_file(writer, position)) return arena_format(writer->arena, "(char *)&%s", name);
+// The address of a function or a global, as a char *.
+static const char *symbol_address(Writer *writer, const char *name, Position position) {
+  const char *file = linked_file_at(writer, position);
+  if (!file) return arena_format(writer->arena, "(char *)&%s", name);
   const char *declaration = arena_format(
-      writer->arena, "extern char reproducer_symbol_%s[] __asm__(\"%s\") __attribute__((weak));\n",
-      name, name);
+      writer->arena, "extern char reproducer_symbol_%s[] __asm__(\"%s\");\n", name, name);
   if (!strstr(writer->prologue->str, declaration)) {
     g_string_append(writer->prologue, declaration);
-    g_string_append_printf(
-        writer->body,
-        "  if (!reproducer_symbol_%s) reproducer_give_up(\"%s is static in another file\");\n",
-        name, name);
+    vec_push(writer->arena, &writer->exports, (Export){file, name});
   }
   return arena_format(writer->arena, "reproducer_symbol_%s", name);
 }

@@ -7,6 +7,11 @@
 
 #include <glib.h>
 
+// A symbol that the reproducer names in a linked file, where it may be static.
+typedef struct {
+  const char *file, *name;
+} Export;
+
 typedef struct {
   Arena *arena;
   const Program *program;
@@ -17,6 +22,7 @@ typedef struct {
   GString *prologue;  // goes before that file, out of reach of its macros
   GString *body;      // the statements of the function that makes the call
   Strings wrapped;    // functions whose calls the linker hands to the reproducer
+  VEC(Export) exports;
   const char *limit;
 } Writer;
 

@@ -189,6 +189,11 @@ class Files(ReproducerTest):
         flags = ["-Iinclude", "-DLIMIT=(2 */**/ 3)", "-std=c89", "-O2", "-c", "-o", "a.o", "-m32"]
         self.assert_fail(["memory"], "a.c", "b.c", "--", *flags)
 
+    def test_a_static_of_another_file(self) -> None:
+        self.write("a.c", "int get(void); int f(void) { return get() == 7 && *(int *)0; }")
+        self.write("b.c", "static int mode; int get(void) { return mode; } void set(int m) { mode = m; }")
+        self.assert_fail(["memory"], "a.c", "b.c")
+
     def test_names_stay_text(self) -> None:
         names = ['a "b"\n#error.c', "x*/ y && $(touch made) `touch made`'\\.c", "é ??/-.c"]
         files = [self.write(name, NULL_READ) for name in names]
