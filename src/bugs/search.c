@@ -344,11 +344,16 @@ static void replay_suspects(Hunter *hunter, const Explorer *explorer) {
   }
 }
 
-static BugSearch search(Arena *arena, const Task *task, int64_t steps, Manner manner) {
+static Hunter hunter_new(Arena *arena, const Task *task, int64_t steps) {
   Hunter hunter = {arena,           arena_new(), task, has_inputs(task), .replay_steps = 10 * steps,
                    FAR_REPLAY_STEPS};
-  Observer observer = {observe_step, observe_end, &hunter};
   hunter.blame = blame_new(hunter.scratch, task);
+  return hunter;
+}
+
+static BugSearch search(Arena *arena, const Task *task, int64_t steps, Manner manner) {
+  Hunter hunter = hunter_new(arena, task, steps);
+  Observer observer = {observe_step, observe_end, &hunter};
   Explorer explorer;
   Budget budget = {steps};
   explorer_init(&explorer, hunter.scratch, task, observer, &budget);
@@ -386,6 +391,24 @@ BugSearch bugs_search_sternly(Arena *arena, const Task *task, int64_t steps) {
   return search_twice(arena, task, steps, MANNER_STERN);
 }
 
+BugSearch bugs_search_example(Arena *arena, const Task *task, int64_t steps, Property property,
+                              int line) {
+  Hunter hunter = hunter_new(arena, task, steps);
+  Explorer explorer;
+  Budget budget = {steps};
+  explorer_init(&explorer, hunter.scratch, task, (Observer){observe_step, observe_end, &hunter},
+                &budget);
+  explorer_run_all(&explorer);
+  vec_each (walk, &hunter.suspects) {
+    const State *state = walk->state;
+    bool is_there = !line || (state->frames.count &&
+                              frame_instruction(state_user_frame(state))->position.line == line);
+    if (state->obstacle.property == property && is_there && replay(&hunter, &explorer, walk)) break;
+  }
+  arena_free(hunter.scratch);
+  return hunter.result;
+}
+
 // Here the survivors are the walks that ended, and the suspects those that did not.
 static bool observe_endless(void *context, Explorer *explorer, Walk *walk) {
   (void)explorer;
@@ -394,6 +417,9 @@ static bool observe_endless(void *context, Explorer *explorer, Walk *walk) {
   bool goes_on = state->status == STATE_RUNNING
                      ? !(calls_callback(hunter, state) && hands_over_memory(hunter, state))
                      : state->status == STATE_FAULTED && !state->obstacle.reason;
+  // A precondition must exclude an overflow too, so that is no way out of a loop.
+  if (state->status == STATE_FAULTED && state->obstacle.property == PROPERTY_ARITHMETIC)
+    return true;
   note_decision(hunter, walk);
   if (!goes_on) blame_add_survivor(&hunter->blame, state, decisions_of(walk));
   else if (hunter->suspects.count < MOST_LONG_RUNS)

@@ -26,6 +26,11 @@ BugSearch bugs_search_far(Arena *arena, const Task *task, int64_t steps);
 // short then excuses no memory fault.
 BugSearch bugs_search_sternly(Arena *arena, const Task *task, int64_t steps);
 
+// Any input that meets the obstacle, be the fault the function's or the input's. With a line of 0,
+// any fault of that property will do.
+BugSearch bugs_search_example(Arena *arena, const Task *task, int64_t steps, Property property,
+                              int line);
+
 // Finds just the long runs, of a function that is not a whole program.
 BugSearch bugs_search_long_runs(Arena *arena, const Task *task, int64_t steps);
 

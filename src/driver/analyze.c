@@ -228,6 +228,32 @@ static Judgement conclude(const Job *job) {
   return judge_unknown(job->arena, &job->task, obstacle ? obstacle : &none);
 }
 
+// A run that meets the obstacle shows that more search would not prove the function as it stands.
+static Judgement with_failing_run(Job *job, Judgement unknown) {
+  if (is_decided(job) || job->task.is_whole_program || is_large(&job->task)) return unknown;
+  Finding obstacle = unknown.findings.items[0];
+  Judgement run = {0};
+  BugSearch bugs;
+  if (obstacle.property == PROPERTY_TERMINATION) {
+    bugs = bugs_search_long_runs(job->arena, &job->task, QUICK_BUG_STEPS);
+    run = diverge_search(job->arena, job->divergences, &bugs.long_runs, CALL_DIVERGENCE_STEPS);
+  } else {
+    // A leak, or a precondition that is not honest, has no one place where a run would stop.
+    int line = job->has_safety || obstacle.property == PROPERTY_LEAKS ? 0 : obstacle.position.line;
+    bugs = bugs_search_example(job->arena, &job->task, QUICK_BUG_STEPS, obstacle.property, line);
+    if (bugs.is_refuted) run = bugs.judgement;
+    run.counterexample = &bugs.input;
+  }
+  if (run.verdict != VERDICT_REFUTED || run.findings.items[0].property != obstacle.property)
+    return unknown;
+  Finding fault = run.findings.items[0];
+  fault.input = describe_input(job->arena, job->task.machine->program, &run);
+  fault.message =
+      arena_format(job->arena, "unless a precondition excludes this input, %s", fault.message);
+  vec_push(job->arena, &unknown.findings, fault);
+  return unknown;
+}
+
 static bool is_ranked(const Job *job, const Checked *safety, const Ranking *ranking) {
   const System *system = checked_system(safety);
   return !ranking ||
@@ -273,7 +299,7 @@ Judgement analyze_task(Arena *arena, const Task *task, const Guidance *guidance)
       task->is_whole_program ? job->shapes : shape_search_new(arena, &job->as_program, guidance);
   if (!guidance->infers_no_invariants) {
     run_searches(job);
-    return conclude(job);
+    return with_failing_run(job, conclude(job));
   }
   const Checked *safety = shape_search_next(job->shapes, true);
   take_proof(job, safety);

@@ -205,3 +205,8 @@ bool floating_to_integer(int bits, Num a, Num *integer) {
   mpq_clear(value);
   return is_finite;
 }
+
+const char *floating_text(Arena *arena, int bits, Num a) {
+  Num wide = floating_convert(bits, 64, num_wrap(a, bits, false));
+  return arena_format(arena, "%.*g", bits <= 32 ? 9 : 17, native_value(64, wide));
+}

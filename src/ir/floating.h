@@ -11,6 +11,9 @@ bool floating_relation_holds(Relation relation, int bits, Num a, Num b);
 
 Num floating_infinity(int bits);
 
+// In decimal, with the digits that tell floats or doubles apart. Wider formats are rounded.
+const char *floating_text(Arena *arena, int bits, Num a);
+
 Num floating_convert(int from_bits, int to_bits, Num a);
 Num floating_from_integer(int bits, Num integer);
 

@@ -1,6 +1,7 @@
 #include "report/describe.h"
 
 #include "exec/start.h"
+#include "ir/floating.h"
 #include "logic/heap_print.h"
 
 #include <glib.h>
@@ -64,10 +65,8 @@ static const char *value_text(const Describer *d, InputValue value, Scalar type,
   switch (value.kind) {
   case INPUT_NUMBER:
     if (type.kind == SCALAR_POINTER && num_is(value.number, 0)) return "NULL";
-    return arena_format(
-        d->arena,
-        type.kind == SCALAR_FLOAT && num_sign(value.number) ? "the float with bits %s" : "%s",
-        num_text(d->arena, value.number));
+    if (type.kind == SCALAR_FLOAT) return floating_text(d->arena, type.bits, value.number);
+    return num_text(d->arena, value.number);
   case INPUT_GLOBAL:
     return arena_format(d->arena, "&%s", d->program->globals.items[value.index].name);
   case INPUT_FUNCTION: return d->program->functions.items[value.index]->name;

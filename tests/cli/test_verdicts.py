@@ -2,7 +2,8 @@
 
 A first line `// flags: ...` gives options. Above each function, a comment gives its verdict and,
 for one that is not proved, the property and a part of the message. Further comments give the
-exact `requires`, `ensures`, `input`, `note` or reason why it `ends`.
+exact `requires`, `ensures`, `input`, `note` or reason why it `ends`; `fails` gives the input that
+an unknown function is shown to fail on, or says `never` if none may be shown.
 """
 
 import json
@@ -32,6 +33,9 @@ class Verdicts(unittest.TestCase):
             self.assertEqual(function[clause], expected.get(clause, function[clause]))
         if "input" in expected:
             self.assertEqual(problems[0]["input"], expected["input"])
+        if "fails" in expected:
+            inputs = [reason["input"] for reason in function["reasons"] if reason["input"]]
+            self.assertEqual(inputs or ["never"], [expected["fails"]])
         if "note" in expected:
             self.assertIn(expected["note"], function["notes"])
         if "ends" in expected:
