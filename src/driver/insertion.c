@@ -10,15 +10,21 @@ typedef struct {
   const Insertion *insertion;
 } Placed;
 
+// As for the parser, a line ends in LF, CR or CRLF.
+static bool is_last_of_line(FileText source, size_t offset) {
+  const char *at = source.text + offset;
+  return at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
+}
+
 static size_t line_start(FileText source, size_t offset) {
-  while (offset && source.text[offset - 1] != '\n') offset--;
+  while (offset && !is_last_of_line(source, offset - 1)) offset--;
   return offset == 0 && g_str_has_prefix(source.text, "\xEF\xBB\xBF") ? 3 : offset;
 }
 
 static size_t offset_of(FileText source, Position position) {
   size_t offset = 0;
   for (int line = 1; line < position.line && offset < source.length; offset++)
-    line += source.text[offset] == '\n';
+    line += is_last_of_line(source, offset);
   return MIN(offset + (size_t)position.column - 1, source.length);
 }
 
@@ -83,9 +89,8 @@ FileText insertions_apply(Arena *arena, FileText source, const Insertions *inser
                       insertion});
   }
   if (order.count) qsort(order.items, (size_t)order.count, sizeof(Placed), compare_placed);
-  const char *first_end = memchr(source.text, '\n', source.length);
-  const char *newline =
-      first_end && first_end > source.text && first_end[-1] == '\r' ? "\r\n" : "\n";
+  const char *first_end = source.text + strcspn(source.text, "\r\n");
+  const char *newline = first_end[0] != '\r' ? "\n" : first_end[1] == '\n' ? "\r\n" : "\r";
   g_autoptr(GString) result = g_string_new(NULL);
   size_t copied = 0;
   vec_each (placed, &order) {

@@ -99,6 +99,11 @@ class Infer(unittest.TestCase):
         self.assertTrue(link.is_symlink())
         self.assertEqual(sorted(self.folder.iterdir()), [link, path])
 
+    def test_lines_may_end_in_a_carriage_return(self):
+        clean = self.surefoot(0, "infer", self.save(LIST)).stdout
+        old_style = self.surefoot(0, "infer", self.save(LIST.replace(b"\n", b"\r"))).stdout
+        self.assertEqual(old_style, clean.replace(b"\n", b"\r"))
+
     def test_a_caller_is_proved_from_the_contract_alone(self):
         text = self.surefoot(0, "infer", self.save(LIST)).stdout.decode()
         declaration = text[: text.index(" {\n\tstruct item *done")].replace("static ", "") + ";\n"
