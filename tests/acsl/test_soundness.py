@@ -1,5 +1,6 @@
 """Compares verdicts with what compiled code does: on mutants of the examples, and on random
-functions whose every input can be run. $SEEDS sets how many of each there are."""
+functions whose every input can be run. $SEEDS sets how many of each there are, and
+$FIRST_SEED which."""
 
 import os
 import random
@@ -11,6 +12,7 @@ from collections import Counter
 from annotated import EXAMPLES, Annotated
 
 SEEDS = int(os.environ.get("SEEDS", "24"))
+FIRST_SEED = int(os.environ.get("FIRST_SEED", "0"))
 COMPILER = ["gcc", "-w", "-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"]
 
 MUTATIONS = [(" < ", " <= "), (" > ", " >= "), (" < ", " > "), (" < ", " != "), (" + 1", ""),
@@ -141,7 +143,7 @@ class Soundness(Annotated):
             mutants += [(name, text[: found.start()] + new + text[found.end() :])
                         for old, new in MUTATIONS for found in re.finditer(re.escape(old), code)]
         outcomes = set()
-        for name, text in random.Random(1).sample(mutants, min(SEEDS // 2, len(mutants))):
+        for name, text in random.Random(FIRST_SEED + 1).sample(mutants, min(SEEDS // 2, len(mutants))):
             verdict = self.check(text)["verdict"]
             outcomes.add(verdict)
             if verdict == "proved":
@@ -149,7 +151,7 @@ class Soundness(Annotated):
         self.assertLessEqual({"proved", "refuted"}, outcomes)
 
     def test_bounds_of_random_functions(self) -> None:
-        functions = [random_function(seed) for seed in range(SEEDS)]
+        functions = [random_function(seed) for seed in range(FIRST_SEED, FIRST_SEED + SEEDS)]
         ranges = self.run_compiled(
             "#define SEEN(e) ({ volatile __typeof__((e) + 0) seen = (e); seen; })\n"
             + "".join(text.replace("NAME", f"f{i}") for i, (text, _) in enumerate(functions))
