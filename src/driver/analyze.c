@@ -231,6 +231,7 @@ static Judgement conclude(const Job *job) {
 // A run that meets the obstacle shows that more search would not prove the function as it stands.
 static Judgement with_failing_run(Job *job, Judgement unknown) {
   if (is_decided(job) || job->task.is_whole_program || is_large(&job->task)) return unknown;
+  if (unknown.findings.count == 0) return unknown;
   Finding obstacle = unknown.findings.items[0];
   Judgement run = {0};
   BugSearch bugs;
