@@ -189,8 +189,7 @@ static InputValue make_argument(Maker *maker, const Register *parameter) {
 
 static void make_choices(Maker *maker, const Function *function) {
   vec_each (instruction, &function->code) {
-    if (instruction->opcode != IR_CALL || instruction->a.kind != OPERAND_FUNCTION) continue;
-    Intrinsic intrinsic = maker->program->functions.items[instruction->a.index]->intrinsic;
+    Intrinsic intrinsic = instruction_intrinsic(maker->program, instruction);
     if ((intrinsic != INTRINSIC_MALLOC || below(maker, 4)) &&
         (intrinsic != INTRINSIC_NONDET || !instruction->type.kind))
       continue;

@@ -16,11 +16,6 @@ typedef struct {
   VEC(Num) constants;
 } Fuzzer;
 
-static Intrinsic called_intrinsic(const Program *program, const Instruction *instruction) {
-  bool is_direct = instruction->opcode == IR_CALL && instruction->a.kind == OPERAND_FUNCTION;
-  return is_direct ? program->functions.items[instruction->a.index]->intrinsic : INTRINSIC_NONE;
-}
-
 static void add_constant(Arena *arena, Fuzzer *fuzzer, const Operand *operand) {
   if (operand->kind != OPERAND_CONSTANT || !num_sign(operand->value) ||
       operand->type.kind == SCALAR_FLOAT)
@@ -32,7 +27,7 @@ static void add_constant(Arena *arena, Fuzzer *fuzzer, const Operand *operand) {
 
 static void survey(Arena *arena, Fuzzer *fuzzer, const Instruction *instruction) {
   const Program *program = fuzzer->task->machine->program;
-  Intrinsic intrinsic = called_intrinsic(program, instruction);
+  Intrinsic intrinsic = instruction_intrinsic(program, instruction);
   if (instruction->opcode == IR_UNDEFINED || instruction->opcode == IR_LOAD ||
       intrinsic == INTRINSIC_NONDET ||
       (intrinsic == INTRINSIC_MALLOC && !program->malloc_never_fails))
@@ -62,12 +57,12 @@ static Num random_number(Fuzzer *fuzzer, int scale) {
 static Input random_input(Arena *arena, Fuzzer *fuzzer) {
   static const int scales[] = {2, 3, 6, 12, 40, 300};
   const Task *task = fuzzer->task;
-  Input input = {task->function, true, .blocks = {0}};
+  Input input = {task->function, task->is_whole_program, .blocks = {0}};
   int scale = scales[between(fuzzer, 0, G_N_ELEMENTS(scales) - 1)];
   int longest = between(fuzzer, 0, 1) ? 1 : 1 << between(fuzzer, 1, 5);
   vec_each (site, &fuzzer->sites) {
     Choices choices = {*site, {0}};
-    bool is_malloc = called_intrinsic(task->machine->program, *site) == INTRINSIC_MALLOC;
+    bool is_malloc = instruction_intrinsic(task->machine->program, *site) == INTRINSIC_MALLOC;
     for (int left = between(fuzzer, 1, longest); left > 0; left--)
       vec_push(arena, &choices.values,
                is_malloc ? num(between(fuzzer, 0, 7) == 0) : random_number(fuzzer, scale));
@@ -137,7 +132,7 @@ static void try_long_runs(Arena *arena, Fuzzer *fuzzer, int64_t steps, BugSearch
     Input input = random_input(arena, fuzzer);
     vec_each (choices, &input.choices) {
       bool is_malloc =
-          called_intrinsic(fuzzer->task->machine->program, choices->site) == INTRINSIC_MALLOC;
+          instruction_intrinsic(fuzzer->task->machine->program, choices->site) == INTRINSIC_MALLOC;
       choices->values.count = 1;
       choices->values.items[0] = is_malloc ? num(0) : num_add(*constant, num(1));
     }

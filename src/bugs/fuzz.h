@@ -1,4 +1,5 @@
-// The search for faults and endless runs of a whole program, by running it on random choices.
+// The search for faults and endless runs of a whole program, or of a function with no inputs, by
+// running it on random choices.
 #pragma once
 
 #include "bugs/search.h"

@@ -289,9 +289,7 @@ static void choose_failure(Sampler *sampler, Input *input) {
   VEC(const Instruction *) sites = {0};
   vec_each (index, &flow_reach(program, input->function)->functions)
     vec_each (call, &program->functions.items[*index]->code)
-      if (call->opcode == IR_CALL && call->a.kind == OPERAND_FUNCTION &&
-          program->functions.items[call->a.index]->intrinsic == INTRINSIC_MALLOC)
-        vec_push(arena, &sites, call);
+      if (instruction_intrinsic(program, call) == INTRINSIC_MALLOC) vec_push(arena, &sites, call);
   if (!sites.count || program->malloc_never_fails || below(sampler, 3)) return;
   Choices choices = {.site = sites.items[below(sampler, sites.count)]};
   for (int successes = below(sampler, sampler->size + 1); successes >= 0; successes--)

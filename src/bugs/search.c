@@ -30,6 +30,7 @@ typedef struct {
   int forks;               // of the walk by then
   int forked_rounds;       // rounds in a row that started there and forked
   bool is_doomed;          // it went on from a branch on an uninitialised value
+  Term resized;            // the root of what it last gave to realloc
   uint64_t earlier_state;  // a hash of the state when `rounds` was last a power of two
 } Notes;
 
@@ -179,11 +180,18 @@ static bool adds_addresses(const Hunter *hunter, const State *state) {
   return index && term_root(index);
 }
 
+static void note_resizing(Hunter *hunter, Walk *walk) {
+  const Instruction *call = frame_instruction(state_frame(walk->state));
+  if (instruction_intrinsic(hunter->task->machine->program, call) == INTRINSIC_BLOCK_SIZE)
+    edit_notes(hunter, walk)->resized =
+        term_root(state_operand(hunter->task->machine, walk->state, call->arguments.items).term);
+}
+
 static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
   (void)explorer;
   Hunter *hunter = context;
   State *state = walk->state;
-  if (hunter->has_inputs) note_decision(hunter, walk);
+  if (hunter->has_inputs) note_decision(hunter, walk), note_resizing(hunter, walk);
   if (starts_round(hunter, state) && !may_go_round(hunter, walk)) return false;
   if (hunter->has_inputs && branches_on_undefined(hunter, state))
     edit_notes(hunter, walk)->is_doomed = true;
@@ -194,7 +202,12 @@ static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
   return !hands_over_memory(hunter, state);
 }
 
-static bool leaks(Hunter *hunter, Walk *walk) {
+static Term resized_by(const Walk *walk) {
+  return walk->notes ? ((const Notes *)walk->notes)->resized : TERM_NONE;
+}
+
+// The caller holds each block of the input but `released`.
+static bool leaks(Hunter *hunter, const Walk *walk, Term released) {
   if (!properties_have(hunter->task->properties, PROPERTY_LEAKS)) return false;
   State *state = walk->state;
   state_forget_temporaries(hunter->scratch, hunter->task->machine, state);
@@ -202,7 +215,7 @@ static bool leaks(Hunter *hunter, Walk *walk) {
       state_roots(hunter->scratch, state,
                   hunter->task->is_whole_program ? 0 : hunter->task->function->parameter_count);
   for (const Supply *supply = walk->supplies; supply; supply = supply->earlier)
-    vec_push(hunter->scratch, &roots, supply->root);
+    if (supply->root != released) vec_push(hunter->scratch, &roots, supply->root);
   return heap_may_leak(hunter->scratch, &state->heap, &roots);
 }
 
@@ -244,7 +257,7 @@ static bool is_suspect(Hunter *hunter, Walk *walk) {
       if (entry->value == root) return false;
     return root || !hunter->has_inputs;
   }
-  if (!leaks(hunter, walk)) return false;
+  if (!leaks(hunter, walk, resized_by(walk))) return false;
   state->obstacle = (Obstacle){.property = PROPERTY_LEAKS};
   return true;
 }
@@ -310,7 +323,7 @@ static bool observe_end(void *context, Explorer *explorer, Walk *walk) {
   return true;
 }
 
-static bool has_inputs(const Task *task) {
+bool bugs_has_inputs(const Task *task) {
   if (task->is_whole_program) return false;
   const Program *program = task->machine->program;
   vec_each (global, &flow_reach(program, task->function)->globals)
@@ -332,21 +345,29 @@ static void run_at_random(Hunter *hunter, Observer observer, int64_t steps) {
   }
 }
 
+// Only a precondition that made its pointer null could keep a block from being lost in this way.
+static bool loses_resized_input(Hunter *hunter, const Walk *walk) {
+  return walk->state->obstacle.property == PROPERTY_LEAKS && resized_by(walk) &&
+         !leaks(hunter, walk, TERM_NONE);
+}
+
 // Failed assertions come last, and the latest first: the early ones are mostly about the input.
 static void replay_suspects(Hunter *hunter, const Explorer *explorer) {
   int count = hunter->suspects.count;
   for (int turn = 0; turn < 2 * count; turn++) {
     const Walk *walk = &hunter->suspects.items[turn < count ? turn : 2 * count - 1 - turn];
     if ((walk->state->obstacle.property == PROPERTY_ASSERTIONS) == (turn >= count) &&
-        blame_falls_on_function(&hunter->blame, walk->state, decisions_of(walk)) &&
+        (loses_resized_input(hunter, walk) ||
+         blame_falls_on_function(&hunter->blame, walk->state, decisions_of(walk))) &&
         replay(hunter, explorer, walk))
       return;
   }
 }
 
 static Hunter hunter_new(Arena *arena, const Task *task, int64_t steps) {
-  Hunter hunter = {arena,           arena_new(), task, has_inputs(task), .replay_steps = 10 * steps,
-                   FAR_REPLAY_STEPS};
+  Hunter hunter = {
+      arena,           arena_new(), task, bugs_has_inputs(task), .replay_steps = 10 * steps,
+      FAR_REPLAY_STEPS};
   hunter.blame = blame_new(hunter.scratch, task);
   return hunter;
 }

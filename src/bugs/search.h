@@ -16,6 +16,9 @@ typedef struct {
   Inputs own_long_runs; // those that took a branch after which no walk ended
 } BugSearch;
 
+// Whether a precondition has any say: in an argument, or in a global that can change.
+bool bugs_has_inputs(const Task *task);
+
 // Keeps `long_runs` only for a whole program.
 BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps);
 

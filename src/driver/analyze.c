@@ -3,6 +3,7 @@
 #include "arith/arith.h"
 #include "arith/effort.h"
 #include "bugs/fuzz.h"
+#include "bugs/trap.h"
 #include "driver/diverge.h"
 #include "driver/reasons.h"
 #include "ir/flow.h"
@@ -176,6 +177,8 @@ static void hunt(Job *job, BugSearch *bugs, bool is_deep) {
   int64_t fuzz_steps = is_deep ? DEEP_FUZZ_STEPS : QUICK_FUZZ_STEPS;
   if (!bugs->is_refuted && job->task.is_whole_program)
     bugs_fuzz(job->arena, &job->task, fuzz_steps, bugs);
+  else if (!bugs->is_refuted && is_deep && !bugs_has_inputs(&job->task))
+    bugs_fuzz(job->arena, &job->task, QUICK_FUZZ_STEPS, bugs);
   if (bugs->is_refuted) take_refutation(job, bugs->judgement, &bugs->input);
   if (is_decided(job) || !progress_is_asked(&job->task) ||
       !flow_has_cycles(job->task.machine->program, job->task.function))
@@ -216,8 +219,13 @@ static void run_searches(Job *job) {
       bugs = bugs_search_sternly(job->arena, &job->task, FAR_BUG_STEPS);
   }
   hunt(job, &bugs, true);
-  if (!is_decided(job) && job->task.is_whole_program)
+  if (is_decided(job)) return;
+  if (job->task.is_whole_program) {
     take_proof(job, shape_search_exhaustive(job->shapes, EXHAUSTIVE_STEPS));
+  } else if (properties_have(job->task.properties, PROPERTY_TERMINATION)) {
+    bugs = bugs_search_traps(job->arena, &job->task, QUICK_BUG_STEPS);
+    if (bugs.is_refuted) take_refutation(job, bugs.judgement, &bugs.input);
+  }
 }
 
 static Judgement conclude(const Job *job) {

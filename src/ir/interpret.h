@@ -21,6 +21,7 @@ typedef struct {
   const char *message;      // such as "'x' is read after it was freed"
   const char *detail;       // such as "freed at line 20"; may be NULL
   bool is_silent;           // a fault that compiled code survives, with its sanitizers too
+  int lost_input;           // one more than the place of a leaked block among the input's, or 0
   bool returned;            // the function itself returned, with `result` if that is a number
   Num result;
 } Run;

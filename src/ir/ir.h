@@ -85,6 +85,7 @@ typedef struct {
   bool wraps;           // signed overflow wraps and is no fault
   bool forbids_overlap; // a copy between different ranges that overlap is a fault
   bool is_volatile;     // a load whose value is a choice, or a fill that may set any bytes
+  bool is_trace;        // a load for inference alone: an IR_COPY of the same bytes follows
   bool is_forever;      // a jump that heads a loop which is meant to run for ever
   bool is_constant;     // a local that only its initializer may write, or a write of that one
   Operand a, b, c;
@@ -197,3 +198,14 @@ typedef struct {
   bool malloc_never_fails;
   struct AcslTheory *theory; // see ir/annotation.h; NULL if there is no annotation
 } Program;
+
+// The intrinsic that the instruction calls by name, if any.
+static inline Intrinsic instruction_intrinsic(const Program *program, const Instruction *call) {
+  bool is_direct = call->opcode == IR_CALL && call->a.kind == OPERAND_FUNCTION;
+  return is_direct ? program->functions.items[call->a.index]->intrinsic : INTRINSIC_NONE;
+}
+
+// Whether it holds the address at which a struct is returned.
+static inline bool register_is_result(const Register *holder) {
+  return holder->name && !strcmp(holder->name, "\\result");
+}

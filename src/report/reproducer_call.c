@@ -164,7 +164,7 @@ static const char *argument_text(Writer *writer, int index) {
                       type.bits > 32 ? "ULL" : "");
 }
 
-void reproducer_write_call(Writer *writer) {
+void reproducer_write_call(Writer *writer, int lost_input) {
   const Input *input = writer->input;
   const Function *function = input->function;
   g_string_append_printf(writer->prologue, MEMORY, input->blocks.count + 1);
@@ -174,9 +174,10 @@ void reproducer_write_call(Writer *writer) {
                              "  reproducer_blocks[%d] = reproducer_zeros(%" PRId64 ");\n", i,
                              input->blocks.items[i].size);
   for (int i = 0; i < input->blocks.count; i++) write_block(writer, i);
+  if (lost_input)
+    g_string_append_printf(writer->body, "  reproducer_blocks[%d] = 0;\n", lost_input - 1);
 
-  bool returns_object =
-      function->parameter_count && !strcmp(function->registers.items[0].name, "\\result");
+  bool returns_object = function->parameter_count && register_is_result(function->registers.items);
   g_autoptr(GString) arguments = g_string_new(NULL);
   for (int i = returns_object; i < function->parameter_count; i++)
     g_string_append_printf(arguments, "%s%s", arguments->len ? ", " : "", argument_text(writer, i));

@@ -63,7 +63,7 @@ static void expect_outcome(Writer *writer, const ImageRun *outcome) {
   if (result && result->scalar.kind == SCALAR_POINTER)
     expect_link(writer, outcome->result, "reproducer_result", 0);
   bool returns_object =
-      input->arguments.count && !strcmp(input->function->registers.items->name, "\\result");
+      input->arguments.count && register_is_result(input->function->registers.items);
   for (int i = 0, heap_blocks = 0; i < input->blocks.count; i++) {
     const InputBlock *block = &input->blocks.items[i];
     bool is_copied = false;

@@ -119,7 +119,7 @@ static void order_choices(const Writer *writer, const Sites *sites, Rehearsal *r
 Rehearsal reproducer_rehearse(const Writer *writer) {
   Sites sites = find_sites(writer);
   Run run = replay(writer, writer->program, writer->input, 1U << writer->property);
-  Rehearsal rehearsal = {.is_silent = run.is_silent};
+  Rehearsal rehearsal = {.is_silent = run.is_silent, .lost_input = run.lost_input};
   // A copy fixes uninitialised bytes at 0, so no choice can vary them.
   rehearsal.needs_others =
       replay(writer, writer->program, writer->input, 1U << PROPERTY_INITIALIZATION).end ==

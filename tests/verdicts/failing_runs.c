@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 
 struct item {
@@ -44,4 +45,10 @@ int bisect_upwards(int low, int high) {
 int clamp(double x) {
   if (x >= 100) return 100;
   return x <= 0 ? 0 : (int)x;
+}
+
+// refuted memory: written out of bounds
+void end_after_what_was_cut(void) {
+  char text[4];
+  text[snprintf(text, sizeof text, "%d", rand())] = 0;
 }

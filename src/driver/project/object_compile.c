@@ -185,8 +185,7 @@ static const char *describe_contract(Arena *arena, const Annotations *annotation
 // What `assert` passes on is never read, and its line would change the body whenever it moved.
 static void forget_asserted_lines(const Program *program, Function *function) {
   vec_each (call, &function->code)
-    if (call->opcode == IR_CALL && call->a.kind == OPERAND_FUNCTION &&
-        program->functions.items[call->a.index]->intrinsic == INTRINSIC_FAIL)
+    if (instruction_intrinsic(program, call) == INTRINSIC_FAIL)
       vec_each (argument, &call->arguments)
         if (argument->kind == OPERAND_CONSTANT) argument->value = num(0);
 }

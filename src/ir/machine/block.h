@@ -25,7 +25,7 @@ enum {
 };
 
 typedef enum {
-  BLOCK_HEAP,
+  BLOCK_HEAP,     // `index` is one more than its place among the input's blocks, or 0
   BLOCK_LOCAL,    // `index` is the depth of its frame
   BLOCK_GLOBAL,   // `index` into the program's
   BLOCK_FUNCTION, // likewise
@@ -43,6 +43,7 @@ struct Block {
   bool is_hidden;   // its address went into a number with no provenance, which may still reach it
   bool is_pending;  // a global that does not have its contents yet
   bool is_constant; // only an initializer may write it
+  bool is_let_go;   // of the input, but not held by the caller: see leaks_let_go
   uint64_t address;
   int64_t size;
   const char *name; // may be NULL

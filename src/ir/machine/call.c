@@ -115,8 +115,10 @@ static void return_from_entry(Machine *machine, Value result) {
   if (!machine->run.returned) {
     machine->run.returned = true;
     machine->run.result = result.block ? num(0) : result.number;
-    if (!machine->input->is_whole_program && result.block)
+    if (!machine->input->is_whole_program && result.block) {
       vec_push(machine->arena, &machine->memory.permanent, result.block);
+      block_at(machine, result.block)->is_let_go = false;
+    }
     if (machine->input->is_whole_program && at_exit) {
       call_push(machine, at_exit);
       return;

@@ -2,6 +2,7 @@
 
 #include "ir/machine/access.h"
 #include "ir/machine/choices.h"
+#include "ir/machine/leaks.h"
 #include "ir/machine/operate.h"
 #include "ir/machine/repeat.h"
 #include "ir/machine/walk.h"
@@ -81,8 +82,10 @@ Value intrinsic_execute(Machine *machine, Intrinsic intrinsic, Scalar type) {
     return nothing;
   }
   case INTRINSIC_BLOCK_SIZE: {
-    const Block *block = block_to_free(machine);
-    return value_number(num(block ? block->size : 0));
+    Block *block = block_to_free(machine);
+    if (!block) return value_number(num(0));
+    leaks_let_go(machine, block);
+    return value_number(num(block->size));
   }
   case INTRINSIC_NONDET:
     return type.kind == SCALAR_VOID ? nothing : value_number(choices_next(machine, type));

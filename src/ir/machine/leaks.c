@@ -20,7 +20,8 @@ static void walk_frame(Walk *walk, const Frame *frame) {
 
 static void walk_roots(Machine *machine) {
   Walk walk = walk_start(machine, NULL);
-  walk_blocks(&walk, &machine->memory.permanent);
+  vec_each (id, &machine->memory.permanent)
+    if (!block_at(machine, *id)->is_let_go) walk_block(&walk, *id);
   walk_blocks(&walk, &machine->locals);
   for (int depth = 0; depth < machine->frames.count; depth++)
     walk_frame(&walk, &machine->frames.items[depth]);
@@ -49,7 +50,17 @@ void leaks_check(Machine *machine) {
     run->property = PROPERTY_LEAKS;
     run->function = block->birth.function;
     run->position = block->birth.position;
-    run->message = "the memory allocated here is never freed";
+    run->message = block->index ? "the memory that could not be resized here is never freed"
+                                : "the memory allocated here is never freed";
+    run->lost_input = block->index;
     return;
   }
+}
+
+void leaks_let_go(Machine *machine, Block *block) {
+  if (!block->index) return;
+  vec_each (argument, &machine->input->arguments)
+    if (argument->kind == INPUT_BLOCK && argument->index == block->index - 1) return;
+  block->is_let_go = true;
+  block->birth = machine_place(machine);
 }

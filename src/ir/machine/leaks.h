@@ -5,3 +5,7 @@
 
 // Makes the run a violation if a heap block has leaked.
 void leaks_check(Machine *machine);
+
+// For a heap block that realloc is asked to move. If it is of the input and no argument, the caller
+// is taken to reach it only through memory, since any other pointer to it would be left dangling.
+void leaks_let_go(Machine *machine, Block *block);

@@ -46,6 +46,7 @@ static Block *zeroed_block(Machine *machine, const InputBlock *given) {
     return block_new(machine, BLOCK_ARGUMENTS, num(given->size));
   Block *block = block_new(machine, BLOCK_HEAP, num(given->size));
   block->background = (Cell){0};
+  block->index = (int)(given - machine->input->blocks.items) + 1;
   vec_push(machine->arena, &machine->memory.permanent, block->id);
   return block;
 }
@@ -78,6 +79,11 @@ static Value argument_value(Start *start, int index) {
   const Input *input = machine->input;
   const InputValue *argument = &input->arguments.items[index];
   Scalar type = machine_register_type(machine, input->function, index);
+  const Register *parameter = &input->function->registers.items[index];
+  if (parameter->is_object_address && argument->kind == INPUT_NUMBER) {
+    Block *zeros = block_new(machine, BLOCK_ARGUMENTS, num(parameter->layout->target->size));
+    return block_pointer(zeros);
+  }
   if (index && argument->kind == INPUT_NUMBER && validate_starts_main(input) &&
       flow_live_registers(machine->program, input->function, 0)[index])
     return empty_strings(machine, index == 1 ? input->arguments.items[0].number : num(0), type);
