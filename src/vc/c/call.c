@@ -325,7 +325,9 @@ static bool follow_contract(const Site *site, CValue *result) {
     path_assume(generator, path, formula);
   }
   check_ending(site, before);
-  if (must_enter(site)) return enter(site, result);
+  if ((!generator->ignores_blocks && equality_ignores_blocks(generator->program, callee)) ||
+      must_enter(site))
+    return enter(site, result);
   if (may_exit != logic->falsity) permit_exit(site, may_exit);
   access_prove_held(generator, site->call, path);
   Regions regions = assigned(site, before);

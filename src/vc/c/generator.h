@@ -80,6 +80,7 @@ typedef struct {
   Alternatives descents;     // for its recursion
   bool has_recursed, uses_heap;
   bool writes_bit_fields;
+  bool ignores_blocks;   // see equality_ignores_blocks
   bool speaks_of_blanks; // some clause says `\initialized`
 } Generator;
 
@@ -154,6 +155,13 @@ void access_prove_within(const Generator *generator, const Call *call, const Pat
 
 // That no block from malloc has been lost, where the function may not come to return.
 void access_prove_held(const Generator *generator, const Call *call, const Path *path);
+
+// equality.c
+
+// Whether the function compares pointers, and nothing in it or in its annotations can tell where a
+// block ends. To it, blocks that lie side by side are one; not so to a caller that can tell.
+bool equality_ignores_blocks(const Program *program, const Function *function);
+FoTerm *equality_in_code(const Generator *generator, const Path *path, CValue a, CValue b);
 
 // call.c. False if the call does not return.
 bool call_run(Generator *generator, const Call *call, Path *path, const Instruction *instruction,

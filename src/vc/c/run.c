@@ -38,14 +38,14 @@ static FoTerm *named(const Generator *generator, Path *path, const char *name, F
   return variable;
 }
 
-static FoTerm *compare(const Generator *generator, const Instruction *instruction, CValue a,
-                       CValue b) {
+static FoTerm *compare(const Generator *generator, const Path *path, const Instruction *instruction,
+                       CValue a, CValue b) {
   FoLogic *logic = generator->logic;
   Relation relation = instruction->relation;
   if (instruction->a.type.kind == SCALAR_FLOAT) return fo_variable(logic, "order", logic->boolean);
   if (!a.block) return integer_relate(logic, relation, a.number, b.number);
   if (relation <= RELATION_NE) {
-    FoTerm *is_equal = pointer_equal(logic, a, b);
+    FoTerm *is_equal = equality_in_code(generator, path, a, b);
     return relation == RELATION_EQ ? is_equal : fo_not(logic, is_equal);
   }
   // Different blocks may lie in any order.
@@ -104,6 +104,7 @@ static CValue compute(const Generator *generator, const Call *call, Path *path,
 // False if nothing follows the instruction.
 static bool execute(Generator *generator, const Call *call, Path *path,
                     const Instruction *instruction) {
+  if (instruction->is_trace) return true;
   FoLogic *logic = generator->logic;
   const Register *target = instruction->result == NO_REGISTER
                                ? NULL
@@ -119,7 +120,7 @@ static bool execute(Generator *generator, const Call *call, Path *path,
     break;
   case IR_FORGET: break;
   case IR_COMPARE:
-    result.number = integer_of_truth(logic, compare(generator, instruction, a, b));
+    result.number = integer_of_truth(logic, compare(generator, path, instruction, a, b));
     break;
   case IR_OFFSET: result = offset(generator, call, path, instruction, a, b.number); break;
   case IR_DIFFERENCE: result = difference(generator, call, path, instruction, a, b); break;
@@ -190,7 +191,7 @@ static void branch(const Generator *generator, Call *call, int pc, Path *path) {
   CValue a = run_operand(generator, call, path, instruction->a),
          b = run_operand(generator, call, path, instruction->b);
   if (call->round) note_test(generator, call->round, instruction, a, b);
-  FoTerm *holds = compare(generator, instruction, a, b);
+  FoTerm *holds = compare(generator, path, instruction, a, b);
   Path *sides[] = {path, path_copy(generator, path)};
   for (int side = 0; side < 2; side++) {
     FoTerm *known = side ? fo_not(generator->logic, holds) : holds;
@@ -257,15 +258,19 @@ static int *find_loop_ends(Arena *arena, const Function *function) {
   return ends;
 }
 
-// A parameter whose address is taken is first copied to a block, under its own name.
+// A parameter that needs a block is first copied to one, under its own name.
 static int end_of_prologue(const Function *function) {
   const Instruction *code = function->code.items;
   int pc = 0;
-  while (code[pc].opcode == IR_LOCAL && code[pc + 1].opcode == IR_STORE &&
-         code[pc + 1].b.kind == OPERAND_REGISTER &&
-         code[pc + 1].b.index < function->parameter_count &&
-         code[pc].text == function->registers.items[code[pc + 1].b.index].name)
-    pc += 2 + (code[pc + 2].opcode == IR_FORGET && code[pc + 2].result == code[pc + 1].b.index);
+  while (code[pc].opcode == IR_LOCAL) {
+    const Instruction *copy = &code[pc + 1];
+    while (copy->is_trace) copy++;
+    if ((copy->opcode != IR_STORE && copy->opcode != IR_COPY) || copy->b.kind != OPERAND_REGISTER ||
+        copy->b.index >= function->parameter_count ||
+        code[pc].text != function->registers.items[copy->b.index].name)
+      break;
+    pc = (int)(copy - code) + 1 + (copy[1].opcode == IR_FORGET && copy[1].result == copy->b.index);
+  }
   return pc;
 }
 

@@ -207,6 +207,7 @@ CUnit *cunit_generate(CTheory *theory, CTask task) {
                            arena_one(arena, CUnit),
                            .position = task.function->position};
   generator->unit->theory = theory;
+  generator->ignores_blocks = equality_ignores_blocks(generator->program, task.function);
   generator->unit->may_leave_unset = g_hash_table_contains(task.refuted, GUESS_SET_FOR_CALLER);
   if (setjmp(theory->rejection->exit)) generator->unit->error = theory->rejection->error;
   else generate(generator);
