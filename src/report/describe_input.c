@@ -83,6 +83,14 @@ static const char *value_text(const Describer *d, InputValue value, Scalar type,
                       block_text(d, &d->input->blocks.items[value.index], target, depth));
 }
 
+static const char *argument_text(const Describer *d, InputValue value, const Register *parameter) {
+  const Layout *target = parameter->layout->target;
+  if (!parameter->is_object_address)
+    return value_text(d, value, parameter->layout->scalar, target, 0);
+  return value.kind == INPUT_BLOCK ? block_text(d, &d->input->blocks.items[value.index], target, 0)
+                                   : "{}";
+}
+
 static const char *command_line_text(const Describer *d, const InputBlock *array) {
   enum { LONGEST_SHOWN = 24 };
   g_autoptr(GString) text = g_string_new("argv is {");
@@ -158,11 +166,10 @@ const char *describe_input(Arena *arena, const Program *program, const Judgement
         input->is_whole_program && i > 0 && function_takes_command_line(input->function);
     if (is_strings && i == 1 && value.kind == INPUT_BLOCK)
       vec_push(arena, &parts, command_line_text(&d, &input->blocks.items[value.index]));
-    if (parameter->name && !is_strings)
-      vec_push(arena, &parts,
-               arena_format(
-                   arena, "%s is %s", parameter->name,
-                   value_text(&d, value, parameter->layout->scalar, parameter->layout->target, 0)));
+    if (parameter->name && !is_strings && !register_is_result(parameter))
+      vec_push(
+          arena, &parts,
+          arena_format(arena, "%s is %s", parameter->name, argument_text(&d, value, parameter)));
   }
   vec_each (block, &input->blocks) {
     if (block->global < 0) continue;

@@ -31,13 +31,15 @@ static void code_operand(Codec *codec, Operand *operand) {
 static void code_details(Codec *codec, Instruction *instruction) {
   Stream *stream = &codec->stream;
   bool has_some = instruction->shift || instruction->wraps || instruction->forbids_overlap ||
-                  instruction->is_volatile || instruction->is_forever || instruction->is_constant ||
-                  instruction->c.kind || instruction->arguments.count || instruction->layout;
+                  instruction->is_volatile || instruction->is_trace || instruction->is_forever ||
+                  instruction->is_constant || instruction->c.kind || instruction->arguments.count ||
+                  instruction->layout;
   if (!stream_number(stream, has_some)) return;
   stream_field(stream, instruction->shift);
   stream_field(stream, instruction->wraps);
   stream_field(stream, instruction->forbids_overlap);
   stream_field(stream, instruction->is_volatile);
+  stream_field(stream, instruction->is_trace);
   stream_field(stream, instruction->is_forever);
   stream_field(stream, instruction->is_constant);
   code_operand(codec, &instruction->c);

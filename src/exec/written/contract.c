@@ -37,6 +37,23 @@ static Heap unspoken_globals(Written *written, const Function *function, const H
   return unspoken;
 }
 
+// The structs that are passed or returned, which a contract need not describe.
+static Heap unspoken_structs(Arena *arena, const Function *function, const Heap *pre) {
+  Heap unspoken = {0};
+  for (int i = 0; i < function->parameter_count && i < pre->slots.count; i++) {
+    const Register *parameter = &function->registers.items[i];
+    Term address = pre->slots.items[i].term;
+    if (!parameter->is_object_address || !term_root(address) || heap_chunk_at(pre, address))
+      continue;
+    const Layout *layout = parameter->layout->target;
+    Term size = term_int(layout->size);
+    vec_push(arena, &unspoken.chunks,
+             (Chunk){address, size, register_is_result(parameter) ? TERM_ZERO : size,
+                     .storage = STORAGE_BORROWED, .layout = layout});
+  }
+  return unspoken;
+}
+
 static void add_missing_chunks(Arena *arena, Heap *heap, const Heap *added) {
   vec_each (chunk, &added->chunks)
     if (!heap_chunk_at(heap, chunk->address)) vec_push(arena, &heap->chunks, *chunk);
@@ -128,6 +145,8 @@ static WrittenCase read_case(Scope *entry, const Acsls *ensures) {
   const Function *function = entry->function;
   bool has_contract = annotation_has_contract(function);
   Heap globals = unspoken_globals(written, function, &entry->heap);
+  Heap structs = unspoken_structs(arena, function, &entry->heap);
+  add_missing_chunks(arena, &entry->heap, &structs);
   Terms variables = heap_shape_variables(arena, &entry->heap);
   vec_each (variable, &variables)
     if (!heap_has_slot(&entry->heap, *variable))
@@ -144,6 +163,9 @@ static WrittenCase read_case(Scope *entry, const Acsls *ensures) {
   Scopes posts = has_contract ? read_formulas(&after, ensures) : (Scopes){0};
   vec_each (post, &posts) vec_push(arena, &result.posts, post->heap);
   read_invariants(entry, has_contract, &result);
+  vec_each (post, &result.posts) add_missing_chunks(arena, post, &structs);
+  vec_each (invariant, &result.invariants)
+    vec_each (disjunct, &invariant->disjuncts) add_missing_chunks(arena, disjunct, &structs);
 
   bool *is_used = arena_array(arena, bool, ghosts);
   vec_each (post, &result.posts) mark_ghosts(post, &entry->heap, is_used);

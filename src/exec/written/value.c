@@ -39,17 +39,28 @@ static Typed read_name(Scope *scope, const Acsl *term, const Layout *expected) {
   return name.value;
 }
 
+// On entry, a struct parameter that gets a block of its own is still where it was passed.
+static int register_on_entry(const Function *function, int index) {
+  for (int i = 0; i < function->parameter_count; i++)
+    if (function->registers.items[i].is_object_address &&
+        function->registers.items[i].name == function->registers.items[index].name)
+      return i;
+  return index;
+}
+
 static Term read_operand(Scope *scope, const Acsl *variable) {
   const Operand *operand = &variable->operand;
   Machine *machine = scope->written->machine;
   if (operand->kind == OPERAND_GLOBAL)
     return term_add_constant(machine_global(machine, operand->index), operand->value);
   if (operand->kind == OPERAND_FUNCTION) return machine_function(machine, operand->index);
-  if (operand->kind != OPERAND_REGISTER || !scope->function ||
-      (!scope->has_locals && operand->index >= scope->function->parameter_count))
+  bool is_register = operand->kind == OPERAND_REGISTER && scope->function;
+  int index = is_register && !scope->has_locals ? register_on_entry(scope->function, operand->index)
+                                                : operand->index;
+  if (!is_register || (!scope->has_locals && index >= scope->function->parameter_count))
     refuse(scope, variable, "'%s' has no value here", variable->text);
-  return read_slot(scope, scope->first_register + operand->index,
-                   scope->function->registers.items[operand->index].layout);
+  return read_slot(scope, scope->first_register + index,
+                   scope->function->registers.items[index].layout);
 }
 
 // What C cannot name here: a struct that is returned, or a static local.

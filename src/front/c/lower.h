@@ -35,6 +35,10 @@ Operand place_address(Emitter *emitter, Place place, const Type *pointer);
 Operand place_read(Emitter *emitter, Place place, Type *type, bool is_volatile);
 void place_write(Emitter *emitter, Place place, Type *type, Operand value);
 
+// Loads the first members of a struct that is about to be copied. Inference follows a value back to
+// the input by its load, which a copy of bytes does not have.
+void place_trace(Emitter *emitter, Place place, const Type *type);
+
 Operand lower_assignment(Emitter *emitter, const Node *node);
 Operand lower_update(Emitter *emitter, const Node *node, bool is_used);
 void lower_initializer(Emitter *emitter, const Node *declaration);

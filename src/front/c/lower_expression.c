@@ -169,11 +169,19 @@ static Operand lower_operator(Emitter *emitter, const Node *node) {
   return emit_compare(emitter, RELATION_EQ, node->type, first, zero_like(first));
 }
 
+static bool may_be_input(const Emitter *emitter, const Node *place) {
+  while (place->kind == NODE_MEMBER) place = place->parts[0];
+  if (place->kind == NODE_VARIABLE)
+    return place->variable->index < emitter->function->parameter_count;
+  return place->kind == NODE_DEREFERENCE || place->kind == NODE_OBJECT;
+}
+
 static Operand lower_access(Emitter *emitter, const Node *node) {
   bool is_address = node->kind == NODE_ADDRESS || node->kind == NODE_OFFSET;
   const Node *source = node->kind == NODE_LOAD ? node->parts[0] : node;
   Place place = is_address ? lower_target(emitter, node) : lower_place(emitter, source);
   emitter->position = source->position;
+  if (!is_address && may_be_input(emitter, source)) place_trace(emitter, place, source->type);
   return is_address ? place_address(emitter, place, node->type)
                     : place_read(emitter, place, source->type, source->is_volatile);
 }

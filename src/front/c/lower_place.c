@@ -117,6 +117,31 @@ Operand place_read(Emitter *emitter, Place place, Type *type, bool is_volatile) 
   return emit_value(emitter, type, load);
 }
 
+enum { MOST_TRACED_MEMBERS = 24 };
+
+static void load_members(Emitter *emitter, Place place, const Layout *layout, int *allowed) {
+  if (layout->kind == LAYOUT_SCALAR && !((const Type *)layout)->unmodelled) {
+    int busy = emitter->busy.count;
+    Instruction load = new_access(emitter, IR_LOAD, place, (const Type *)layout);
+    load.is_trace = true;
+    emit_value(emitter, (const Type *)layout, load);
+    emitter_release(emitter, busy);
+    --*allowed;
+  }
+  for (int i = 0; layout->kind == LAYOUT_STRUCT && i < layout->fields.count && *allowed; i++) {
+    const Field *field = &layout->fields.items[i];
+    Place member = place;
+    member.offset += field->offset;
+    member.shift = field->shift;
+    load_members(emitter, member, field->layout, allowed);
+  }
+}
+
+void place_trace(Emitter *emitter, Place place, const Type *type) {
+  if (!type_is_scalar(type))
+    load_members(emitter, place, &type->layout, &(int){MOST_TRACED_MEMBERS});
+}
+
 void place_write(Emitter *emitter, Place place, Type *type, Operand value) {
   if (place.variable != NO_REGISTER) {
     emit_move(emitter, place.variable, value);

@@ -180,10 +180,10 @@ void lower_statement(Emitter *emitter, const Node *node) {
   }
 }
 
-// A struct is already a copy, but not a constant one. Annotations know it only by that address.
-static bool needs_own_block(const Function *function, const Variable *parameter) {
+// A struct is passed in a block that outlives the call, so what is put there would seem to be kept.
+static bool needs_own_block(const Variable *parameter) {
   if (type_is_scalar(parameter->type)) return parameter->is_in_memory;
-  return parameter->is_constant && parameter->is_exposed && !function->annotations;
+  return parameter->is_exposed || parameter->is_assigned;
 }
 
 // Such a parameter starts as a copy of what was passed.
@@ -195,6 +195,8 @@ static void spill_parameter(Emitter *emitter, Variable *parameter) {
   allocate(emitter, parameter, size_of(emitter, parameter->type));
   Place place = place_of_variable(emitter, parameter);
   place.is_constant = parameter->is_constant;
+  place_trace(emitter, (Place){.variable = NO_REGISTER, .base = emitter_register(emitter, given)},
+              parameter->type);
   place_write(emitter, place, parameter->type, emitter_register(emitter, given));
   forget(emitter, given);
 }
@@ -238,7 +240,7 @@ void lower_function(Linker *linker, const Symbol *symbol) {
                                         .text = "a constructor or destructor function"});
   }
   vec_each (parameter, &tree.parameters)
-    if (needs_own_block(function, *parameter)) spill_parameter(&emitter, *parameter);
+    if (needs_own_block(*parameter)) spill_parameter(&emitter, *parameter);
   lower_effect(&emitter, tree.body);
   resolve_mentions(&emitter, &tree.mentions);
   if (emitter.code.count < CODE_LIMIT) emitter_finish(&emitter);

@@ -144,11 +144,15 @@ Node *node_load(Reader *reader, Node *place) {
   return node;
 }
 
+// The variable that the place is, or is a member of; or NULL.
+static Variable *whole_variable(const Node *place) {
+  while (place->kind == NODE_MEMBER) place = place->parts[0];
+  return place->kind == NODE_VARIABLE ? place->variable : NULL;
+}
+
 Node *node_address(Reader *reader, Node *place, Type *type) {
   if (place->kind == NODE_VARIABLE) place->variable->is_in_memory = true;
-  const Node *whole = place;
-  while (whole->kind == NODE_MEMBER) whole = whole->parts[0];
-  if (whole->kind == NODE_VARIABLE) whole->variable->is_exposed = true;
+  if (whole_variable(place)) whole_variable(place)->is_exposed = true;
   if (place->kind == NODE_UNMODELLED) return node_unmodelled(reader, type, place->text);
   Node *node = node_new(reader, NODE_ADDRESS, type, place, NULL);
   node->position = place->position;
@@ -157,6 +161,7 @@ Node *node_address(Reader *reader, Node *place, Type *type) {
 
 void node_mark_written(Node *node, const Node *place) {
   node->has_effects = true;
+  if (whole_variable(place)) whole_variable(place)->is_assigned = true;
   if (place->kind == NODE_VARIABLE) node->writes |= UINT64_C(1) << place->variable->index % 64;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
   bool is_shared;                           // for effects.c: it may point to more than a new block
   bool is_constant;                         // only its initializer may write it
   bool is_exposed;                          // the address of it or of a member is taken
+  bool is_assigned;                         // it or a member is
   bool is_being_initialized, is_read_early; // by its own initializer
   bool may_be_skipped;                      // a jump within its block may pass over its declaration
   bool may_be_redeclared; // a jump within its block may lead to its declaration again

@@ -126,6 +126,27 @@ static void validate_whole_program(Machine *machine) {
     require(machine, is_claimed[i], "gives memory to a whole program");
 }
 
+static bool points_into(const InputValue *value, int block) {
+  return value->kind == INPUT_BLOCK && value->index == block;
+}
+
+// A struct that is passed or returned is a whole object that nothing else points to. A number in
+// its place stands for one that is all zeros.
+static void validate_struct_argument(Machine *machine, int index) {
+  const Input *input = machine->input;
+  const InputValue *argument = &input->arguments.items[index];
+  if (argument->kind == INPUT_NUMBER) return;
+  const InputBlock *own =
+      argument->kind == INPUT_BLOCK ? &input->blocks.items[argument->index] : NULL;
+  bool is_own = own && own->global == -1 && num_is(argument->number, 0) &&
+                own->size >= input->function->registers.items[index].layout->target->size;
+  vec_each (other, &input->arguments)
+    is_own &= other == argument || !points_into(other, argument->index);
+  vec_each (block, &input->blocks)
+    vec_each (cell, &block->cells) is_own &= !points_into(&cell->value, argument->index);
+  require(machine, is_own, "passes a struct that is not an object of its own");
+}
+
 void validate_input(Machine *machine) {
   const Program *program = machine->program;
   const Input *input = machine->input;
@@ -146,5 +167,7 @@ void validate_input(Machine *machine) {
     validate_block(machine, &input->blocks.items[i], is_overridden);
   for (int i = 0; i < input->choices.count; i++)
     require(machine, input->choices.items[i].values.count >= 0, "has a negative count");
+  for (int i = 0; i < input->arguments.count; i++)
+    if (function->registers.items[i].is_object_address) validate_struct_argument(machine, i);
   if (input->is_whole_program) validate_whole_program(machine);
 }

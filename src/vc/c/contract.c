@@ -52,7 +52,7 @@ Meaning contract_before(CTheory *theory, Moment moment) {
 
 const Layout *contract_aggregate_result(const Function *function) {
   const Register *first = function->parameter_count ? function->registers.items : NULL;
-  return first && strcmp(first->name, "\\result") == 0 ? first->layout->target : NULL;
+  return first && register_is_result(first) ? first->layout->target : NULL;
 }
 
 // Parameters keep the values that were passed.

@@ -162,6 +162,10 @@ static const char *find_obstacle(const Region *region, const Instruction *call,
   if (pair_of(region->executor->program, callee)) return "must be paired with another function";
   if (!callee->code.count && callee->intrinsic) return NULL;
   if (!callee->code.count && !has_heap_contract) return "has no body and no heap contract";
+  for (int i = 0; has_heap_contract && i < callee->parameter_count; i++)
+    if (callee->registers.items[i].is_object_address &&
+        !register_is_result(&callee->registers.items[i]))
+      return "takes a struct by value, which a contract with data cannot pass";
   return has_matching_types(region, call, callee) ? NULL
                                                   : "is called with types other than its own";
 }

@@ -289,6 +289,9 @@ static void step(Region *region, SepState state) {
     break;
   case IR_OFFSET: step_offset(region, state, instruction); return;
   case IR_LOAD:
+    if (instruction->is_trace) break;
+    step_memory(region, state, instruction);
+    return;
   case IR_STORE:
   case IR_COPY:
   case IR_FILL:
