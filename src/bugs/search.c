@@ -1,8 +1,9 @@
 #include "bugs/search.h"
 
+#include "bugs/back_links.h"
 #include "bugs/blame.h"
+#include "bugs/suspect.h"
 #include "bugs/witness.h"
-#include "heap/reach.h"
 #include "ir/flow.h"
 #include "kernel/judge.h"
 
@@ -18,7 +19,7 @@ enum {
   FAR_REPLAY_STEPS = 20000000
 };
 
-typedef enum { MANNER_PLAIN, MANNER_LEAPING, MANNER_STERN } Manner;
+typedef enum { MANNER_PLAIN, MANNER_LEAPING, MANNER_STERN, MANNER_STERN_ON_SIZES } Manner;
 
 // A walk's notes.
 typedef struct {
@@ -31,7 +32,9 @@ typedef struct {
   int forked_rounds;       // rounds in a row that started there and forked
   bool is_doomed;          // it went on from a branch on an uninitialised value
   Term resized;            // the root of what it last gave to realloc
-  uint64_t earlier_state;  // a hash of the state when `rounds` was last a power of two
+  const FarStore *stores;
+  bool is_unrealistic;    // it was stopped where real data would take another way
+  uint64_t earlier_state; // a hash of the state when `rounds` was last a power of two
 } Notes;
 
 typedef struct {
@@ -57,9 +60,13 @@ bool bugs_try_input(Arena *arena, const Task *task, const Input *input, int64_t 
   return true;
 }
 
+static const Notes *notes_of(const Walk *walk) {
+  static const Notes none = {.branch = -1};
+  return walk->notes ? walk->notes : &none;
+}
+
 static Notes *edit_notes(Hunter *hunter, Walk *walk) {
-  const Notes *old = walk->notes ? walk->notes : &(Notes){.branch = -1};
-  Notes *notes = arena_copy(hunter->scratch, old, sizeof *old);
+  Notes *notes = arena_copy(hunter->scratch, notes_of(walk), sizeof *notes);
   walk->notes = notes;
   return notes;
 }
@@ -187,8 +194,14 @@ static void note_resizing(Hunter *hunter, Walk *walk) {
         term_root(state_operand(hunter->task->machine, walk->state, call->arguments.items).term);
 }
 
+static bool stays_realistic(Hunter *hunter, const Explorer *explorer, Walk *walk) {
+  const FarStore *stores = back_links_note(hunter->scratch, explorer, walk, notes_of(walk)->stores);
+  if (stores != notes_of(walk)->stores) edit_notes(hunter, walk)->stores = stores;
+  if (back_links_matter(explorer, walk, stores)) edit_notes(hunter, walk)->is_unrealistic = true;
+  return !notes_of(walk)->is_unrealistic;
+}
+
 static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
-  (void)explorer;
   Hunter *hunter = context;
   State *state = walk->state;
   if (hunter->has_inputs) note_decision(hunter, walk), note_resizing(hunter, walk);
@@ -196,70 +209,12 @@ static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
   if (hunter->has_inputs && branches_on_undefined(hunter, state))
     edit_notes(hunter, walk)->is_doomed = true;
   state->has_moved = false;
-  if (hunter->has_inputs && adds_addresses(hunter, state)) return false;
+  if (hunter->has_inputs &&
+      (adds_addresses(hunter, state) || !stays_realistic(hunter, explorer, walk)))
+    return false;
   if (!calls_callback(hunter, state)) return true;
   add_decision(hunter, walk, (Decision){.edge = CALLBACK_DECISION});
   return !hands_over_memory(hunter, state);
-}
-
-static Term resized_by(const Walk *walk) {
-  return walk->notes ? ((const Notes *)walk->notes)->resized : TERM_NONE;
-}
-
-// The caller holds each block of the input but `released`.
-static bool leaks(Hunter *hunter, const Walk *walk, Term released) {
-  if (!properties_have(hunter->task->properties, PROPERTY_LEAKS)) return false;
-  State *state = walk->state;
-  state_forget_temporaries(hunter->scratch, hunter->task->machine, state);
-  Terms roots =
-      state_roots(hunter->scratch, state,
-                  hunter->task->is_whole_program ? 0 : hunter->task->function->parameter_count);
-  for (const Supply *supply = walk->supplies; supply; supply = supply->earlier)
-    if (supply->root != released) vec_push(hunter->scratch, &roots, supply->root);
-  return heap_may_leak(hunter->scratch, &state->heap, &roots);
-}
-
-static bool touches_supply(const Hunter *hunter, const Walk *walk, const Operand *operand) {
-  Term pointer = state_operand(hunter->task->machine, walk->state, operand).term;
-  return pointer && walk_supply(walk, term_root(pointer));
-}
-
-// Of a copy that failed a bounds check: whether that was the check of its target's end.
-static bool overruns_own_block(const Hunter *hunter, const State *state) {
-  const Instruction *copy = frame_instruction(state_frame(state));
-  Term target = state_operand(hunter->task->machine, state, &copy->a).term;
-  Term length = state_operand(hunter->task->machine, state, &copy->c).term;
-  const Chunk *block = heap_chunk_at(&state->heap, term_root(target));
-  return block && state->obstacle.fact ==
-                      term_le(term_add(target, length), term_add(block->address, block->size));
-}
-
-// The size of a block of the input is for the precondition to ask for.
-static bool overruns_input(const Hunter *hunter, const Walk *walk) {
-  const State *state = walk->state;
-  if (state->obstacle.need != NEED_FACT || state->obstacle.property != PROPERTY_MEMORY)
-    return false;
-  const Instruction *instruction = frame_instruction(state_frame(state));
-  return touches_supply(hunter, walk, &instruction->a) ||
-         (instruction->opcode == IR_COPY && touches_supply(hunter, walk, &instruction->b) &&
-          !overruns_own_block(hunter, state)) ||
-         (instruction->arguments.count &&
-          touches_supply(hunter, walk, instruction->arguments.items));
-}
-
-static bool is_suspect(Hunter *hunter, Walk *walk) {
-  State *state = walk->state;
-  if (state->status == STATE_FAULTED) return !overruns_input(hunter, walk);
-  if (state->status == STATE_STUCK && state->obstacle.property == PROPERTY_MEMORY) {
-    // Either a block that has ended and been forgotten, or an input that the walk could not trace.
-    Term root = state->obstacle.pointer ? term_root(state->obstacle.pointer) : TERM_NONE;
-    for (const Trail *entry = state->trail; entry && hunter->has_inputs; entry = entry->earlier)
-      if (entry->value == root) return false;
-    return root || !hunter->has_inputs;
-  }
-  if (!leaks(hunter, walk, resized_by(walk))) return false;
-  state->obstacle = (Obstacle){.property = PROPERTY_LEAKS};
-  return true;
 }
 
 // The blocks of an input are not made long enough for the rounds that a walk leaps over.
@@ -291,10 +246,6 @@ static bool replay(Hunter *hunter, const Explorer *explorer, const Walk *walk) {
   return hunter->result.is_refuted;
 }
 
-static const Decision *decisions_of(const Walk *walk) {
-  return walk->notes ? ((const Notes *)walk->notes)->decisions : NULL;
-}
-
 static void keep_long_run(Hunter *hunter, const Explorer *explorer, const Walk *walk) {
   Input input;
   if (hunter->task->is_whole_program && progress_is_asked(hunter->task) &&
@@ -306,18 +257,22 @@ static void keep_long_run(Hunter *hunter, const Explorer *explorer, const Walk *
 static bool observe_end(void *context, Explorer *explorer, Walk *walk) {
   Hunter *hunter = context;
   Progress status = walk->state->status;
-  bool suspect = is_suspect(hunter, walk);
+  bool suspect = suspect_walk(hunter->scratch, hunter->task, hunter->has_inputs, walk,
+                              notes_of(walk)->resized);
   hunter->met_obstacle |= suspect || (status != STATE_RETURNED && status != STATE_HALTED);
   if (status == STATE_RUNNING) keep_long_run(hunter, explorer, walk);
   if (!hunter->has_inputs) return !suspect || !replay(hunter, explorer, walk);
   note_decision(hunter, walk);
-  if (!suspect && walk->trial) return true;
-  if (!suspect && walk->notes && ((const Notes *)walk->notes)->is_doomed) return true;
-  if (hunter->manner == MANNER_STERN &&
-      (suspect ? walk->state->obstacle.property != PROPERTY_MEMORY
-               : status == STATE_RUNNING && !calls_callback(hunter, walk->state)))
+  if (!suspect && (walk->trial || suspect_lacks_room_in_input(walk))) return true;
+  if (!suspect && notes_of(walk)->is_doomed) return true;
+  if (hunter->manner == MANNER_STERN_ON_SIZES && suspect && !suspect_overruns_computed_size(walk))
     return true;
-  if (!suspect) blame_add_survivor(&hunter->blame, walk->state, decisions_of(walk));
+  if (hunter->manner >= MANNER_STERN &&
+      (suspect ? walk->state->obstacle.property != PROPERTY_MEMORY
+               : status == STATE_RUNNING && !calls_callback(hunter, walk->state) &&
+                     !notes_of(walk)->is_unrealistic))
+    return true;
+  if (!suspect) blame_add_survivor(&hunter->blame, walk->state, notes_of(walk)->decisions);
   else if (hunter->suspects.count < MOST_SUSPECTS)
     vec_push(hunter->scratch, &hunter->suspects, *walk);
   return true;
@@ -347,8 +302,8 @@ static void run_at_random(Hunter *hunter, Observer observer, int64_t steps) {
 
 // Only a precondition that made its pointer null could keep a block from being lost in this way.
 static bool loses_resized_input(Hunter *hunter, const Walk *walk) {
-  return walk->state->obstacle.property == PROPERTY_LEAKS && resized_by(walk) &&
-         !leaks(hunter, walk, TERM_NONE);
+  return walk->state->obstacle.property == PROPERTY_LEAKS && notes_of(walk)->resized &&
+         !suspect_leaks(hunter->scratch, hunter->task, walk, TERM_NONE);
 }
 
 // Failed assertions come last, and the latest first: the early ones are mostly about the input.
@@ -358,7 +313,7 @@ static void replay_suspects(Hunter *hunter, const Explorer *explorer) {
     const Walk *walk = &hunter->suspects.items[turn < count ? turn : 2 * count - 1 - turn];
     if ((walk->state->obstacle.property == PROPERTY_ASSERTIONS) == (turn >= count) &&
         (loses_resized_input(hunter, walk) ||
-         blame_falls_on_function(&hunter->blame, walk->state, decisions_of(walk))) &&
+         blame_falls_on_function(&hunter->blame, walk->state, notes_of(walk)->decisions)) &&
         replay(hunter, explorer, walk))
       return;
   }
@@ -408,17 +363,18 @@ BugSearch bugs_search_far(Arena *arena, const Task *task, int64_t steps) {
   return search_twice(arena, task, steps, MANNER_LEAPING);
 }
 
-BugSearch bugs_search_sternly(Arena *arena, const Task *task, int64_t steps) {
-  return search_twice(arena, task, steps, MANNER_STERN);
+BugSearch bugs_search_sternly(Arena *arena, const Task *task, int64_t steps, bool excludes_branch) {
+  return search_twice(arena, task, steps, excludes_branch ? MANNER_STERN : MANNER_STERN_ON_SIZES);
 }
 
-BugSearch bugs_search_example(Arena *arena, const Task *task, int64_t steps, Property property,
-                              int line) {
+static BugSearch search_example(Arena *arena, const Task *task, int64_t steps, Property property,
+                                int line, bool leaps) {
   Hunter hunter = hunter_new(arena, task, steps);
   Explorer explorer;
   Budget budget = {steps};
   explorer_init(&explorer, hunter.scratch, task, (Observer){observe_step, observe_end, &hunter},
                 &budget);
+  explorer.leaps = leaps;
   explorer_run_all(&explorer);
   vec_each (walk, &hunter.suspects) {
     const State *state = walk->state;
@@ -430,19 +386,29 @@ BugSearch bugs_search_example(Arena *arena, const Task *task, int64_t steps, Pro
   return hunter.result;
 }
 
+BugSearch bugs_search_example(Arena *arena, const Task *task, int64_t steps, Property property,
+                              int line) {
+  BugSearch near = search_example(arena, task, steps, property, line, false);
+  // An overflow takes more rounds than a replay can run.
+  return near.is_refuted || property != PROPERTY_MEMORY
+             ? near
+             : search_example(arena, task, steps, property, line, true);
+}
+
 // Here the survivors are the walks that ended, and the suspects those that did not.
 static bool observe_endless(void *context, Explorer *explorer, Walk *walk) {
   (void)explorer;
   Hunter *hunter = context;
   const State *state = walk->state;
   bool goes_on = state->status == STATE_RUNNING
-                     ? !(calls_callback(hunter, state) && hands_over_memory(hunter, state))
+                     ? !(calls_callback(hunter, state) && hands_over_memory(hunter, state)) &&
+                           !notes_of(walk)->is_unrealistic
                      : state->status == STATE_FAULTED && !state->obstacle.reason;
   // A precondition must exclude an overflow too, so that is no way out of a loop.
   if (state->status == STATE_FAULTED && state->obstacle.property == PROPERTY_ARITHMETIC)
     return true;
   note_decision(hunter, walk);
-  if (!goes_on) blame_add_survivor(&hunter->blame, state, decisions_of(walk));
+  if (!goes_on) blame_add_survivor(&hunter->blame, state, notes_of(walk)->decisions);
   else if (hunter->suspects.count < MOST_LONG_RUNS)
     vec_push(hunter->scratch, &hunter->suspects, *walk);
   return true;
@@ -462,7 +428,7 @@ BugSearch bugs_search_long_runs(Arena *arena, const Task *task, int64_t steps) {
     vec_push(arena, &hunter.result.long_runs, input);
     // A fact could bound the rounds, so only the first time that a branch is taken counts.
     walk->state->obstacle = (Obstacle){PROPERTY_TERMINATION, .need = NEED_FACT};
-    if (blame_falls_on_function(&hunter.blame, walk->state, decisions_of(walk)))
+    if (blame_falls_on_function(&hunter.blame, walk->state, notes_of(walk)->decisions))
       vec_push(arena, &hunter.result.own_long_runs, input);
   }
   arena_free(hunter.scratch);

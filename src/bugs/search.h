@@ -25,9 +25,9 @@ BugSearch bugs_search(Arena *arena, const Task *task, int64_t steps);
 // Also follows walks that leap over the rounds of loops; see explore/leap.h.
 BugSearch bugs_search_far(Arena *arena, const Task *task, int64_t steps);
 
-// For a function that is only known to be safe where a branch is ruled out. A walk that was cut
-// short then excuses no memory fault.
-BugSearch bugs_search_sternly(Arena *arena, const Task *task, int64_t steps);
+// For a function with no honest proof of safety. A walk that was cut short excuses no overrun of a
+// block whose size the function works out; and no memory fault, if a proof `excludes_branch`.
+BugSearch bugs_search_sternly(Arena *arena, const Task *task, int64_t steps, bool excludes_branch);
 
 // Any input that meets the obstacle, be the fault the function's or the input's. With a line of 0,
 // any fault of that property will do.

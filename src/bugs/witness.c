@@ -5,7 +5,7 @@
 #include "explore/leap.h"
 #include "ir/evaluate.h"
 
-enum { SPARE_BLOCK_SIZE = 256, MOST_SKIPPED_ROUNDS = 1000000 };
+enum { SPARE_BLOCK_SIZE = 256, MOST_SKIPPED_ROUNDS = 1000000, MOST_REPEATED_CELLS = 5000 };
 
 typedef struct {
   Arena *arena;
@@ -108,6 +108,19 @@ static void add_choice(Builder *builder, const Trail *entry) {
   vec_push(builder->arena, &choices->values, value.kind == INPUT_NUMBER ? value.number : num(16));
 }
 
+// The skipped rounds read what the round after them does, each at its own place.
+static void repeat_cell(Builder *builder, const Leap *leap, const Trail *read) {
+  Term rounds = term_number(evaluate(builder, leap->skipped));
+  if (!term_mentions(read->address, leap->skipped) ||
+      term_lt(term_int(MOST_REPEATED_CELLS), rounds) == TERM_TRUE)
+    return;
+  for (int round = 0; term_int(round) != rounds; round++) {
+    term_map_set(builder->arena, &builder->model, leap->skipped, term_int(round));
+    add_cell(builder, read);
+  }
+  term_map_set(builder->arena, &builder->model, leap->skipped, rounds);
+}
+
 static bool follow_trail(Builder *builder) {
   VEC(const Trail *) newest_first = {0};
   for (const Trail *entry = builder->walk->state->trail; entry; entry = entry->earlier)
@@ -129,6 +142,8 @@ static bool follow_trail(Builder *builder) {
           if (!newest_first.items[j]->address) add_choice(builder, newest_first.items[j]);
           // The pointers that the skipped rounds read would be null, which is the input's fault.
           else if (term_root(newest_first.items[j]->value)) return false;
+      for (int j = first - 1; j >= i; j--)
+        if (newest_first.items[j]->address) repeat_cell(builder, leap, newest_first.items[j]);
     }
   }
   return true;

@@ -215,8 +215,8 @@ static void run_searches(Job *job) {
     if (!bugs.is_refuted)
       bugs = bugs_search(job->arena, &job->task,
                          job->task.is_whole_program ? DEEP_BUG_STEPS : DEEP_BUG_STEPS / 10);
-    if (!bugs.is_refuted && job->excludes_branch && !job->best.proved)
-      bugs = bugs_search_sternly(job->arena, &job->task, FAR_BUG_STEPS);
+    if (!bugs.is_refuted && !job->task.is_whole_program && !job->best.proved)
+      bugs = bugs_search_sternly(job->arena, &job->task, FAR_BUG_STEPS, job->excludes_branch);
   }
   hunt(job, &bugs, true);
   if (is_decided(job)) return;

@@ -60,6 +60,19 @@ static const char *block_text(const Describer *d, const InputBlock *block, const
   return arena_string(d->arena, text->str);
 }
 
+// The characters of a block that holds nothing else, with no NUL before the last; or 0.
+static int text_length(const InputBlock *block) {
+  int length = 0;
+  int64_t end = 0;
+  vec_each (cell, &block->cells) {
+    if (cell->type.bits != 8) return 0;
+    if (num_is(cell->value.number, 0)) continue;
+    length++;
+    end = MAX(end, cell->offset + 1);
+  }
+  return length == end && block->cells.count <= length + 1 ? length : 0;
+}
+
 static const char *value_text(const Describer *d, InputValue value, Scalar type,
                               const Layout *target, int depth) {
   switch (value.kind) {
@@ -78,6 +91,8 @@ static const char *value_text(const Describer *d, InputValue value, Scalar type,
   if (length)
     return length == 1 ? "a list of one cell"
                        : arena_format(d->arena, "a list of %d cells", length);
+  length = text_length(&d->input->blocks.items[value.index]);
+  if (length > MOST_SHOWN) return arena_format(d->arena, "a text of %d characters", length);
   if (depth == DEEPEST_SHOWN) return "&{...}";
   return arena_format(d->arena, "&%s",
                       block_text(d, &d->input->blocks.items[value.index], target, depth));

@@ -1,5 +1,6 @@
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct item {
   struct item *next;
@@ -51,4 +52,33 @@ int clamp(double x) {
 void end_after_what_was_cut(void) {
   char text[4];
   text[snprintf(text, sizeof text, "%d", rand())] = 0;
+}
+
+// refuted memory: written out of bounds
+void clear_one_too_many(int count) {
+  int *items = malloc(count * sizeof *items);
+  for (int i = 0; items && i <= count; i++) items[i] = 0;
+  free(items);
+}
+
+// refuted memory: written out of bounds
+int *allocate_bytes_for_numbers(size_t count) {
+  int *items = malloc(count);
+  for (size_t i = 0; items && i < count; i++) items[i] = 0;
+  return items;
+}
+
+// refuted memory: written out of bounds
+void copy_too_much(const int *from) {
+  int to[4];
+  memcpy(to, from, sizeof to * sizeof *to);
+}
+
+// refuted memory: written out of bounds
+// input text is a text of 64 characters
+void leave_no_room_for_the_end(const char *text) {
+  char copy[64];
+  size_t i = 0;
+  for (; i < sizeof copy && text[i]; i++) copy[i] = text[i];
+  copy[i] = 0;
 }
