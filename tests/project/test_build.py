@@ -1,5 +1,6 @@
 """Compilation databases, and the command line of `check -p`."""
 
+import contextlib
 import json
 import os
 import pty
@@ -126,7 +127,10 @@ class Usage(ProjectTest):
         self.environment["TERM"] = "xterm"
         self.check(REFUTED, "--no-cache", stderr=follower)
         os.close(follower)
-        shown = os.read(leader, 10000)
+        shown = b""
+        with contextlib.suppress(OSError):  # which is how a terminal tells its end
+            while part := os.read(leader, 10000):
+                shown += part
         os.close(leader)
         self.assertRegex(shown, rb"(?s)reading \[ +\] 0/2.*judging \[ +\] 0/3.*\r\x1b\[K$")
         self.assertEqual(self.check(REFUTED)[1], "")
