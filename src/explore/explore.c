@@ -151,9 +151,10 @@ static Walk first_walk(const Explorer *explorer) {
   return (Walk){.state = state_copy(explorer->executor.arena, explorer->start.state)};
 }
 
+// A function's index would make a search depend on what else is in the program.
 static Term site_key(const State *state) {
   const Frame *frame = state_frame(state);
-  return ((Term)frame->function->index * 65599 + (Term)frame->pc) | 1U << 31;
+  return ((Term)frame->function->code.count * 65599 + (Term)frame->pc) | 1U << 31;
 }
 
 bool explorer_run_all(Explorer *explorer) {
@@ -191,7 +192,6 @@ static int choose_successor(const Walks *next, GRand *random, uint32_t bias, boo
   int total = 0, chosen = 0;
   for (int i = 0; i < next->count; i++) {
     int weight = 1 + 3 * (int)((site_key(next->items[i].state) ^ bias) * 0x9E3779B1U >> 31);
-    // A failed allocation usually ends the run.
     // A loop's body comes before its exit.
     if (stays_in_loop)
       weight =

@@ -10,6 +10,8 @@ enum {
   SAMPLING_STEPS = 40000,
   STEPS_PER_RUN = 2500,
   MOST_RUNS = 40,
+  MOST_RUNS_WHILE_SPARSE = 400,
+  ENOUGH_BLOCKS = 600,
   MOST_SAMPLES = 120,
   MOST_BLOCKS = 60,
   MOST_FIELDS = 24
@@ -69,7 +71,8 @@ static bool is_text(const Heap *heap, const Chunk *chunk) {
 
 static int find_kind(Arena *arena, Samples *samples, const Heap *heap, const Chunk *chunk) {
   bool holds_text = is_text(heap, chunk);
-  Term size = term_is_constant(chunk->size) && !holds_text ? chunk->size : TERM_NONE;
+  bool has_fixed_size = term_is_constant(chunk->size) && chunk->size != TERM_ZERO && !holds_text;
+  Term size = has_fixed_size ? chunk->size : TERM_NONE;
   for (int i = 0; i < samples->kinds.count; i++) {
     Kind *kind = &samples->kinds.items[i];
     if (kind->size != size || kind->is_text != holds_text ||
@@ -165,6 +168,13 @@ static void set_stubs_apart(Arena *arena, Samples *samples) {
     }
 }
 
+// Where most runs end early, the few blocks that they show would pass for a rule.
+static bool wants_run(const Sampler *sampler, int run, const Budget *budget) {
+  bool is_sparse =
+      sampler->weight ? sampler->weight < ENOUGH_BLOCKS : budget->steps > SAMPLING_STEPS / 2;
+  return !budget_exhausted(budget) && run < (is_sparse ? MOST_RUNS_WHILE_SPARSE : MOST_RUNS);
+}
+
 Samples samples_take(Arena *arena, const Task *task) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   Sampler sampler = {arena, task, random, {0}, 0};
@@ -172,7 +182,7 @@ Samples samples_take(Arena *arena, const Task *task) {
   Budget budget = {SAMPLING_STEPS};
   Task unwatched = *task;
   unwatched.properties = 0;
-  for (int run = 0; run < MOST_RUNS && !budget_exhausted(&budget); run++) {
+  for (int run = 0; wants_run(&sampler, run, &budget); run++) {
     arena_reset(scratch);
     Explorer explorer;
     explorer_init(&explorer, scratch, &unwatched, (Observer){observe_step, observe_end, &sampler},

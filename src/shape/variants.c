@@ -119,8 +119,10 @@ Variants variants_find(Arena *arena, const Samples *samples, const FieldRole *ro
           (Variant){block, arena_array(arena, bool, fields), arena_array(arena, bool, fields), 0});
     for (int field = 0; field < fields; field++) {
       bool is_null = block->contents[field].value.term == TERM_ZERO;
-      variants.items[index].may_be_null[field] |= is_null;
-      variants.items[index].may_lead_on[field] |= !is_null;
+      // Only a tag tells where in a list a block stands.
+      bool is_open = !by_tags && roles[field].role == ROLE_OWNS && roles[field].target == kind;
+      variants.items[index].may_be_null[field] |= is_null || is_open;
+      variants.items[index].may_lead_on[field] |= !is_null || is_open;
     }
   }
   if (variants.count > MOST_VARIANTS && by_tags)
