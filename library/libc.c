@@ -164,9 +164,28 @@ char *strncat(char *to, const char *from, size_t limit) {
   return to;
 }
 
+// Of a string whose length is open, a proof would learn little from a loop, and need an invariant
+// for each text that it is compared with.
+static int __model_are_open_strings(const char *a, const char *b) {
+  int a_kind = __model_is_known_string(a), b_kind = __model_is_known_string(b);
+  return (a_kind == 2 && (b_kind || __model_known_size(b))) ||
+         (b_kind == 2 && (a_kind || __model_known_size(a)));
+}
+
+// They differ if one ends before the other within the limit.
+static int __model_compare_open_strings(const char *a, const char *b, size_t limit) {
+  size_t a_size = __model_known_size(a), b_size = __model_known_size(b);
+  int order = __model_any_int();
+  if (a == b || !limit) return 0;
+  if (!order && a_size && b_size)
+    __model_assume(a_size == b_size || (a_size > limit && b_size > limit));
+  return order;
+}
+
 int strcmp(const char *a, const char *b) {
-  size_t i = 0, size = __model_known_size(b);
-  while (a[i] && a[i] == b[IN_STRING(i, size)]) i++;
+  if (__model_are_open_strings(a, b)) return __model_compare_open_strings(a, b, __SIZE_MAX__);
+  size_t i = 0, a_size = __model_known_size(a), size = __model_known_size(b);
+  while (a[IN_STRING(i, a_size)] && a[i] == b[IN_STRING(i, size)]) i++;
   (void)IN_STRING(i, size);
   return __model_order((unsigned char)a[i] - (unsigned char)b[i]);
 }
@@ -174,6 +193,7 @@ int strcmp(const char *a, const char *b) {
 int strcoll(const char *a, const char *b) { return strcmp(a, b); }
 
 int strncmp(const char *a, const char *b, size_t limit) {
+  if (__model_are_open_strings(a, b)) return __model_compare_open_strings(a, b, limit);
   for (size_t i = 0; i < limit; i++)
     if (!a[i] || a[i] != b[i]) return __model_order((unsigned char)a[i] - (unsigned char)b[i]);
   return 0;
@@ -280,6 +300,7 @@ char *strsep(char **rest, const char *separators) {
 }
 
 static int __model_compare_folded(const char *a, const char *b, size_t limit) {
+  if (__model_are_open_strings(a, b)) return __model_compare_open_strings(a, b, limit);
   size_t a_size = __model_known_size(a), b_size = __model_known_size(b);
   for (size_t i = 0; i < limit; i++) {
     unsigned char x = a[IN_STRING(i, a_size)], y = b[IN_STRING(i, b_size)];

@@ -5,7 +5,7 @@
 #include "heap/contents.h"
 #include "heap/facts.h"
 
-enum { MOST_CELLS_TO_TELL_APART = 12, LARGEST_SEARCHED_TABLE = 64 };
+enum { MOST_CELLS_TO_TELL_APART = 12, LARGEST_SEARCHED_TABLE = 64, MOST_TABLE_POINTERS = 256 };
 
 typedef struct {
   Chunk *chunk; // NULL if the executor does without memory there
@@ -131,6 +131,29 @@ static bool has_cell_at(const Chunk *chunk, const Cell *read) {
   return false;
 }
 
+// No range describes the pointers of a constant table, so each gets a case of its own.
+static bool choose_entry(const Transfer *t, const Chunk *table, Cell *read) {
+  if (table->storage != STORAGE_CONSTANT || read->type.kind != SCALAR_POINTER ||
+      term_is_constant(read->offset))
+    return false;
+  Num stride = num(0);
+  const TermNode *offset = term_node(read->offset);
+  for (int i = 0; i < offset->count; i++)
+    stride = num_gcd(stride, offset->monomials[i].coefficient);
+  Interval range = arith_bounds(&t->heap->facts, read->offset);
+  if (!range.has_low || !range.has_high ||
+      num_compare(num_subtract(range.high, range.low),
+                  num_multiply(stride, num(MOST_TABLE_POINTERS))) >= 0)
+    return false;
+  while (num_compare(range.low, range.high) < 0) {
+    Num middle = num_floor_divide(num_add(range.low, range.high), num(2));
+    if (transfer_decide(t, term_le(read->offset, term_number(middle)))) range.high = middle;
+    else range.low = num_add(middle, num(1));
+  }
+  read->offset = term_number(range.low);
+  return true;
+}
+
 void transfer_index(const Transfer *t, Value index, Value length) {
   const char *reason = "the index into %s may be out of bounds";
   if (term_root(index.term)) index.term = transfer_fresh(t, t->instruction->a.type);
@@ -149,6 +172,7 @@ static bool locate_cell(const Transfer *t, Value pointer, bool writes, Place *pl
   if (!locate(t, &instruction->a, pointer, instruction->offset, length, writes, place))
     return false;
   *cell = (Cell){place->offset, .type = instruction->type, .shift = instruction->shift};
+  if (place->chunk && choose_entry(t, place->chunk, cell)) return true;
   if (place->chunk && (writes || !(has_cell_at(place->chunk, cell) || is_table(place->chunk))))
     tell_cells_apart(t, place->chunk, cell);
   return true;

@@ -84,12 +84,15 @@ static void measure_string(const Transfer *t, Value pointer) {
 }
 
 static void recognise_string(const Transfer *t, Value pointer) {
+  if (!transfer_expose(t, pointer.term)) return;
   Term root = term_root(pointer.term);
   const Chunk *chunk = root ? heap_chunk_at(t->heap, root) : NULL;
-  bool is_string =
-      chunk && !pointer.undefined && !t->executor->ignores_memory &&
-      chunk_holds_string(&t->heap->facts, chunk, term_subtract(pointer.term, chunk->address));
-  transfer_finish(t, (Value){term_int(is_string), false});
+  Term start = chunk ? term_subtract(pointer.term, chunk->address) : TERM_NONE;
+  bool is_string = chunk && !pointer.undefined && !t->executor->ignores_memory &&
+                   chunk_holds_string(&t->heap->facts, chunk, start);
+  Term size = is_string ? chunk_string_size(&t->heap->facts, chunk, start) : TERM_NONE;
+  transfer_finish(t,
+                  (Value){term_int(is_string ? 2 - (size && term_is_constant(size)) : 0), false});
 }
 
 static int text_length(Num number, Num base) {

@@ -132,7 +132,8 @@ typedef enum {
   // () in a model: a proof goes on only if the judged function called it, and has no caller here.
   // The interpreter cannot go on.
   INTRINSIC_IN_OUTERMOST,
-  // (pointer) 1 if it is plain that initialised bytes lead from there to a NUL; or 0
+  // (pointer) 0 unless it is plain that initialised bytes lead from there to a NUL; then 1 if their
+  // number is a constant, or else 2
   INTRINSIC_IS_KNOWN_STRING,
 } Intrinsic;
 

@@ -309,6 +309,16 @@ static void note_order(const Gatherer *g, Term a, Term b) {
   second->ordered_with = first;
 }
 
+// Against a literal, the code of these shows no test for the other's end.
+static void note_compared_strings(const Gatherer *g, const State *state, const Instruction *call,
+                                  const Function *callee) {
+  if (!callee->is_model || !g_pattern_match_simple("str*cmp", callee->name)) return;
+  vec_each (argument, &call->arguments) {
+    Unknown *text = unknown_of(g, state_operand(g->task->machine, state, argument).term);
+    if (text) text->memory.terminator = (Scalar){SCALAR_SIGNED, 8};
+  }
+}
+
 static void note_call(Gatherer *g, const State *state, const Instruction *call) {
   const Machine *machine = g->task->machine;
   Term target = state_operand(machine, state, &call->a).term;
@@ -317,6 +327,7 @@ static void note_call(Gatherer *g, const State *state, const Instruction *call) 
     pointer_use_merge(
         &unknown_of(g, target)->pointer,
         (PointerUse){.is_called = true, .presumed = state_operand(machine, state, &call->b).term});
+  if (callee) note_compared_strings(g, state, call, callee);
   if (!callee || call->arguments.count == 0 ||
       (callee->intrinsic != INTRINSIC_FREE && callee->intrinsic != INTRINSIC_BLOCK_SIZE))
     return;

@@ -69,6 +69,25 @@ static void add_comparisons(Arena *arena, Place place, Terms *hints) {
   }
 }
 
+// A walk through a constant table may stop at an entry that marks the end, and test no index.
+static void add_table_ends(Arena *arena, const Machine *machine, Place place, Terms *hints) {
+  const Function *function = place.frame->function;
+  int last = MIN(function->code.count, place.frame->pc + FURTHEST_HINT);
+  for (int pc = place.frame->pc; pc < last && hints->count < MOST_HINTS; pc++) {
+    const Instruction *step = &function->code.items[pc];
+    if (step->opcode != IR_OFFSET) continue;
+    bool is_named = step->a.kind == OPERAND_GLOBAL;
+    Term base =
+        is_named ? state_operand(machine, NULL, &step->a).term : operand_term(place, pc, &step->a);
+    Term index = is_named ? operand_term(place, pc, &step->b) : TERM_ZERO;
+    const Global *table = base ? machine_global_at(machine, term_root(base)) : NULL;
+    if (!table || !table->is_constant || *table->name == '"' || !index || term_root(index))
+      continue;
+    Term offset = term_add_scaled(term_subtract(base, term_root(base)), num(step->offset), index);
+    if (!term_is_constant(offset)) terms_add(arena, hints, term_lt(offset, term_int(table->size)));
+  }
+}
+
 // What types alone say of the value.
 static Interval operand_range(const Function *function, int pc, const Operand *operand) {
   if (operand->kind == OPERAND_CONSTANT) return interval_point(operand->value);
@@ -130,6 +149,7 @@ Hints hints_find(Arena *arena, const Machine *machine, const Generalisation *com
   if (state->frames.count) {
     Place place = {shape, state_frame(state)};
     add_comparisons(arena, place, &hints.facts);
+    add_table_ends(arena, machine, place, &hints.facts);
     add_totals(arena, place, &common->variables, &hints.sums);
   }
   Term largest = term_number(scalar_max((Scalar){SCALAR_SIGNED, machine->program->pointer_bits}));

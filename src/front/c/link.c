@@ -1,6 +1,7 @@
 #include "front/c/link.h"
 
 #include "front/c/library.h"
+#include "front/c/unchanged.h"
 
 static Symbol *intern_symbol(Linker *linker, const char *key, const char *name);
 
@@ -10,6 +11,7 @@ void link_init(Linker *linker) {
   linker->symbols = g_hash_table_new(g_str_hash, g_str_equal);
   linker->strings = g_hash_table_new(g_str_hash, g_str_equal);
   linker->resolved = g_hash_table_new(NULL, NULL);
+  linker->touched = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
   if (!linker->separate) return;
   vec_each (name, &linker->separate->elsewhere)
     intern_symbol(linker, *name, *name)->strength = STRENGTH_ELSEWHERE;
@@ -22,6 +24,7 @@ void link_dispose(Linker *linker) {
   g_hash_table_unref(linker->symbols);
   g_hash_table_unref(linker->strings);
   g_hash_table_unref(linker->resolved);
+  g_hash_table_unref(linker->touched);
   arena_free(linker->scratch);
   arena_free(linker->callees);
 }
@@ -306,7 +309,7 @@ Operand link_use(Linker *linker, Symbol *symbol) {
     if (link_has_definition(symbol))
       symbol->initializer = unit_initializer(symbol->unit, symbol->declaration);
     Global *global = vec_last(&linker->program->globals);
-    global->is_constant = declared.is_const;
+    global->is_constant = declared.is_const || unchanged_table(linker, symbol);
     global->is_local = linker->clang.getCursorLinkage(
                            unit_cursor(symbol->unit, symbol->declaration)) == CXLinkage_NoLinkage;
     global->is_external = !link_has_definition(symbol);

@@ -41,6 +41,7 @@ typedef struct {
   GHashTable *symbols;    // by name, which for a static one starts with its unit
   GHashTable *resolved;   // symbols by declaration
   GHashTable *strings;    // the globals of string literals, by type and text
+  GHashTable *touched;    // see unchanged.c
   VEC(Symbol *) listed;   // the functions defined in the named files, and `main`
   VEC(Symbol *) exported; // of a separate unit: what other units may need
   VEC(Symbol *) pending;  // used, in order

@@ -178,6 +178,9 @@ static void resolve(void *context, Acsl *name) {
   if (!is_local || !place->locals.bind(place->locals.context, declaration, name)) {
     name->operand = link_use(place->linker, link_resolve(place->linker, place->unit, declaration));
     name->is_in_memory = true;
+    // An annotation may take a table that the code never changes to be writable.
+    place->linker->program->globals.items[name->operand.index].is_constant =
+        syntax_declared(declaration).is_const;
   }
   g_string_append_printf(place->digest, "%d", name->operand.index);
 }
