@@ -96,6 +96,8 @@ static void explain_derivation(Explainer *e) {
       say(e, "merge",
           arena_format(e->arena, "%s is %s, which makes that recursive", call,
                        call_text(e, *vec_last(&unknown->repeats), unknown)));
+    else if (unknown->pointer.back.leads_back)
+      say(e, "back link", arena_format(e->arena, "%s leads back, and becomes a parameter", call));
     else if (!unknown->memory.is_accessed && !unknown->pointer.is_called)
       say(e, "dangling",
           arena_format(e->arena, "%s is never followed, and asks for nothing", call));

@@ -18,6 +18,7 @@ typedef struct {
   Arena *arena, *scratch;
   const Task *task;
   Assumptions assumptions;
+  bool closes;
   TermMap indexes; // from a root to one more than its unknown's index
 } Gatherer;
 
@@ -68,6 +69,8 @@ void pointer_use_merge(PointerUse *use, PointerUse added) {
   use->is_called |= added.is_called;
   if (added.presumed) use->presumed = added.presumed;
   use->is_walked |= added.is_walked;
+  if (added.back.leads_back && (!use->back.leads_back || added.back.is_shared))
+    use->back = added.back;
   if (added.has_count && !use->has_count) use->count_offset = added.count_offset;
   use->has_count |= added.has_count;
   if (added.column.stride) use->column = added.column;
@@ -140,6 +143,8 @@ static bool is_ancestor(const Unknown *ancestor, const Unknown *unknown) {
 
 // Returns whether the walk can still teach anything here.
 static bool note_visit(Gatherer *g, Walk *walk, Visit visit) {
+  // A store through a back link goes to the head as well as to nodes.
+  if (g->closes && visit.site->opcode == IR_STORE) return true;
   int visits = 0, recalled = 0;
   for (const Visit *earlier = walk->notes; earlier && recalled++ < MOST_RECALLED_VISITS;
        earlier = earlier->earlier) {
@@ -340,12 +345,25 @@ static void note_call(Gatherer *g, const State *state, const Instruction *call) 
     freed->memory.low = MIN(freed->memory.low, num_int64(term_constant(pointer)));
 }
 
+// False if the walk cannot go on.
+static bool note_back_link(Gatherer *g, const Explorer *explorer, Walk *walk) {
+  Term target;
+  BackLink back = closing_find(explorer, walk, &target);
+  if (!back.leads_back) return true;
+  const Instruction *access = frame_instruction(state_frame(walk->state));
+  Term link = state_register(walk->state, access->a.index)->term;
+  g->assumptions.may_close |= access->opcode == IR_STORE;
+  if (!g->closes || !unknown_of(g, link)) return true;
+  pointer_use_merge(&unknown_of(g, link)->pointer, (PointerUse){.back = back});
+  return heap_assume(g->scratch, &walk->state->heap, term_eq(link, target));
+}
+
 static bool observe_step(void *context, Explorer *explorer, Walk *walk) {
-  (void)explorer;
   Gatherer *g = context;
   const State *state = walk->state;
   const Instruction *instruction = frame_instruction(state_frame(state));
   note_read(g, state);
+  if (!note_back_link(g, explorer, walk)) return false;
   Term a = state_operand(g->task->machine, state, &instruction->a).term;
   Term b = state_operand(g->task->machine, state, &instruction->b).term;
   Term length = state_operand(g->task->machine, state, &instruction->c).term;
@@ -380,8 +398,8 @@ static bool observe_end(void *context, Explorer *explorer, Walk *walk) {
   return true;
 }
 
-Assumptions assumptions_gather(Arena *arena, const Task *task) {
-  Gatherer g = {arena, arena_new(), task, .indexes = {0}};
+Assumptions assumptions_gather(Arena *arena, const Task *task, bool closes) {
+  Gatherer g = {arena, arena_new(), task, .closes = closes};
   Task unwatched = *task;
   unwatched.properties = 1U << PROPERTY_MEMORY;
   Explorer explorer;

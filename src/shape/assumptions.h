@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/proof.h"
+#include "shape/closing.h"
 #include "shape/columns.h"
 #include "shape/tags.h"
 
@@ -37,6 +38,7 @@ typedef struct {
   const Layout *variant; // what it points to, if it is a member of a union
   Column column;         // if it stands for the pointers of an array
   bool is_walked;        // it leads from one round of a traversal to the next
+  BackLink back;
 } PointerUse;
 
 // What is assumed of the memory behind it: U(x) => x |-> {f: y, ...} * U_f(y) * ...
@@ -66,9 +68,11 @@ struct Unknown {
 typedef struct {
   VEC(Unknown *) unknowns; // the arguments first, then the writable globals
   Terms globals;           // the addresses of those
+  bool may_close;          // some store is through a link that may lead back
 } Assumptions;
 
-Assumptions assumptions_gather(Arena *arena, const Task *task);
+// With `closes`, each link that may lead back is taken to; see closing.h.
+Assumptions assumptions_gather(Arena *arena, const Task *task, bool closes);
 
 // These add what `added` assumes to `use`.
 void pointer_use_merge(PointerUse *use, PointerUse added);

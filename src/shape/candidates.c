@@ -1,6 +1,7 @@
 #include "shape/candidates.h"
 
 #include "exec/start.h"
+#include "ir/flow.h"
 #include "shape/footprint.h"
 #include "shape/inputs.h"
 #include "shape/reuse.h"
@@ -29,7 +30,7 @@ static Reading propose_reading(Proposer *p, Reading reading) {
         (*known)->pre.heap.instances.count == pre.heap.instances.count &&
         (*known)->pre.predicates.count == pre.predicates.count)
       return pre.choices;
-  propose(p, (Candidate){pre, .enters_callees = !p->guidance->is_modular});
+  propose(p, (Candidate){pre, p->assumptions, .enters_callees = !p->guidance->is_modular});
   return pre.choices;
 }
 
@@ -54,6 +55,31 @@ static void propose_repairs(Proposer *p, const Heap *nothing) {
   propose(p, usual);
 }
 
+static bool has_only_lists_with_back_links(const Precondition *pre) {
+  bool has_back_link = false;
+  vec_each (predicate, &pre->predicates)
+    vec_each (rule, &(*predicate)->rules) {
+      int children = 0;
+      vec_each (instance, &rule->instances) children += instance->head.predicate == *predicate;
+      if (children > 1) return false;
+      has_back_link |= children && (*predicate)->arity > 1;
+    }
+  return has_back_link;
+}
+
+// The usual reading would take the head of such a list for one of its nodes, so this comes first.
+static void propose_closed(Proposer *p) {
+  Assumptions closed = assumptions_gather(p->arena, p->task, true);
+  p->assumptions = arena_copy(p->arena, &closed, sizeof closed);
+  int place = p->candidates.count;
+  propose_reading(p, READING_SEPARATE_HEADS);
+  Candidate **all = p->candidates.items;
+  if (place == p->candidates.count || !has_only_lists_with_back_links(&all[place]->pre)) return;
+  Candidate *first = all[place];
+  for (; place > 0; place--) all[place] = all[place - 1];
+  all[0] = first;
+}
+
 Candidates candidates_propose(Arena *arena, const Task *task, const Guidance *guidance,
                               Assumptions *assumptions) {
   Proposer p = {arena, task, guidance, assumptions, {0}};
@@ -67,11 +93,13 @@ Candidates candidates_propose(Arena *arena, const Task *task, const Guidance *gu
     if (task->machine->heeds_annotations && !guidance->is_modular) propose(&p, given);
     return p.candidates;
   }
-  *assumptions = assumptions_gather(arena, task);
+  *assumptions = assumptions_gather(arena, task, false);
   // The usual reading, and then each departure from it that would make a difference.
   Reading met = propose_reading(&p, READING_USUAL);
   for (Reading departure = 1; departure <= met; departure <<= 1)
     if (met & departure) propose_reading(&p, departure);
   propose_repairs(&p, &nothing);
+  if (assumptions->may_close && flow_has_cycles(task->machine->program, task->function))
+    propose_closed(&p);
   return p.candidates;
 }

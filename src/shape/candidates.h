@@ -5,12 +5,13 @@
 
 typedef struct {
   Precondition pre;
-  const WrittenCase *written; // that it is a copy of; then it must stay as it is
-  bool is_repaired;           // as the analysis goes
-  bool enters_callees;        // see Proof
-  unsigned tried;             // a bit for each strategy
-  bool meets_fault;           // some analysis of it did
-  bool is_spent;              // no other precision would do better with it
+  const Assumptions *assumptions; // that it was derived from; NULL for the usual ones too
+  const WrittenCase *written;     // that it is a copy of; then it must stay as it is
+  bool is_repaired;               // as the analysis goes
+  bool enters_callees;            // see Proof
+  unsigned tried;                 // a bit for each strategy
+  bool meets_fault;               // some analysis of it did
+  bool is_spent;                  // no other precision would do better with it
 } Candidate;
 
 typedef VEC(Candidate *) Candidates;

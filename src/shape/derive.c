@@ -56,6 +56,16 @@ static Term end_pointer(const Deriver *d, const Site *site, End end) {
   return pointer ? term_plus(pointer, end.offset) : TERM_NONE;
 }
 
+Term derive_before(Deriver *d, const Site *site, const Reference *field, bool is_inner,
+                   Term otherwise) {
+  const Reference *back = site->owner ? derive_find_back_link(d, field->target) : NULL;
+  if (!back || !back->pointer.back.leads_back) return otherwise;
+  // The first node of a list may have no link to its head, where the others lead back.
+  bool leads_here = is_inner;
+  vec_each (link, &field->unknown->children) leads_here |= (*link)->pointer.back.leads_back;
+  return leads_here ? term_plus(site->owner, field->offset - back->pointer.back.gap) : otherwise;
+}
+
 void derive_reference(Deriver *d, const Site *site, const Class *holder, const Reference *reference,
                       Term pointer) {
   Class *class = reference->target;
@@ -73,9 +83,11 @@ void derive_reference(Deriver *d, const Site *site, const Class *holder, const R
   } else if (reference->end.kind == END_ITSELF ||
              (!nullable && !class->is_recursive && !derive_find_tag(class))) {
     derive_node(d, site, class, pointer,
-                (Links){.ring_end = class->is_recursive ? pointer : TERM_NONE});
+                (Links){.ring_end = class->is_recursive ? pointer : TERM_NONE,
+                        .before = derive_before(d, site, reference, false, TERM_NONE)});
   } else {
-    derive_instance(d, site->heap, class, pointer, TERM_ZERO, TERM_NONE);
+    derive_instance(d, site->heap, class, pointer,
+                    derive_before(d, site, reference, false, TERM_ZERO), TERM_NONE);
     bool is_open = site->is_outermost && class->is_recursive && !reference->pointer.is_asserted;
     if (class->is_recursive) d->result->choices |= READING_SINGLE_NODES;
     if (is_open && !nullable) d->result->choices |= READING_OPEN_LENGTHS;
@@ -121,7 +133,8 @@ bool derive_precondition(Arena *arena, const Task *task, const Assumptions *assu
   *result = (Precondition){.heap = start_precondition(arena, task->machine, task->function)};
   Deriver d = {arena, task, reading, function_allocates(task), result, 0, {0}};
   int arguments = task->function->parameter_count;
-  References roots = classes_form(arena, assumptions, arguments, !(reading & READING_SINGLE_NODES));
+  References roots = classes_form(arena, assumptions, arguments,
+                                  !(reading & (READING_SINGLE_NODES | READING_SEPARATE_HEADS)));
   Site top = {.heap = &result->heap, .is_outermost = true};
   for (int i = arguments; i < roots.count; i++) {
     Class *class = roots.items[i].target;

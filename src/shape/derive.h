@@ -18,6 +18,8 @@ typedef enum {
   READING_ALL_STRINGS = 64,  // characters that are read end in a 0, though nothing tests for it
   READING_POINTERS_END_IN_NULL =
       128, // in an array whose pointers are tested, only the last is null
+  READING_SEPARATE_HEADS =
+      256, // as READING_SINGLE_NODES, for the assumptions in which links lead back
 } Reading;
 
 typedef struct {

@@ -166,7 +166,11 @@ void derive_fields(Deriver *d, const Site *site, Class *class, Links links) {
       continue;
     }
     if (links.only_as && !derive_was_followed(links.only_as, field->offset)) continue;
-    derive_instance(d, site->heap, class, value, site->owner, links.ring_end);
+    const Reference *back = derive_find_back_link(d, class);
+    bool shares = back && back->pointer.back.is_shared && links.before;
+    derive_instance(d, site->heap, class, value,
+                    shares ? links.before : derive_before(d, site, field, true, site->owner),
+                    links.ring_end);
     if (links.tag ? !field->pointer.is_tested
                   : links.has_guards && derive_guard_of(class, field) >= 0)
       vec_push(d->arena, &site->heap->facts, term_ne(value, TERM_ZERO));

@@ -3,6 +3,8 @@
 #include "shape/levels.h"
 
 const Reference *derive_find_back_link(Deriver *d, const Class *class) {
+  vec_each (field, &class->fields)
+    if (field->pointer.back.leads_back) return field;
   const Reference *back = NULL;
   vec_each (field, &class->fields)
     if (field->target == class && !field->pointer.is_walked && !field->skips &&
@@ -15,6 +17,7 @@ const Reference *derive_find_back_link(Deriver *d, const Class *class) {
 int64_t derive_guard_of(const Class *class, const Reference *field) {
   bool needs_guard = class->is_recursive && field->target == class && !field->pointer.is_tested &&
                      !field->pointer.column.stride;
+  vec_each (other, &class->fields) needs_guard &= !other->pointer.back.leads_back;
   for (int i = class->memory.reads.count - 1; i >= 0 && needs_guard; i--) {
     int64_t offset = class->memory.reads.items[i].offset;
     if (offset >= 0 && offset < 64 && field->pointer.guards >> offset & 1) return offset;

@@ -40,6 +40,9 @@ typedef struct {
 // derive.c
 bool derive_is_nullable(Deriver *d, const Reference *reference, const Class *holder);
 void derive_instance(Deriver *d, Heap *heap, Class *class, Term pointer, Term before, Term end);
+// What the back link of the node that the field leads to holds, if it was seen to lead back.
+Term derive_before(Deriver *d, const Site *site, const Reference *field, bool is_inner,
+                   Term otherwise);
 void derive_reference(Deriver *d, const Site *site, const Class *holder, const Reference *reference,
                       Term pointer);
 

@@ -157,7 +157,7 @@ const Checked *search_finish_proof(ShapeSearch *search, const Request *request, 
 
 static Proof *with_inference(const ShapeSearch *search, const Candidate *candidate, Proof *proof,
                              bool has_post_predicate) {
-  Inference inference = {&search->assumptions,
+  Inference inference = {candidate->assumptions ? candidate->assumptions : &search->assumptions,
                          arena_copy(search->arena, &candidate->pre, sizeof candidate->pre),
                          has_post_predicate};
   if (search->assumptions.unknowns.count)
