@@ -141,6 +141,13 @@ static bool is_ancestor(const Unknown *ancestor, const Unknown *unknown) {
   return unknown;
 }
 
+// A pointer to a link goes from a list's header to its nodes, and both may have it at one offset.
+static bool have_other_types(const Unknown *a, const Unknown *b) {
+  const Layout *first = a->memory.layout, *second = b->memory.layout;
+  return !a->parent && first && second && first != second && first->kind == LAYOUT_STRUCT &&
+         second->kind == LAYOUT_STRUCT && !a->memory.layout_offset && !b->memory.layout_offset;
+}
+
 // Returns whether the walk can still teach anything here.
 static bool note_visit(Gatherer *g, Walk *walk, Visit visit) {
   // A store through a back link goes to the head as well as to nodes.
@@ -151,7 +158,9 @@ static bool note_visit(Gatherer *g, Walk *walk, Visit visit) {
     if (earlier->site != visit.site) continue;
     if (earlier->unknown == visit.unknown && earlier->offset == visit.offset) return true;
     if (earlier->unknown == visit.unknown) visit.unknown->memory.is_array = true;
-    if (earlier->offset != visit.offset || !is_ancestor(earlier->unknown, visit.unknown)) continue;
+    if (earlier->offset != visit.offset || !is_ancestor(earlier->unknown, visit.unknown) ||
+        have_other_types(earlier->unknown, visit.unknown))
+      continue;
     visits++;
     for (Unknown *step = visit.unknown; step != earlier->unknown; step = step->parent)
       step->pointer.is_walked = true;

@@ -91,7 +91,7 @@ void derive_reference(Deriver *d, const Site *site, const Class *holder, const R
     bool is_open = site->is_outermost && class->is_recursive && !reference->pointer.is_asserted;
     if (class->is_recursive) d->result->choices |= READING_SINGLE_NODES;
     if (is_open && !nullable) d->result->choices |= READING_OPEN_LENGTHS;
-    if (!nullable && !(is_open && (d->reading & READING_OPEN_LENGTHS)))
+    if (!nullable && !(is_open && (d->reading & (READING_OPEN_LENGTHS | READING_COUNTED_LISTS))))
       vec_push(d->arena, &site->heap->facts, not_null);
   }
 }

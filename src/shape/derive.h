@@ -17,9 +17,10 @@ typedef enum {
   READING_WHOLE_ROOTS = 32,  // an argument also owns the links that only the nodes below it follow
   READING_ALL_STRINGS = 64,  // characters that are read end in a 0, though nothing tests for it
   READING_POINTERS_END_IN_NULL =
-      128, // in an array whose pointers are tested, only the last is null
+      128,                     // in an array whose pointers are tested, only the last is null
+  READING_COUNTED_LISTS = 256, // a member that is called a length counts the structure beside it
   READING_SEPARATE_HEADS =
-      256, // as READING_SINGLE_NODES, for the assumptions in which links lead back
+      512, // as READING_SINGLE_NODES, for the assumptions in which links lead back
 } Reading;
 
 typedef struct {

@@ -1,7 +1,9 @@
 // The chunk of one node, with its cells and the arrays in it.
 #include "heap/elements.h"
 #include "heap/predicate.h"
+#include "logic/heap_print.h"
 #include "shape/deriver.h"
+#include "shape/inputs.h"
 
 // The type of the 0 that ends the array, or one of no bits.
 static Scalar find_terminator(Deriver *d, const Class *class) {
@@ -143,7 +145,24 @@ static void add_counted_array(Deriver *d, const Site *site, const Class *holder,
   derive_node(d, site, field->target, pointer->value.term, (Links){.count = count->value.term});
 }
 
+// `instance` hangs from the site's chunk, which is a header.
+static void count_nodes(Deriver *d, const Site *site, const Instance *instance) {
+  vec_each (cell, &site->chunk->cells) {
+    if (!cell->value.term || !term_is_variable(cell->value.term) || term_root(cell->value.term) ||
+        cell->type.kind == SCALAR_FLOAT || !term_is_constant(cell->offset) ||
+        !input_is_named_as_length(layout_path(d->arena, site->chunk->layout,
+                                              num_int64(term_constant(cell->offset)), cell->shift)))
+      continue;
+    d->result->choices |= READING_COUNTED_LISTS;
+    if (!(d->reading & READING_COUNTED_LISTS)) return;
+    vec_push(d->arena, &site->heap->facts, term_le(cell->value.term, instance->size));
+    vec_push(d->arena, &site->heap->facts, term_le(instance->size, cell->value.term));
+    return;
+  }
+}
+
 void derive_fields(Deriver *d, const Site *site, Class *class, Links links) {
+  bool is_counted = false;
   vec_each (field, &class->fields) {
     Term start = field->anchor && site->is_outermost
                      ? derive_field_value(site, field->anchor->offset)
@@ -162,7 +181,13 @@ void derive_fields(Deriver *d, const Site *site, Class *class, Links links) {
       continue;
     }
     if (field->target != class) {
+      int known = site->heap->instances.count;
       derive_reference(d, site, class, field, value);
+      if (site->is_outermost && !is_counted && field->target->is_recursive &&
+          site->heap->instances.count == known + 1) {
+        count_nodes(d, site, vec_last(&site->heap->instances));
+        is_counted = true;
+      }
       continue;
     }
     if (links.only_as && !derive_was_followed(links.only_as, field->offset)) continue;

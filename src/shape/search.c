@@ -282,8 +282,9 @@ void shape_search_cases(ShapeSearch *search, Proofs *cases, const Checked *dead_
       cases_complete(search->arena, cases, dead_edges, (CaseProver){prove_case, search}))
     return;
   cases->count = 1;
-  // More precision would only rule out more.
-  search->last_candidate->is_spent = true;
+  // More precision would only rule out more, unless it is for want of the lengths of lists.
+  search->last_candidate->is_spent = !search->last_strategy->precision.likeness.forgets_sizes ||
+                                     !candidate_walks_structure(search->last_candidate);
 }
 
 bool shape_search_is_hopeless(const ShapeSearch *search) { return search->is_hopeless; }

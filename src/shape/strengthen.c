@@ -6,8 +6,6 @@
 #include "shape/grids.h"
 #include "shape/inputs.h"
 
-#include <fnmatch.h>
-
 typedef struct {
   Arena *arena;
   const Task *task;
@@ -72,8 +70,7 @@ static bool pushes_towards(const Strengthener *s, const State *failure, Term fac
 }
 
 static bool is_named_as_length(const Strengthener *s, int parameter) {
-  const char *name = s->task->function->registers.items[parameter].name;
-  return name && fnmatch("@(n|*@(size|len|count|num)*)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+  return input_is_named_as_length(s->task->function->registers.items[parameter].name);
 }
 
 // Where `length > key` and `length >= size` would both do, the second is what is meant.
