@@ -2,6 +2,7 @@
 
 #include "exec/start.h"
 #include "ir/flow.h"
+#include "shape/conventions.h"
 #include "shape/footprint.h"
 #include "shape/inputs.h"
 #include "shape/reuse.h"
@@ -30,7 +31,10 @@ static Reading propose_reading(Proposer *p, Reading reading) {
         (*known)->pre.heap.instances.count == pre.heap.instances.count &&
         (*known)->pre.predicates.count == pre.predicates.count)
       return pre.choices;
-  propose(p, (Candidate){pre, p->assumptions, .enters_callees = !p->guidance->is_modular});
+  // Lengths alone are soon found from failures, so that reading is only kept in reserve.
+  bool is_reserve = reading == READING_CONVENTIONS && !(pre.choices & READING_CLOSED_RANGES);
+  propose(p, (Candidate){pre, p->assumptions, .enters_callees = !p->guidance->is_modular,
+                         .is_spent = is_reserve});
   return pre.choices;
 }
 
@@ -43,7 +47,7 @@ bool candidate_walks_structure(const Candidate *candidate) {
 
 // What the usual precondition lacks is added to it; and, where no structure is walked, to nothing.
 static void propose_repairs(Proposer *p, const Heap *nothing) {
-  Candidate bare = {{input_tidy(p->arena, p->task, nothing), p->guidance->known, 0},
+  Candidate bare = {{input_tidy(p->arena, p->task, nothing), p->guidance->known, 0, 0},
                     .is_repaired = true,
                     .enters_callees = !p->guidance->is_modular};
   Candidate usual = p->candidates.count ? *p->candidates.items[0] : bare;
@@ -53,6 +57,14 @@ static void propose_repairs(Proposer *p, const Heap *nothing) {
   usual.pre.heap = input_unfold_options(p->arena, p->task, &usual.pre.heap);
   usual.is_repaired = true;
   propose(p, usual);
+}
+
+static void put_first(Proposer *p, Reading reading) {
+  Candidate **all = p->candidates.items;
+  int place = p->candidates.count - 1;
+  while (place > 0 && all[place]->pre.reading != reading) place--;
+  for (Candidate *first = place > 0 ? all[place] : NULL; place > 0; all[--place] = first)
+    all[place] = all[place - 1];
 }
 
 static bool has_only_lists_with_back_links(const Precondition *pre) {
@@ -73,11 +85,9 @@ static void propose_closed(Proposer *p) {
   p->assumptions = arena_copy(p->arena, &closed, sizeof closed);
   int place = p->candidates.count;
   propose_reading(p, READING_SEPARATE_HEADS);
-  Candidate **all = p->candidates.items;
-  if (place == p->candidates.count || !has_only_lists_with_back_links(&all[place]->pre)) return;
-  Candidate *first = all[place];
-  for (; place > 0; place--) all[place] = all[place - 1];
-  all[0] = first;
+  if (place < p->candidates.count &&
+      has_only_lists_with_back_links(&p->candidates.items[place]->pre))
+    put_first(p, READING_SEPARATE_HEADS);
 }
 
 Candidates candidates_propose(Arena *arena, const Task *task, const Guidance *guidance,
@@ -86,8 +96,9 @@ Candidates candidates_propose(Arena *arena, const Task *task, const Guidance *gu
   Heap nothing =
       task->is_whole_program ? (Heap){0} : start_precondition(arena, task->machine, task->function);
   if (guidance->written || task->is_whole_program || guidance->infers_no_invariants) {
-    Candidate given = {{guidance->written ? guidance->written->pre : nothing, guidance->known, 0},
-                       .written = guidance->written};
+    Candidate given = {
+        {guidance->written ? guidance->written->pre : nothing, guidance->known, 0, 0},
+        .written = guidance->written};
     propose(&p, given);
     given.enters_callees = true;
     if (task->machine->heeds_annotations && !guidance->is_modular) propose(&p, given);
@@ -99,6 +110,12 @@ Candidates candidates_propose(Arena *arena, const Task *task, const Guidance *gu
   for (Reading departure = 1; departure <= met; departure <<= 1)
     if (met & departure) propose_reading(&p, departure);
   propose_repairs(&p, &nothing);
+  // Facts that are read off the failures of a recursion tend to suit its first level alone.
+  if (met & READING_CLOSED_RANGES && (flow_is_recursive(task->machine->program, task->function) ||
+                                      conventions_count_bounds(task->function) == 3)) {
+    put_first(&p, READING_CLOSED_RANGES);
+    put_first(&p, READING_CONVENTIONS);
+  }
   if (assumptions->may_close && flow_has_cycles(task->machine->program, task->function))
     propose_closed(&p);
   return p.candidates;

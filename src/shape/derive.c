@@ -2,6 +2,7 @@
 #include "heap/elements.h"
 #include "heap/predicate.h"
 #include "ir/flow.h"
+#include "shape/conventions.h"
 #include "shape/deriver.h"
 #include "shape/naming.h"
 
@@ -130,7 +131,8 @@ static void drop_unused_null_rule(const Deriver *d, Predicate *predicate) {
 
 bool derive_precondition(Arena *arena, const Task *task, const Assumptions *assumptions,
                          Reading reading, Precondition *result) {
-  *result = (Precondition){.heap = start_precondition(arena, task->machine, task->function)};
+  *result = (Precondition){.heap = start_precondition(arena, task->machine, task->function),
+                           .reading = reading};
   Deriver d = {arena, task, reading, function_allocates(task), result, 0, {0}};
   int arguments = task->function->parameter_count;
   References roots = classes_form(arena, assumptions, arguments,
@@ -163,5 +165,13 @@ bool derive_precondition(Arena *arena, const Task *task, const Assumptions *assu
     if (instance_is_array(instance) && !elements_are_counted(instance->head.predicate))
       instance->size = TERM_ZERO;
   name_predicates(arena, &result->predicates);
+  Terms suggested =
+      conventions_suggest(arena, task->function, &result->heap, reading & READING_CLOSED_RANGES);
+  if (suggested.count)
+    result->choices |= READING_CONVENTIONS |
+                       (conventions_count_bounds(task->function) ? READING_CLOSED_RANGES : 0);
+  for (int i = 0; i < suggested.count && reading & (READING_CONVENTIONS | READING_CLOSED_RANGES);
+       i++)
+    vec_push(arena, &result->heap.facts, suggested.items[i]);
   return d.chunks <= MOST_CHUNKS;
 }

@@ -17,15 +17,18 @@ typedef enum {
   READING_WHOLE_ROOTS = 32,  // an argument also owns the links that only the nodes below it follow
   READING_ALL_STRINGS = 64,  // characters that are read end in a 0, though nothing tests for it
   READING_POINTERS_END_IN_NULL =
-      128,                     // in an array whose pointers are tested, only the last is null
-  READING_COUNTED_LISTS = 256, // a member that is called a length counts the structure beside it
+      128,                      // in an array whose pointers are tested, only the last is null
+  READING_COUNTED_LISTS = 256,  // a member that is called a length counts the structure beside it
+  READING_CONVENTIONS = 512,    // see conventions_suggest
+  READING_CLOSED_RANGES = 1024, // likewise
   READING_SEPARATE_HEADS =
-      512, // as READING_SINGLE_NODES, for the assumptions in which links lead back
+      2048, // as READING_SINGLE_NODES, for the assumptions in which links lead back
 } Reading;
 
 typedef struct {
   Heap heap;
   Predicates predicates;
+  Reading reading;
   Reading choices; // the departures that would make a difference
 } Precondition;
 

@@ -2,8 +2,8 @@
 #include "heap/elements.h"
 #include "heap/predicate.h"
 #include "logic/heap_print.h"
+#include "shape/conventions.h"
 #include "shape/deriver.h"
-#include "shape/inputs.h"
 
 // The type of the 0 that ends the array, or one of no bits.
 static Scalar find_terminator(Deriver *d, const Class *class) {
@@ -150,8 +150,8 @@ static void count_nodes(Deriver *d, const Site *site, const Instance *instance) 
   vec_each (cell, &site->chunk->cells) {
     if (!cell->value.term || !term_is_variable(cell->value.term) || term_root(cell->value.term) ||
         cell->type.kind == SCALAR_FLOAT || !term_is_constant(cell->offset) ||
-        !input_is_named_as_length(layout_path(d->arena, site->chunk->layout,
-                                              num_int64(term_constant(cell->offset)), cell->shift)))
+        !conventions_name_length(layout_path(d->arena, site->chunk->layout,
+                                             num_int64(term_constant(cell->offset)), cell->shift)))
       continue;
     d->result->choices |= READING_COUNTED_LISTS;
     if (!(d->reading & READING_COUNTED_LISTS)) return;

@@ -3,8 +3,6 @@
 #include "heap/reach.h"
 #include "shape/footprint.h"
 
-#include <fnmatch.h>
-
 static Term integer_of(const Heap *pre, int ghosts, const State *state, Term variable) {
   for (int i = 0; i < ghosts; i++) {
     Term value = state->heap.slots.items[i].term, input = pre->slots.items[i].term;
@@ -140,8 +138,4 @@ Heap input_unfold_options(Arena *arena, const Task *task, const Heap *pre) {
             term_fresh(cell->type.kind == SCALAR_POINTER ? SORT_POINTER : SORT_INTEGER);
   heap.bindings = NULL;
   return input_tidy(arena, task, &heap);
-}
-
-bool input_is_named_as_length(const char *name) {
-  return name && fnmatch("@(n|*@(size|len|count|num)*)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }

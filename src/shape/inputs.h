@@ -25,6 +25,3 @@ Heap input_tidy(Arena *arena, const Task *task, const Heap *pre);
 
 // With each optional structure taken to be there.
 Heap input_unfold_options(Arena *arena, const Task *task, const Heap *pre);
-
-// Only for choosing what to try. The name may be NULL.
-bool input_is_named_as_length(const char *name);

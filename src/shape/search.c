@@ -1,6 +1,7 @@
 #include "heap/predicate.h"
 #include "ir/flow.h"
 #include "shape/cases.h"
+#include "shape/conventions.h"
 #include "shape/ensures.h"
 #include "shape/inference.h"
 #include "shape/inputs.h"
@@ -237,6 +238,30 @@ static const Checked *attempt(ShapeSearch *search, const Strategy *strategy, Can
   return checked;
 }
 
+// A proof under a precondition that few callers would meet waits for one under a likelier reading.
+static const Checked *attempt_likelier(ShapeSearch *search, const Strategy *strategy,
+                                       const Checked *checked, Candidate **candidate) {
+  const Heap *pre = &checked_proof(checked)->contracts.items[0].pre;
+  if (search->task->is_whole_program || (*candidate)->written || search->has_sought_likelier)
+    return checked;
+  Reading wanted = conventions_break_strings(pre)                           ? READING_NO_STRINGS
+                   : conventions_break_lengths(search->task->function, pre) ? READING_CONVENTIONS
+                                                                            : READING_USUAL;
+  vec_each (other, &search->candidates) {
+    if (!wanted || (*other)->pre.reading != wanted || (*other)->tried) continue;
+    search->has_sought_likelier = true;
+    const Checked *likelier = attempt(search, strategy, *other);
+    if (!likelier) break;
+    (*other)->is_spent = (*candidate)->is_spent;
+    (*other)->tried = (*candidate)->tried;
+    (*candidate)->tried = 0;
+    (*candidate)->is_spent = false;
+    *candidate = *other;
+    return likelier;
+  }
+  return checked;
+}
+
 const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
   if (search->candidates.count == 0)
     search->candidates =
@@ -247,6 +272,7 @@ const Checked *shape_search_next(ShapeSearch *search, bool only_once) {
          search_find_next(search, &strategy, &candidate)) {
     const Checked *checked = attempt(search, strategy, candidate);
     if (checked) {
+      checked = attempt_likelier(search, strategy, checked, &candidate);
       search->last_strategy = strategy;
       search->last_candidate = candidate;
     }

@@ -45,7 +45,7 @@ struct ShapeSearch {
   Candidate *last_candidate;
   Aliases aliases; // that the last analysis with repairs met
   int readings_tried;
-  bool tried_as_written, was_too_large, has_countless_paths, is_hopeless;
+  bool tried_as_written, has_sought_likelier, was_too_large, has_countless_paths, is_hopeless;
   const Finding *obstacle;
 };
 

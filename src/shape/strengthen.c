@@ -3,6 +3,7 @@
 #include "arith/hull.h"
 #include "exec/start.h"
 #include "kernel/honesty.h"
+#include "shape/conventions.h"
 #include "shape/grids.h"
 #include "shape/inputs.h"
 
@@ -70,7 +71,7 @@ static bool pushes_towards(const Strengthener *s, const State *failure, Term fac
 }
 
 static bool is_named_as_length(const Strengthener *s, int parameter) {
-  return input_is_named_as_length(s->task->function->registers.items[parameter].name);
+  return conventions_name_length(s->task->function->registers.items[parameter].name);
 }
 
 // Where `length > key` and `length >= size` would both do, the second is what is meant.
