@@ -20,7 +20,8 @@ void qsort(void *array, size_t count, size_t size, int (*compare)(const void *, 
     for (size_t j = i; j > 0; j--) {
       char *later = bytes + j * size, *earlier = later - size;
       (void)earlier[0], (void)later[size - 1]; // glibc moves them whatever the order
-      if (compare(earlier, later) <= 0) break;
+      int order = compare(earlier, later);
+      if (order < 0 || (order == 0 && (IS_EXACT || __model_any_bool()))) break;
       __builtin_memmove(held, later, size);
       __builtin_memmove(later, earlier, size);
       __builtin_memmove(earlier, held, size);

@@ -11,6 +11,8 @@ static int next(void) { return ++calls; }
 int original(void) { return 3; }
 int other_name(void) __attribute__((alias("original")));
 int relabelled(void) __asm__("original");
+static int hidden[2] = {1, 2}, labelled __asm__("label") = 3;
+extern int revealed[2] __asm__("hidden"), label;
 __attribute__((weak)) int replaceable(void) { return 4; }
 static _Thread_local int per_thread = 5;
 
@@ -38,6 +40,8 @@ int main(void) {
       x + 1;
     });
   CHECK(x == 3 && other_name() == 3 && relabelled() == 3 && replaceable() == 4 && per_thread == 5);
+  revealed[1] = label++;
+  CHECK(hidden[1] == 3 && labelled == 4);
   CHECK(__builtin_popcount(x) == 2 && __builtin_clz(x) == 30 && __builtin_ctzll(x * 8LL) == 3);
   CHECK(__builtin_ffs(x * 4) == 3 && __builtin_parity(x) == 0);
   CHECK(__builtin_bswap16(x) == 0x300 && __builtin_bswap32(x + 0x1200) == 0x3120000 &&

@@ -34,8 +34,17 @@ static struct triple mix(int *calls, ...) {
   return triple;
 }
 
+static int second_row(int width, ...) {
+  va_list list;
+  va_start(list, width);
+  int first = va_arg(list, int(*)[++width])[1][0];
+  va_end(list);
+  return first + width;
+}
+
 int main(void) {
   int calls;
+  CHECK(second_row(1, (int[2][2]){{1, 2}, {30, 4}}) == 32);
   CHECK(add_twice(0) == 0 && add_twice(3, 1, (char)2, (int)add_twice(1, 2)) == 14);
   struct triple triple = mix(&calls, 1.0f, (struct triple){1, 2, 3}, 4LL, "\5", 6.0L);
   CHECK(triple.a == 17 && triple.c == 3 && calls == 1);

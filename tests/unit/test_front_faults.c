@@ -158,6 +158,8 @@ static void test_the_rest_is_named(void **state) {
     g_autofree char *source = g_strconcat(variadic, calls[i][0], NULL);
     expect(source, calls[i][1]);
   }
+  expect("__asm__(\".section .init_array; .quad 0; .text\"); int main(void) {}",
+         "unmodelled 1: a constructor*");
   expect("__attribute__((constructor)) void f(void) {} int main(void) {}",
          "unmodelled 1: a constructor*");
   expect("__attribute__((weak)) void f(void); int main(void) { return !f; }",

@@ -161,6 +161,14 @@ static void test_nesting(void **state) {
   expect_error(fixture, "a.c:*nested too deeply");
 }
 
+static void test_byte_order_that_clang_ignores(void **state) {
+  Fixture *fixture = *state;
+  add(fixture, "a.c",
+      "struct __attribute__((__scalar_storage_order__(\"big-endian\"))) s { int i; };\n"
+      "int f(struct s *p) { return p->i; }");
+  expect_error(fixture, "a.c:2:*scalar_storage_order is not supported");
+}
+
 // Each jump out of the block ends the life of each of its variables.
 static void test_code_that_grows_too_long(void **state) {
   Fixture *fixture = *state;
@@ -180,6 +188,7 @@ int main(void) {
       TEST(test_what_is_listed_and_where),
       TEST(test_files_as_people_save_them),
       TEST(test_nesting),
+      TEST(test_byte_order_that_clang_ignores),
       TEST(test_code_that_grows_too_long),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

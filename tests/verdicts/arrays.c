@@ -129,6 +129,13 @@ void sort_too_many(void) {
   qsort(pair, 3, sizeof *pair, no_order);
 }
 
+// unknown memory: out of bounds
+int trusts_a_stable_sort(void) {
+  int pair[2] = {0, 2};
+  qsort(pair, 2, sizeof *pair, no_order);
+  return pair[pair[0]];
+}
+
 // unknown
 char at_cast_offset(const char *base, void *offset) { return base[(size_t)offset]; }
 

@@ -22,6 +22,10 @@ static Strings parser_flags(Linker *linker, const Strings *given) {
   vec_push(linker->arena, &flags, "-U_FORTIFY_SOURCE");
   // Proofs follow the functions of <ctype.h> better than the tables behind its macros.
   vec_push(linker->arena, &flags, "-D__NO_CTYPE");
+  // Clang would ignore this attribute of gcc's, and read the members in the wrong byte order.
+  vec_push(linker->arena, &flags, "-D__scalar_storage_order__=scalar_storage_order");
+  vec_push(linker->arena, &flags,
+           "-Dscalar_storage_order(order)=unavailable(\"scalar_storage_order is not supported\")");
   return flags;
 }
 

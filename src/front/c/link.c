@@ -75,16 +75,18 @@ static Strength strength_of(const Linker *linker, const Unit *unit, CXCursor cur
 
 static Symbol *symbol_of(Linker *linker, const Unit *unit, CXCursor cursor,
                          const Attributes *attributes) {
-  const char *name = syntax_declared(cursor.data[0]).name;
-  switch (linker->clang.getCursorLinkage(cursor)) {
-  case CXLinkage_NoLinkage: return new_symbol(linker, arena_string(linker->arena, name));
-  case CXLinkage_Internal: return intern_symbol(linker, static_key(linker, unit, name), name);
-  default:
-    if (attributes->link_name)
-      name = arena_format(linker->scratch, "%.*s", attributes->link_name_length,
-                          attributes->link_name);
-    return intern_symbol(linker, name, name);
-  }
+  const char *name = syntax_declared(cursor.data[0]).name, *label = name;
+  enum CXLinkageKind linkage = linker->clang.getCursorLinkage(cursor);
+  if (attributes->link_name)
+    label =
+        arena_format(linker->scratch, "%.*s", attributes->link_name_length, attributes->link_name);
+  else if (linkage == CXLinkage_NoLinkage)
+    return new_symbol(linker, arena_string(linker->arena, name));
+  // The assembler binds a label to the unit's own definition, even a static one.
+  const char *key = static_key(linker, unit, label);
+  if (linkage != CXLinkage_External || g_hash_table_contains(linker->symbols, key))
+    return intern_symbol(linker, key, name);
+  return intern_symbol(linker, label, label);
 }
 
 static int64_t size_of(Linker *linker, const Unit *unit, Declaration variable) {
@@ -131,6 +133,8 @@ static enum CXChildVisitResult scan_declaration(CXCursor cursor, CXCursor parent
   (void)parent;
   Scan *scan = data;
   Linker *linker = scan->linker;
+  if (cursor.kind == CXCursor_UnexposedDecl && syntax_assembles_constructor(cursor.data[0]))
+    linker->unasked_call = unit_declaration_position(scan->unit, cursor.data[0]);
   if (cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_VarDecl)
     return CXChildVisit_Continue;
   Declaration declaration = cursor.data[0];

@@ -87,9 +87,13 @@ Node *read_list_operation(Reader *reader, const LibraryCall *call) {
 }
 
 Node *read_next_argument(Reader *reader, const Syntax *syntax, Type *type) {
+  Node *block = node_new(reader, NODE_BLOCK, type, NULL, NULL);
+  read_bounds(reader, block, type);
   Node *cursor = cursor_address(reader, read_expression(reader, syntax->parts[0]));
   Node *address =
       READ_MODEL_CALL(reader, "__model_next_argument", type_pointer_to(reader->types, type), cursor,
                       kind_of(reader, type), node_size(reader, padded_size(reader, type)));
-  return node_load(reader, node_dereference(reader, address));
+  Node *value = node_load(reader, node_dereference(reader, address));
+  node_append(reader, block, value);
+  return block->list.count > 1 ? block : value;
 }

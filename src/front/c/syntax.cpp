@@ -269,6 +269,17 @@ Syntax syntax_offsetof_step(Statement expression, int step) {
   return make(SYNTAX_INDEX, {node->getIndexExpr(part.getArrayExprIndex())});
 }
 
+static bool names_constructors(StringRef text) {
+  for (const char *table : {".init_array", ".fini_array", ".preinit_array", ".ctors", ".dtors"})
+    if (std::string_view(text).find(table) != std::string_view::npos) return true;
+  return false;
+}
+
+bool syntax_assembles_constructor(Declaration declaration) {
+  const auto *node = dyn_cast<FileScopeAsmDecl>(reinterpret_cast<const Decl *>(declaration));
+  return node && names_constructors(node->getAsmString()->getString());
+}
+
 void syntax_add_attribute(const void *attribute, Attributes *attributes) {
   const auto *any = static_cast<const Attr *>(attribute);
   if (const auto *node = dyn_cast<CleanupAttr>(any))
@@ -282,8 +293,7 @@ void syntax_add_attribute(const void *attribute, Attributes *attributes) {
     attributes->alias_length = static_cast<int>(node->getAliaseeLength());
   }
   if (const auto *node = dyn_cast<SectionAttr>(any))
-    for (const char *table : {".init_array", ".fini_array", ".preinit_array", ".ctors", ".dtors"})
-      attributes->runs_unasked |= node->getName().starts_with(table);
+    attributes->runs_unasked |= names_constructors(node->getName());
   attributes->never_returns |= isa<C11NoReturnAttr, CXX11NoReturnAttr>(any);
   attributes->is_weak |= isa<WeakAttr, WeakRefAttr>(any);
   attributes->runs_unasked |= isa<ConstructorAttr, DestructorAttr>(any);

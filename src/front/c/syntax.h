@@ -104,6 +104,9 @@ Statement syntax_lost_operand(QualifiedType type);
 // A step of SYNTAX_OFFSETOF: a field in `declaration`, or else an index in `parts`.
 Syntax syntax_offsetof_step(Statement expression, int step);
 
+// Whether it is assembly, outside any function, that names a table of constructors or destructors.
+bool syntax_assembles_constructor(Declaration declaration);
+
 // The attributes that change what a program does.
 typedef struct {
   Declaration cleanup;

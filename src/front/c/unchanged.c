@@ -18,6 +18,11 @@ static Statement name_within(Statement place) {
   return pointer.kind == SYNTAX_DECAY ? name_within(pointer.parts[0]) : NULL;
 }
 
+static void touch_label(const Survey *survey, const char *label, int length) {
+  if (label)
+    g_hash_table_add(survey->touched, arena_format(survey->linker->arena, "%.*s", length, label));
+}
+
 static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, void *data) {
   Survey *survey = data;
   if (parent.kind == CXCursor_TranslationUnit && cursor.kind != CXCursor_VarDecl &&
@@ -25,9 +30,8 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, v
     return CXChildVisit_Continue;
   if (cursor.kind == CXCursor_VarDecl) {
     Attributes attributes = unit_attributes(survey->unit, cursor.data[0]);
-    if (attributes.alias)
-      g_hash_table_add(survey->touched, arena_format(survey->linker->arena, "%.*s",
-                                                     attributes.alias_length, attributes.alias));
+    touch_label(survey, attributes.alias, attributes.alias_length);
+    touch_label(survey, attributes.link_name, attributes.link_name_length);
   }
   if (cursor.kind < CXCursor_FirstExpr || cursor.kind > CXCursor_LastExpr)
     return CXChildVisit_Recurse;
