@@ -207,6 +207,37 @@ static bool would_hide_a_jump(const Transfer *t, const Function *callee) {
   return false;
 }
 
+// Nor does it tell what is read from what is written. The arguments are the last slots.
+static bool would_hide_a_write_to_a_constant(const Transfer *t, const Function *callee) {
+  if (!properties_have(t->executor->watched, PROPERTY_MEMORY)) return false;
+  const Program *program = t->machine->program;
+  const Value *arguments = &t->heap->slots.items[t->heap->slots.count - callee->parameter_count];
+  Heap memory = *t->heap;
+  memory.slots.count = memory.facts.count = 0;
+  vec_each (chunk, &t->heap->chunks) {
+    if (chunk->storage != STORAGE_STACK || !state_has_constant_local(t->machine, t->state, chunk))
+      continue;
+    Term root = term_root(chunk->address);
+    if (heap_count_uses(&memory, root) > 1 &&
+        flow_may_write_through(program, callee, FLOW_STORED_POINTER))
+      return true;
+    for (int i = 0; i < callee->parameter_count; i++)
+      if (arguments[i].term && term_mentions(arguments[i].term, root) &&
+          flow_may_write_through(program, callee, i))
+        return true;
+  }
+  return false;
+}
+
+static Obstacle obstacle_to_contract(const Transfer *t, const Function *callee) {
+  if (would_hide_a_jump(t, callee))
+    return (Obstacle){PROPERTY_COUNT, "a longjmp out of %s() is not modelled here",
+                      .subject = callee->name};
+  if (would_hide_a_write_to_a_constant(t, callee))
+    return (Obstacle){PROPERTY_MEMORY, "%s may write to a const local", .subject = callee->name};
+  return (Obstacle){0};
+}
+
 void transfer_call(const Transfer *t, Value target) {
   if (target.term == TERM_ZERO ||
       (target.undefined && properties_have(t->executor->watched, PROPERTY_MEMORY))) {
@@ -232,10 +263,10 @@ void transfer_call(const Transfer *t, Value target) {
   State *state = t->state;
   bool is_recursive = t->executor->uses_contracts && flow_is_recursive(t->machine->program, callee);
   if (is_written || (is_recursive && state->warm_up == 0)) {
-    if (would_hide_a_jump(t, callee)) {
+    Obstacle obstacle = obstacle_to_contract(t, callee);
+    if (obstacle.reason) {
       t->heap->slots.count -= callee->parameter_count;
-      transfer_stuck(t, (Obstacle){PROPERTY_COUNT, "a longjmp out of %s() is not modelled here",
-                                   .subject = callee->name});
+      transfer_stuck(t, obstacle);
       return;
     }
     state->status = STATE_CALLING;

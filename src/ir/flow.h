@@ -38,7 +38,12 @@ bool flow_reaches(const Program *program, const Function *from, const Function *
 // Whether all the code that the function can reach is there, and writes to no memory.
 bool flow_writes_nothing(const Program *program, const Function *function);
 
-// The instructions of all those functions, and whether any of them has a loop or is recursive.
+// Whether a call may write through the pointer that is that parameter, or through one in memory.
+enum { FLOW_STORED_POINTER = -1 };
+bool flow_may_write_through(const Program *program, const Function *function, int parameter);
+
+// The instructions of all that the function can reach, and whether any of them has a loop or is
+// recursive.
 int flow_reach_size(const Program *program, const Function *function);
 bool flow_has_cycles(const Program *program, const Function *function);
 

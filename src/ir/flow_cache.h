@@ -5,12 +5,20 @@
 
 typedef struct Liveness Liveness;
 
+typedef struct {
+  bool is_known, is_possible;
+} Writes;
+
 struct Flow {
   bool *is_loop_head, *is_join; // for each instruction
   Liveness *liveness;
   Reach *names; // what the function's own code names
   Reach *reach;
   const bool *is_recursive;
+  Writes *writes; // through a stored pointer, and then through each parameter
 };
 
 Flow *flow_of(const Program *program, const Function *function);
+
+// Those whose address is taken, perhaps with repeats.
+Ints flow_addressed_functions(Arena *arena, const Program *program);

@@ -65,24 +65,28 @@ const Reach *flow_reach(const Program *program, const Function *function) {
   return flow->reach;
 }
 
+Ints flow_addressed_functions(Arena *arena, const Program *program) {
+  Reach taken = {0};
+  vec_each (function, &program->functions)
+    vec_each (instruction, &(*function)->code)
+      for (int i = instruction->opcode == IR_CALL; i < flow_operand_count(instruction); i++)
+        add_name(arena, &taken, flow_operand(instruction, i));
+  vec_each (global, &program->globals)
+    vec_each (initializer, &global->initializers) add_name(arena, &taken, &initializer->value);
+  return taken.functions;
+}
+
 // One more node stands for all pointers: calls through one lead to it, and it leads to each
 // function whose address is taken.
 static Graph call_graph(Arena *arena, const Program *program) {
   int pointer = program->functions.count;
   Graph graph = graph_new(arena, pointer + 1);
-  Reach taken = {0};
   for (int caller = 0; caller < pointer; caller++)
-    vec_each (instruction, &program->functions.items[caller]->code) {
-      bool is_call = instruction->opcode == IR_CALL;
-      if (is_call)
+    vec_each (instruction, &program->functions.items[caller]->code)
+      if (instruction->opcode == IR_CALL)
         vec_push(arena, &graph.successors[caller],
                  instruction->a.kind == OPERAND_FUNCTION ? instruction->a.index : pointer);
-      for (int i = is_call; i < flow_operand_count(instruction); i++)
-        add_name(arena, &taken, flow_operand(instruction, i));
-    }
-  vec_each (global, &program->globals)
-    vec_each (initializer, &global->initializers) add_name(arena, &taken, &initializer->value);
-  graph.successors[pointer] = taken.functions;
+  graph.successors[pointer] = flow_addressed_functions(arena, program);
   return graph;
 }
 

@@ -32,6 +32,50 @@ void sets_a_const_local_in_each_round(void) {
   }
 }
 
+// proved
+static void clear_later(int *cell, int n) {
+  if (n > 0) clear_later(cell, n - 1);
+  else *cell = 0;
+}
+
+// unknown memory: may write to a const local
+void writes_a_const_local_by_recursion(int n) {
+  const int limit = 10;
+  clear_later((int *)&limit, n);
+}
+
+// proved
+static void clear_held(int **holder, int n) {
+  if (n > 0) clear_held(holder, n - 1);
+  else **holder = 0;
+}
+
+// unknown memory: may write to a const local
+void writes_a_const_local_that_memory_points_to(int n) {
+  const int limit = 10;
+  int *cell = (int *)&limit;
+  clear_held(&cell, n);
+}
+
+struct bounds {
+  int low, high;
+};
+
+// proved
+static struct bounds copy_later(int *to, const int *from, int n) {
+  if (n > 0) return copy_later(to, from, n - 1);
+  *to = *from;
+  return (struct bounds){0, *from};
+}
+
+// proved
+int reads_a_const_local_by_recursion(int n) {
+  const int limit = 10;
+  int copy;
+  const struct bounds bounds = copy_later(&copy, &limit, n);
+  return bounds.low;
+}
+
 // unknown memory: a return from a noreturn function
 _Noreturn void dies_only_if_asked(int code) {
   if (code) exit(code);

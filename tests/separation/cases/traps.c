@@ -128,3 +128,26 @@ void writes_a_const_local(int *p) {
   const int x = 1;
   *(int *)&x = 0;
 }
+
+//@ requires p |-> _; ensures p |-> 1;
+// proved
+void sets(int *p) { *p = 1; }
+
+//@ requires emp; ensures \result == 1;
+// refuted memory: points to a constant
+int has_a_const_local_written(void) {
+  const int x = 0;
+  sets((int *)&x);
+  return x;
+}
+
+//@ requires p |-> v; ensures p |-> v && \result == v;
+// proved
+int gets_value(const int *p) { return *p; }
+
+//@ requires emp; ensures \result == 1;
+// proved
+int has_a_const_local_read(void) {
+  const int x = 1;
+  return gets_value(&x);
+}
