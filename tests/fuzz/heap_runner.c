@@ -33,6 +33,9 @@ static struct {
   jmp_buf end;
 } run;
 
+// Shared with the children. Not on the stack, where a wild write that ASan misses can reach it.
+static volatile int *next_run;
+
 void fuzz_register(const char *file, int (*main)(void)) {
   programs[program_count].file = file;
   programs[program_count++].main = main;
@@ -97,9 +100,9 @@ void __asan_on_error(void) { _exit(MEMORY); }
 static void on_signal(int number) { _exit(number == SIGILL ? ARITHMETIC : MEMORY); }
 
 // A program empties its globals before it returns, so a block that is live then has leaked.
-static int make_runs(int (*main)(void), volatile int *next) {
-  while (*next < RUNS) {
-    run.index = (*next)++;
+static int make_runs(int (*main)(void)) {
+  while (*next_run < RUNS) {
+    run.index = (*next_run)++;
     run.random = (uint64_t)run.index;
     run.choices = run.steps = run.live_blocks = 0;
     run.stack = __builtin_frame_address(0);
@@ -111,15 +114,15 @@ static int make_runs(int (*main)(void), volatile int *next) {
 }
 
 int main(void) {
-  int *next = mmap(NULL, sizeof *next, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  next_run = mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   signal(SIGILL, on_signal);
   signal(SIGSEGV, on_signal);
   signal(SIGBUS, on_signal);
   for (int i = 0; i < program_count; i++) {
     printf("%s", programs[i].file);
-    *next = 0;
-    for (int faults = 0, status; faults < MOST_FAULTS && *next < RUNS; faults++) {
-      if (fork() == 0) _exit(make_runs(programs[i].main, next));
+    *next_run = 0;
+    for (int faults = 0, status; faults < MOST_FAULTS && *next_run < RUNS; faults++) {
+      if (fork() == 0) _exit(make_runs(programs[i].main));
       if (wait(&status) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) > ASSERTIONS) return 1;
       printf(" %s", names[WEXITSTATUS(status)]);
     }
