@@ -12,8 +12,9 @@
 
 enum { RUNS = 300, MOST_FAULTS = 4, MOST_PROGRAMS = 1000, CHOICES_IN_A_RUN = 150 };
 
-// The choices of a run are few and small, so only an endless one passes these.
-enum { MOST_STEPS = 3000000, MOST_LIVE_BLOCKS = 50000, MOST_STACK_BYTES = 2 << 20 };
+// The choices of a run are few and small, so only an endless one passes these. The steps allow for
+// a mutant that calls itself twice, to the depth of the largest choice.
+enum { MOST_STEPS = 30000000, MOST_LIVE_BLOCKS = 50000, MOST_STACK_BYTES = 2 << 20 };
 
 // The exit statuses of a process that makes runs.
 enum { NO_FAULT, MEMORY, LEAKS, TERMINATION, ARITHMETIC, ASSERTIONS };
