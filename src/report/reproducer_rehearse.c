@@ -52,18 +52,22 @@ static bool is_controlled(const Writer *writer, const Site *site) {
   return reproducer_controls(writer->program, site->holder, site->choices.site);
 }
 
-// Whether the run ends in the same way when all the other choices are `value`.
-static bool survives(const Writer *writer, const Sites *sites, const Run *expected, Num value) {
+// The sites, with `value` for all the choices that compiled code makes by itself.
+static Sites with_others(const Writer *writer, Sites sites, Num value) {
+  vec_unshare(writer->arena, &sites);
+  Num *values = arena_copy(writer->arena, &value, sizeof value);
+  vec_each (site, &sites) {
+    if (is_controlled(writer, site)) continue;
+    bool allocates = called_intrinsic(writer->program, site->choices.site) == INTRINSIC_MALLOC;
+    site->choices.values = (__typeof__(site->choices.values)){values, !allocates, 1};
+  }
+  return sites;
+}
+
+static bool ends_alike(const Writer *writer, const Sites *sites, const Run *expected) {
   Input input = *writer->input;
   input.choices = (__typeof__(input.choices)){0};
-  vec_each (site, sites) {
-    Choices choices = site->choices;
-    if (!is_controlled(writer, site)) {
-      bool allocates = called_intrinsic(writer->program, choices.site) == INTRINSIC_MALLOC;
-      choices.values = (__typeof__(choices.values)){&value, !allocates, 1};
-    }
-    vec_push(writer->arena, &input.choices, choices);
-  }
+  vec_each (site, sites) vec_push(writer->arena, &input.choices, site->choices);
   Run run = replay(writer, writer->program, &input, 1U << writer->property);
   bool is_endless = writer->property == PROPERTY_TERMINATION;
   return run.end == expected->end || (is_endless && run.end != RUN_ENDED);
@@ -93,7 +97,7 @@ static Instruction *copied_site(const Program *copy, const Site *site) {
 
 // Makes each controlled call stop the run, at a line that is its index, and lets one more through
 // after each stop.
-static void order_choices(const Writer *writer, const Sites *sites, Rehearsal *rehearsal) {
+static Ints order_calls(const Writer *writer, const Sites *sites) {
   static const char trap[] = "trap";
   Program *copy = copy_program(writer->arena, writer->program);
   Input input = *writer->input;
@@ -109,11 +113,27 @@ static void order_choices(const Writer *writer, const Sites *sites, Rehearsal *r
         .kind = OPERAND_FUNCTION, .index = copy->functions.count - 1, .type = call->a.type};
     call->position = (Position){trap, i, 0};
   }
+  Ints order = {0};
   for (Run run; (run = replay(writer, copy, &input, 0)).position.file == trap;) {
     const Site *site = &sites->items[run.position.line];
     *copied_site(copy, site) = *site->choices.site;
-    vec_push(writer->arena, &rehearsal->choices, &site->choices);
+    vec_push(writer->arena, &order, run.position.line);
   }
+  return order;
+}
+
+// A call that has no list gets zeros, so only the places of the other lists matter.
+static bool gets_its_lists(const Writer *writer, const Sites *sites, const Ints *expected) {
+  Ints order = {0};
+  for (int i = 0; i < expected->count; i++) {
+    bool matters = false;
+    vec_each (value, &sites->items[expected->items[i]].choices.values)
+      matters |= num_sign(*value) != 0;
+    if (!matters) continue;
+    if (!order.count) order = order_calls(writer, sites);
+    if (i >= order.count || order.items[i] != expected->items[i]) return false;
+  }
+  return true;
 }
 
 Rehearsal reproducer_rehearse(const Writer *writer) {
@@ -124,12 +144,17 @@ Rehearsal reproducer_rehearse(const Writer *writer) {
   rehearsal.needs_others =
       replay(writer, writer->program, writer->input, 1U << PROPERTY_INITIALIZATION).end ==
       RUN_VIOLATED;
-  for (size_t i = 0; i < G_N_ELEMENTS(OTHER_VALUES) && !rehearsal.needs_others; i++)
-    rehearsal.needs_others = !survives(writer, &sites, &run, num(OTHER_VALUES[i]));
+  Ints order = order_calls(writer, &sites);
+  vec_each (index, &order)
+    vec_push(writer->arena, &rehearsal.choices, &sites.items[*index].choices);
+  for (size_t i = 0; i < G_N_ELEMENTS(OTHER_VALUES) && !rehearsal.needs_others; i++) {
+    Sites others = with_others(writer, sites, num(OTHER_VALUES[i]));
+    rehearsal.needs_others =
+        !ends_alike(writer, &others, &run) || !gets_its_lists(writer, &others, &order);
+  }
   Properties fatal = 1U << PROPERTY_MEMORY | 1U << PROPERTY_ARITHMETIC | 1U << PROPERTY_ASSERTIONS;
   rehearsal.ends_in_other_fault =
       writer->property == PROPERTY_LEAKS &&
       replay(writer, writer->program, writer->input, fatal).end == RUN_VIOLATED;
-  order_choices(writer, &sites, &rehearsal);
   return rehearsal;
 }

@@ -169,6 +169,12 @@ class Properties(ReproducerTest):
             ("volatile int v; int main(void) { if (v == 77) reach_error(); }", "volatile"),
             ('void *fopen(); int main(void) { if (fopen("a", "r")) reach_error(); }', "input"),
             ("int getchar(void); int main(void) { if (getchar() >= 0) reach_error(); }", "input"),
+            (
+                "int g, *p; int a(void) { g = 1; free(malloc(1)); return 0; }\n"
+                "int b(void) { p = malloc(4); return g; }\n"
+                "int main(void) { int sum = a() + b(); return *p = sum; }",
+                "order of evaluation",
+            ),
             ("int f(void) { static int n; return n == 7 ? *(int *)0 : 0; }", "static local"),
             ("int main(void) { int x = 1 << 30; assert(x * 4 < 0); }", "unbounded"),
         ]
