@@ -15,7 +15,8 @@ typedef struct {
 } Trap;
 
 static bool is_inside(const Trap *trap, const State *state) {
-  return flow_is_in_loop(trap->task->function, trap->loop, state->frames.items[0].pc);
+  return flow_is_in_loop(trap->task->machine->program, trap->task->function, trap->loop,
+                         state->frames.items[0].pc);
 }
 
 static bool arrives_at_head(const Trap *trap, State *state) {
@@ -58,7 +59,8 @@ static bool may_be_left(const Trap *trap, Arena *scratch, Budget *budget) {
 
 static bool lies_in_loop(const Trap *trap, Position position) {
   const Function *function = trap->task->function;
-  for (int pc = trap->loop->head; flow_is_in_loop(function, trap->loop, pc); pc++) {
+  for (int pc = trap->loop->head;
+       flow_is_in_loop(trap->task->machine->program, function, trap->loop, pc); pc++) {
     Position own = function->code.items[pc].position;
     if (own.file == position.file && own.line == position.line) return true;
   }

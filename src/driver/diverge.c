@@ -1,9 +1,11 @@
 #include "driver/diverge.h"
 
 #include "arith/arith.h"
+#include "kernel/hang.h"
 #include "kernel/judge.h"
+#include "termination/search.h"
 
-enum { REPLAY_STEPS = 30000, MOST_CHANGED_INPUTS = 4 };
+enum { REPLAY_STEPS = 30000, RANKING_STEPS = 1500, MOST_CHANGED_INPUTS = 4 };
 
 typedef struct {
   int extra_rounds; // a sign or an order among variables may take a few rounds to settle
@@ -30,6 +32,17 @@ static int choices_to_settle(const Input *input) {
   return rounds;
 }
 
+// Ranking the loops that end narrows down the one that does not.
+static Judgement judge_and_locate(Arena *arena, const Checked *divergence) {
+  Judgement judgement = judge_divergence(arena, divergence, NULL, &(Budget){REPLAY_STEPS});
+  if (judgement.verdict != VERDICT_REFUTED ||
+      hang_locate(arena, divergence, NULL).certainty == HANG_ALONE)
+    return judgement;
+  const Ranking *ranking =
+      termination_search(arena, checked_system(divergence), &(Budget){RANKING_STEPS});
+  return judge_divergence(arena, divergence, ranking, &(Budget){REPLAY_STEPS});
+}
+
 static Judgement try_level(Arena *arena, ShapeSearch *shapes, const Inputs *inputs, Level level,
                            Budget *budget) {
   for (int i = inputs->count - 1; i >= 0 && !budget_exhausted(budget); i--) {
@@ -40,7 +53,7 @@ static Judgement try_level(Arena *arena, ShapeSearch *shapes, const Inputs *inpu
         shapes, arena_copy(arena, &claim, sizeof claim), level.finds_strides, &share);
     budget_spend(budget, level.steps - share.steps);
     if (!checked) continue;
-    Judgement judgement = judge_divergence(arena, checked, &(Budget){REPLAY_STEPS});
+    Judgement judgement = judge_and_locate(arena, checked);
     judgement.counterexample = script;
     if (judgement.verdict == VERDICT_REFUTED) return judgement;
     budget_spend(budget, REPLAY_STEPS / 10);

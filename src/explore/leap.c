@@ -83,19 +83,19 @@ static Walk leap(Arena *arena, const Program *program, const Walk *walk, Round r
   return leaper;
 }
 
-static bool has_left_loop(const Walk *walk) {
+static bool has_left_loop(const Program *program, const Walk *walk) {
   const Frames *frames = &walk->state->frames;
   if (frames->count < walk->trial->depth) return true;
   const Frame *frame = &frames->items[walk->trial->depth - 1];
   vec_each (loop, &frame->function->loops)
     if (&frame->function->code.items[loop->head] == walk->trial->head)
-      return !flow_is_in_loop(frame->function, loop, frame->pc);
+      return !flow_is_in_loop(program, frame->function, loop, frame->pc);
   return true;
 }
 
 LeapOutcome leap_consider(Arena *arena, const Program *program, Walk *walk, Walk *leaper) {
   const Frame *frame = state_frame(walk->state);
-  if (walk->trial && has_left_loop(walk)) return LEAP_ASTRAY;
+  if (walk->trial && has_left_loop(program, walk)) return LEAP_ASTRAY;
   bool has_arrived = walk->last_step != frame_instruction(frame);
   walk->last_step = frame_instruction(frame);
   if (!has_arrived || !flow_is_loop_head(program, frame->function, frame->pc)) return LEAP_NONE;

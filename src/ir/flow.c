@@ -3,6 +3,7 @@
 #include "ir/graph.h"
 
 #include <assert.h>
+#include <glib.h>
 
 Flow *flow_of(const Program *program, const Function *function) {
   if (!function->flow) ((Function *)function)->flow = arena_one(program->arena, Flow);
@@ -80,13 +81,30 @@ bool flow_is_loop_head(const Program *program, const Function *function, int pc)
   return flow->is_loop_head[pc];
 }
 
-bool flow_is_in_loop(const Function *function, const Loop *loop, int pc) {
-  for (int later = pc; later < function->code.count && pc >= loop->head; later++) {
-    int successors[2];
-    for (int i = flow_successors(function, later, successors) - 1; i >= 0; i--)
-      if (successors[i] == loop->head) return true;
+const Loop *flow_loop_at(const Function *function, int pc) {
+  vec_each (loop, &function->loops)
+    if (loop->head == pc) return loop;
+  return NULL;
+}
+
+static int *find_loop_ends(Arena *arena, const Function *function) {
+  int count = function->code.count, *ends = arena_array(arena, int, count);
+  for (int pc = 0; pc < count; pc++) {
+    int targets[2];
+    ends[pc] = -1;
+    for (int i = flow_successors(function, pc, targets) - 1; i >= 0; i--)
+      if (targets[i] <= pc) ends[targets[i]] = pc;
   }
-  return false;
+  for (int head = count - 1; head >= 0; head--)
+    for (int pc = head + 1; pc <= ends[head]; pc++) ends[head] = MAX(ends[head], ends[pc]);
+  return ends;
+}
+
+int flow_loop_end(const Program *program, const Function *function, int head) {
+  assert(head >= 0 && head < function->code.count);
+  Flow *flow = flow_of(program, function);
+  if (!flow->loop_ends) flow->loop_ends = find_loop_ends(program->arena, function);
+  return flow->loop_ends[head];
 }
 
 static bool *find_joins(const Program *program, const Function *function) {

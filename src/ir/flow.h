@@ -10,8 +10,17 @@ int flow_successors(const Function *function, int pc, int successors[2]);
 // Every cycle of instructions passes a loop head. The head of each Loop that can repeat is one.
 bool flow_is_loop_head(const Program *program, const Function *function, int pc);
 
-// Whether `pc` lies between the loop's head and the last jump back to it.
-bool flow_is_in_loop(const Function *function, const Loop *loop, int pc);
+// The outermost loop whose head is `pc`, or NULL.
+const Loop *flow_loop_at(const Function *function, int pc);
+
+// A loop reaches as far as the last jump back to its head, or to that of a loop within it. -1 if
+// nothing jumps back to `head`.
+int flow_loop_end(const Program *program, const Function *function, int head);
+
+static inline bool flow_is_in_loop(const Program *program, const Function *function,
+                                   const Loop *loop, int pc) {
+  return pc >= loop->head && pc <= flow_loop_end(program, function, loop->head);
+}
 
 // Whether going from one instruction to the other ends a round of a loop that is meant to run for
 // ever.

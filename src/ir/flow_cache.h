@@ -11,6 +11,7 @@ typedef struct {
 
 struct Flow {
   bool *is_loop_head, *is_join; // for each instruction
+  int *loop_ends;               // likewise
   Liveness *liveness;
   Reach *names; // what the function's own code names
   Reach *reach;

@@ -3,6 +3,7 @@
 #include "ir/flow.h"
 
 #include "ir/interpret.h"
+#include "kernel/hang.h"
 #include "kernel/honesty.h"
 
 #include <assert.h>
@@ -51,8 +52,8 @@ static bool find_dishonesty(Arena *arena, const Proofs *cases, const Checked *de
 
 static Position location_position(const Checked *checked, int location) {
   const Frame *frame = state_user_frame(checked_state(checked, location));
-  vec_each (loop, &frame->function->loops)
-    if (loop->head == frame->pc) return loop->position;
+  const Loop *loop = flow_loop_at(frame->function, frame->pc);
+  if (loop) return loop->position;
   Position position = frame_instruction(frame)->position;
   return frame->pc && position.file ? position : frame->function->position;
 }
@@ -69,8 +70,7 @@ static int find_unbounded(const Checked *checked, const bool *bounded) {
     if (bounded[location]) continue;
     const Frame *frame = state_frame(checked_state(checked, location));
     if (found < 0) found = location;
-    vec_each (loop, &frame->function->loops)
-      if (loop->head == frame->pc) return location;
+    if (flow_loop_at(frame->function, frame->pc)) return location;
   }
   return found;
 }
@@ -79,7 +79,7 @@ static bool is_in_loop(const Checked *checked, int location, const Loop *loop) {
   const State *state = checked_state(checked, location);
   const Frame *first = state->frames.items;
   return first->function == checked_task(checked)->function && !state->has_moved &&
-         flow_is_in_loop(first->function, loop, first->pc);
+         flow_is_in_loop(checked_task(checked)->machine->program, first->function, loop, first->pc);
 }
 
 // A recursive call within the loop may be excused too.
@@ -194,11 +194,23 @@ Judgement judge_proof(Arena *arena, const Checked *safety, const Ranking *rankin
 static Judgement refute(Arena *arena, const Task *task, Finding finding) {
   Judgement judgement = judge_unknown(arena, task, &finding);
   judgement.verdict = VERDICT_REFUTED;
-  vec_each (loop, &judgement.loops)
-    if (finding.property == PROPERTY_TERMINATION && loop->position.line == finding.position.line &&
-        g_strcmp0(loop->position.file, finding.position.file) == 0)
-      loop->verdict = VERDICT_REFUTED;
   return judgement;
+}
+
+// The loops of one macro share a position, which then tells of none of them.
+static void refute_loop(Judgement *judgement) {
+  const Finding *finding = &judgement->findings.items[0];
+  if (finding->property != PROPERTY_TERMINATION) return;
+  LoopVerdict *found = NULL;
+  vec_each (loop, &judgement->loops) {
+    if (loop->position.line != finding->position.line ||
+        loop->position.column != finding->position.column ||
+        g_strcmp0(loop->position.file, finding->position.file) != 0)
+      continue;
+    if (found) return;
+    found = loop;
+  }
+  if (found) found->verdict = VERDICT_REFUTED;
 }
 
 static bool is_input_of(const Task *task, const Input *input) {
@@ -210,10 +222,22 @@ Judgement judge_input(Arena *arena, const Task *task, const Input *input, Budget
   Run run = ir_interpret(arena, task->machine->program, input, task->properties, budget);
   if (run.end != RUN_VIOLATED) return judge_unknown(arena, task, NULL);
   assert(properties_have(task->properties, run.property));
-  return refute(arena, task, (Finding){run.property, run.position, run.message, run.detail, NULL});
+  Judgement judgement =
+      refute(arena, task, (Finding){run.property, run.position, run.message, run.detail, NULL});
+  refute_loop(&judgement);
+  return judgement;
 }
 
-Judgement judge_divergence(Arena *arena, const Checked *divergence, Budget *budget) {
+static const char *hang_message(const Checked *divergence, Hang hang) {
+  if (hang.certainty == HANG_POSSIBLE)
+    return "the run never ends: it stays here, or in another loop or recursion";
+  if (!checked_state(divergence, hang.location)->has_moved) return "this loop never ends";
+  return hang.certainty == HANG_ALONE ? "this recursion never ends"
+                                      : "this recursive function never returns";
+}
+
+Judgement judge_divergence(Arena *arena, const Checked *divergence, const Ranking *ranking,
+                           Budget *budget) {
   const Task *task = checked_task(divergence);
   const Program *program = task->machine->program;
   const Input *script = checked_claim(divergence)->script;
@@ -224,23 +248,22 @@ Judgement judge_divergence(Arena *arena, const Checked *divergence, Budget *budg
   RunEnd end = ir_interpret(arena, program, script, 0, budget).end;
   if (end == RUN_ENDED || end == RUN_DISCARDED) return judge_unknown(arena, task, NULL);
 
-  const System *system = checked_system(divergence);
   const int *component = checked_components(arena, divergence);
-  bool *is_transient = arena_array(arena, bool, system->locations.count);
-  memset(is_transient, true, (size_t)system->locations.count);
+  const System *system = checked_system(divergence);
   Debts debts = DEBTS_CERTAIN;
   for (int i = 0; i < system->transitions.count; i++) {
     const Transition *transition = &system->transitions.items[i];
-    if (component[transition->source] != component[transition->target]) continue;
-    is_transient[transition->source] = false;
-    debts &= checked_debts(divergence, i);
+    if (component[transition->source] == component[transition->target])
+      debts &= checked_debts(divergence, i);
   }
-  int location = find_unbounded(divergence, is_transient);
-  if (location < 0 || !debts) return judge_unknown(arena, task, NULL);
-  bool is_entry = checked_state(divergence, location)->has_moved;
-  return refute(arena, task,
-                (Finding){progress_property(debts), location_position(divergence, location),
-                          is_entry ? "this recursion never ends" : "this loop never ends",
-                          debts & DEBT_TERMINATION ? NULL : "what was acquired is never released",
-                          NULL});
+  if (!debts) return judge_unknown(arena, task, NULL);
+  Hang hang = hang_locate(arena, divergence, ranking);
+  if (hang.location < 0) return judge_unknown(arena, task, NULL);
+  Judgement judgement = refute(
+      arena, task,
+      (Finding){progress_property(debts), location_position(divergence, hang.location),
+                hang_message(divergence, hang),
+                debts & DEBT_TERMINATION ? NULL : "what was acquired is never released", NULL});
+  if (hang.certainty != HANG_POSSIBLE) refute_loop(&judgement);
+  return judgement;
 }

@@ -19,8 +19,10 @@ Judgement judge_input(Arena *arena, const Task *task, const Input *input, Budget
 
 // Refuted if a claim of divergence was checked, its cycles all leave one debt unpaid, and the
 // interpreter, too, runs its script without end for as long as the budget lasts. The claim's task
-// is a whole program even if the script is that of a call.
-Judgement judge_divergence(Arena *arena, const Checked *divergence, Budget *budget);
+// is a whole program even if the script is that of a call. `ranking`, which may be NULL, clears
+// the loops that end of the blame.
+Judgement judge_divergence(Arena *arena, const Checked *divergence, const Ranking *ranking,
+                           Budget *budget);
 
 // Unknown, for that reason.
 Judgement judge_unknown(Arena *arena, const Task *task, const Finding *reason);

@@ -6,6 +6,7 @@
 // an invariant of a loop if the loop has no other location, and no step has split the cases.
 #include "report/witness.h"
 
+#include "ir/flow.h"
 #include "kernel/check.h"
 #include "kernel/ranking.h"
 #include "report/describe.h"
@@ -90,9 +91,7 @@ static const Loop *sole_loop(const Checked *safety, int location) {
     // Under recursion, two visits may belong to different calls.
     if (checked_contract(safety, other) != 0 || (other != location && is_here)) return NULL;
   }
-  vec_each (loop, &frame->function->loops)
-    if (loop->head == frame->pc) return loop;
-  return NULL;
+  return flow_loop_at(frame->function, frame->pc);
 }
 
 json_t *witness_transition_invariants(Arena *arena, const Judgement *judgement) {

@@ -92,7 +92,8 @@ static void merge_at_cut(Analyser *a, Context *context, State *state, int disjun
 static void arrive_at_invariant(Analyser *a, Context *context, const WrittenCase *written,
                                 const State *state) {
   Restatements cases = {0};
-  if (!given_restate(a->scratch, a->request->prover, written, state, &cases)) {
+  if (!given_restate(a->scratch, a->request->task->machine->program, a->request->prover, written,
+                     state, &cases)) {
     if (!a->has_failed)
       a->result.obstacle = (Finding){PROPERTY_CONTRACTS,
                                      written_invariant(written, state_frame(state)->pc)->position,

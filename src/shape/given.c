@@ -25,21 +25,20 @@ static bool match_most(Arena *arena, Prover *prover, const WrittenCase *written,
   return matches->count || written_invariant_holds(arena, &advisor, written, state, matches);
 }
 
-static bool *find_changed(Arena *arena, const Frame *frame) {
+static bool *find_changed(Arena *arena, const Program *program, const Frame *frame) {
   const Function *function = frame->function;
   bool *is_changed = arena_array(arena, bool, function->registers.count);
-  vec_each (loop, &function->loops)
-    for (int pc = 0; pc < function->code.count && loop->head == frame->pc; pc++)
-      if (function->code.items[pc].result != NO_REGISTER && flow_is_in_loop(function, loop, pc))
-        is_changed[function->code.items[pc].result] = true;
+  for (int pc = frame->pc; pc <= flow_loop_end(program, function, frame->pc); pc++)
+    if (function->code.items[pc].result != NO_REGISTER)
+      is_changed[function->code.items[pc].result] = true;
   return is_changed;
 }
 
-static State *restate(Arena *arena, const WrittenCase *written, const State *state,
-                      const Match *match) {
+static State *restate(Arena *arena, const Program *program, const WrittenCase *written,
+                      const State *state, const Match *match) {
   const Frame *frame = state_frame(state);
   Heap pattern = written_invariant(written, frame->pc)->disjuncts.items[match->choice];
-  const bool *is_changed = find_changed(arena, frame);
+  const bool *is_changed = find_changed(arena, program, frame);
   State shell = *state;
   shell.heap = match->frame;
   State *result = state_copy(arena, &shell);
@@ -68,12 +67,12 @@ static State *restate(Arena *arena, const WrittenCase *written, const State *sta
   return result;
 }
 
-bool given_restate(Arena *arena, Prover *prover, const WrittenCase *written, const State *state,
-                   Restatements *results) {
+bool given_restate(Arena *arena, const Program *program, Prover *prover, const WrittenCase *written,
+                   const State *state, Restatements *results) {
   Matches matches = {0};
   if (!match_most(arena, prover, written, state, &matches)) return false;
   vec_each (match, &matches) {
-    State *restated = restate(arena, written, state, match);
+    State *restated = restate(arena, program, written, state, match);
     if (restated) vec_push(arena, results, (Restated){restated, match->choice});
   }
   return true;

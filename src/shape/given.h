@@ -14,5 +14,5 @@ typedef VEC(Restated) Restatements;
 
 // Of the variables that the loop changes, only what the invariant says is kept; the other variables
 // and the other memory stay as they are. False if the invariant was not shown to hold.
-bool given_restate(Arena *arena, Prover *prover, const WrittenCase *written, const State *state,
-                   Restatements *results);
+bool given_restate(Arena *arena, const Program *program, Prover *prover, const WrittenCase *written,
+                   const State *state, Restatements *results);

@@ -3,7 +3,8 @@
 A first line `// flags: ...` gives options. Above each function, a comment gives its verdict and,
 for one that is not proved, the property and a part of the message. Further comments give the
 exact `requires`, `ensures`, `input`, `note` or reason why it `ends`; `fails` gives the input that
-an unknown function is shown to fail on, or says `never` if none may be shown.
+an unknown function is shown to fail on, or says `never` if none may be shown; `loops` gives
+the verdict of each loop.
 """
 
 import json
@@ -38,6 +39,9 @@ class Verdicts(unittest.TestCase):
             self.assertEqual(inputs or ["never"], [expected["fails"]])
         if "note" in expected:
             self.assertIn(expected["note"], function["notes"])
+        if "loops" in expected:
+            verdicts = [loop["verdict"] for loop in function["loops"]]
+            self.assertEqual(verdicts, expected["loops"].split())
         if "ends" in expected:
             reasons = [loop["reason"] for loop in function["loops"]] + [function["recursion"]]
             self.assertIn(expected["ends"], reasons)

@@ -215,14 +215,14 @@ static void refuses_a_recurrent_set_for_another_input(void **state) {
   const Checked *found = shape_search_divergence(
       shape_search_new(bench->arena, &bench->task, &(Guidance){0}), &claim, true, &(Budget){STEPS});
   assert_non_null(found);
-  assert_int_equal(judge_divergence(bench->arena, found, &(Budget){STEPS}).verdict,
+  assert_int_equal(judge_divergence(bench->arena, found, NULL, &(Budget){STEPS}).verdict,
                    VERDICT_REFUTED);
   claim.script = &even;
   bench->budget.steps = STEPS;
   const Checked *forged = check_proof(bench->arena, &bench->task, &claim, checked_proof(found),
                                       &bench->advisor, &bench->budget);
   assert_non_null(checked_obstacle(forged));
-  assert_int_equal(judge_divergence(bench->arena, forged, &(Budget){STEPS}).verdict,
+  assert_int_equal(judge_divergence(bench->arena, forged, NULL, &(Budget){STEPS}).verdict,
                    VERDICT_UNKNOWN);
 }
 

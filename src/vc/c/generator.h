@@ -45,7 +45,6 @@ typedef struct Call {
   const struct Call *caller;
   const char *name;  // tells it from other calls
   Path **pending;    // for each instruction
-  int *loop_ends;    // for each instruction: the last of the loop that it heads, or -1
   int *first_writes; // for each point that begins a statement: the serial of its first write
   Round *round;      // of the innermost loop that is being run
   Path *returned;

@@ -297,7 +297,7 @@ static Cut cut_at(Generator *generator, Call *call, int head, Path *entry) {
   Cut cut = {generator,
              call,
              entry,
-             {head, .end = call->loop_ends[head]},
+             {head, .end = flow_loop_end(generator->program, function, head)},
              .position = generator->position};
   vec_each (loop, &function->loops)
     if (loop->head == head) cut.loop = loop;

@@ -227,7 +227,7 @@ void run_range(Generator *generator, Call *call, int first, int last) {
                                                "code that takes more than %d steps to go through",
                                                MOST_STEPS));
     const AcslPoint *point = annotation_point(function, instruction);
-    bool is_head = call->loop_ends[pc] >= 0;
+    bool is_head = flow_loop_end(generator->program, function, pc) >= 0;
     if (is_head && !(call->round && call->round->head == pc)) {
       loop_cut_and_run(generator, call, pc, path);
     } else if (instruction->opcode == IR_JUMP) {
@@ -242,20 +242,6 @@ void run_range(Generator *generator, Call *call, int first, int last) {
       go(generator, call, pc, pc + 1, path);
     }
   }
-}
-
-// A loop reaches as far as the last jump back to it, or to a loop within it.
-static int *find_loop_ends(Arena *arena, const Function *function) {
-  int count = function->code.count, *ends = arena_array(arena, int, count);
-  for (int pc = 0; pc < count; pc++) {
-    int targets[2];
-    ends[pc] = -1;
-    for (int i = flow_successors(function, pc, targets) - 1; i >= 0; i--)
-      if (targets[i] <= pc) ends[targets[i]] = pc;
-  }
-  for (int head = count - 1; head >= 0; head--)
-    for (int pc = head + 1; pc <= ends[head]; pc++) ends[head] = MAX(ends[head], ends[pc]);
-  return ends;
 }
 
 // A parameter that needs a block is first copied to one, under its own name.
@@ -283,11 +269,7 @@ Path *run_function(Generator *generator, const Function *function, const Call *c
     if (outer->function == function || ++depth > DEEPEST_CALL)
       generator_refuse(generator, arena_format(arena, "recursion of '%s', which has no contract,",
                                                function->name));
-  Call call = {function,
-               caller,
-               name,
-               arena_array(arena, Path *, function->code.count),
-               find_loop_ends(arena, function),
+  Call call = {function, caller, name, arena_array(arena, Path *, function->code.count),
                .first_writes =
                    arena_array(arena, int, annotations ? annotations->points.count : 0)};
   int start = end_of_prologue(function);

@@ -128,7 +128,8 @@ Counters *counters_new(LoopEntry entry) {
   Counters *counters = arena_one(prover->arena, Counters);
   *counters = (Counters){entry, .prover = prover};
   for (int i = 0; i < function->registers.count; i++) vec_push(prover->arena, &counters->all, {0});
-  for (int pc = entry.loop->head; flow_is_in_loop(function, entry.loop, pc); pc++) {
+  for (int pc = entry.loop->head;
+       flow_is_in_loop(entry.executor->program, function, entry.loop, pc); pc++) {
     const Instruction *instruction = &function->code.items[pc];
     int set = flow_result(instruction);
     if (set == NO_REGISTER) continue;

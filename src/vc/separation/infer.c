@@ -12,7 +12,8 @@ static Ints find_moving(const LoopEntry *entry) {
   Ints moving = {0};
   for (int i = 0; i < function->registers.count; i++) {
     bool is_set = false;
-    for (int pc = entry->loop->head; flow_is_in_loop(function, entry->loop, pc); pc++)
+    for (int pc = entry->loop->head;
+         flow_is_in_loop(entry->executor->program, function, entry->loop, pc); pc++)
       is_set |= flow_result(&function->code.items[pc]) == i;
     if (is_set && is_live[i] && entry->state->registers.items[i])
       vec_push(entry->executor->prover->arena, &moving, i);

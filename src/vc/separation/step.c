@@ -224,16 +224,16 @@ static void step_assertion(Region *region, SepState state, const Instruction *in
   }
 }
 
-static const Loop *loop_at(const Function *function, int pc) {
-  vec_each (loop, &function->loops)
-    if (loop->head == pc && flow_is_in_loop(function, loop, pc)) return loop;
-  return NULL;
+static const Loop *loop_at(const Region *region, int pc) {
+  const Function *function = region->activation->function;
+  return flow_loop_end(region->executor->program, function, pc) < 0 ? NULL
+                                                                    : flow_loop_at(function, pc);
 }
 
 // The invariant of a loop that never goes round is an assertion.
 static void step_jump(Region *region, SepState state, const Instruction *jump) {
   const AcslPoint *point = annotation_point(region->activation->function, jump);
-  if (point && point->clauses.count && !loop_at(region->activation->function, state.pc)) {
+  if (point && point->clauses.count && !loop_at(region, state.pc)) {
     step_assertion(region, state, jump, point);
     return;
   }
@@ -316,12 +316,13 @@ static void advance(Region *region, SepState state) {
   if (!budget_spend(&executor->steps, 1))
     sep_fail(executor->prover, (SepFailure){PROPERTY_CONTRACTS, executor->root->function->position,
                                             .message = "the function has too many paths"});
-  if (state.has_returned || (region->loop && !flow_is_in_loop(function, region->loop, state.pc))) {
+  if (state.has_returned ||
+      (region->loop && !flow_is_in_loop(executor->program, function, region->loop, state.pc))) {
     vec_push(arena, &region->exits, state);
   } else if (region->loop && state.pc == region->loop->head) {
     vec_push(arena, &region->rounds, state);
-  } else if (loop_at(function, state.pc)) {
-    SepStates exits = loop_run(executor, region->activation, loop_at(function, state.pc), state);
+  } else if (loop_at(region, state.pc)) {
+    SepStates exits = loop_run(executor, region->activation, loop_at(region, state.pc), state);
     vec_each (exit, &exits) vec_push(arena, &region->pending, *exit);
   } else {
     step(region, state);

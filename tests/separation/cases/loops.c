@@ -97,3 +97,26 @@ struct node *needs_an_invariant(struct node *x) {
   for (struct node *p = head; p; p = p->next) p->key = x != NULL, x = p;
   return head;
 }
+
+/*@ requires list(x, s);
+    ensures list(x, s); */
+// proved
+void ends_with_an_inner_loop(struct node *x, int a, int b) {
+  while (a > 0) {
+    a--;
+    while (b > 0) b--;
+  }
+}
+
+/*@ requires list(x, s);
+    ensures list(x, s) && \result == 0; */
+// unknown contracts
+int inner_loop_changes_the_result(struct node *x, int a, int b) {
+  int result = 0;
+  while (a > 0) {
+    a--;
+    while (b > 100000)
+      if (--b == 123456789) result = 1;
+  }
+  return result;
+}
