@@ -23,6 +23,7 @@ typedef struct {
   bool is_silent;           // a fault that compiled code survives, with its sanitizers too
   int lost_input;           // one more than the place of a leaked block among the input's, or 0
   bool returned;            // the function itself returned, with `result` if that is a number
+  bool returned_address;    // the result points into a block
   Num result;
 } Run;
 

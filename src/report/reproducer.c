@@ -211,7 +211,7 @@ Reproducer reproducer_make(Arena *arena, const Program *program, const Judgement
   g_string_append_printf(prologue, BASICS, writer.property == PROPERTY_LEAKS);
   if (writer.property == PROPERTY_LEAKS) g_string_append(prologue, LEAK_CHECK);
   reproducer_write_choices(&writer, rehearsal.choices.items, rehearsal.choices.count);
-  reproducer_write_call(&writer, rehearsal.lost_input);
+  reproducer_write_call(&writer, rehearsal.lost_input, rehearsal.drops_result);
   if (program->theory) reproducer_write_outcome(&writer, finding);
 
   g_autoptr(GString) out = g_string_new(NULL);

@@ -164,7 +164,7 @@ static const char *argument_text(Writer *writer, int index) {
                       type.bits > 32 ? "ULL" : "");
 }
 
-void reproducer_write_call(Writer *writer, int lost_input) {
+void reproducer_write_call(Writer *writer, int lost_input, bool drops_result) {
   const Input *input = writer->input;
   const Function *function = input->function;
   g_string_append_printf(writer->prologue, MEMORY, input->blocks.count + 1);
@@ -181,7 +181,7 @@ void reproducer_write_call(Writer *writer, int lost_input) {
   g_autoptr(GString) arguments = g_string_new(NULL);
   for (int i = returns_object; i < function->parameter_count; i++)
     g_string_append_printf(arguments, "%s%s", arguments->len ? ", " : "", argument_text(writer, i));
-  if (input->is_whole_program || !(function->result || returns_object))
+  if (input->is_whole_program || !(returns_object || (function->result && !drops_result)))
     g_string_append_printf(writer->body, "  %s(%s);\n", function->name, arguments->str);
   else
     g_string_append_printf(writer->body,

@@ -45,8 +45,8 @@ const char *writer_type(Scalar type);
 // An expression for where a block of the input is; NULL if C cannot name it.
 const char *writer_block_address(Writer *writer, int index);
 
-// Builds the input's memory and calls the function. `lost_input` is as in Run.
-void reproducer_write_call(Writer *writer, int lost_input);
+// Builds the input's memory and calls the function. The other arguments are as in Rehearsal.
+void reproducer_write_call(Writer *writer, int lost_input, bool drops_result);
 
 // Whether a clause of the function's contract starts there.
 bool reproducer_is_at_clause(const Function *function, Position position);
@@ -67,6 +67,7 @@ typedef struct {
   bool ends_in_other_fault;     // a leak is followed by a fault that was not checked
   bool is_silent;               // as in Run
   int lost_input;               // likewise
+  bool drops_result;            // a missing `return` may leave the leaked address in the result
 } Rehearsal;
 
 // Learns from the interpreter how the counterexample uses its choices.

@@ -140,6 +140,8 @@ Rehearsal reproducer_rehearse(const Writer *writer) {
   Sites sites = find_sites(writer);
   Run run = replay(writer, writer->program, writer->input, 1U << writer->property);
   Rehearsal rehearsal = {.is_silent = run.is_silent, .lost_input = run.lost_input};
+  rehearsal.drops_result =
+      writer->property == PROPERTY_LEAKS && run.returned && !run.returned_address;
   // A copy fixes uninitialised bytes at 0, so no choice can vary them.
   rehearsal.needs_others =
       replay(writer, writer->program, writer->input, 1U << PROPERTY_INITIALIZATION).end ==

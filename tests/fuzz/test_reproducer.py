@@ -136,9 +136,10 @@ class Properties(ReproducerTest):
     def test_leaks(self) -> None:
         code = """
         int *half(void) { int *p = malloc(4), *q = malloc(4); return p; }
+        int *no_return(void) { int *p = malloc(4); }
         int main(void) { for (int i = 0; i < 9; i++) malloc(4); abort(); }
         """
-        self.assert_code_fails(["leaks"] * 2, code)
+        self.assert_code_fails(["leaks"] * 3, code)
 
     def test_termination(self) -> None:
         code = """

@@ -114,6 +114,7 @@ static void return_from_entry(Machine *machine, Value result) {
   const Function *at_exit = machine->program->at_exit;
   if (!machine->run.returned) {
     machine->run.returned = true;
+    machine->run.returned_address = result.block;
     machine->run.result = result.block ? num(0) : result.number;
     if (!machine->input->is_whole_program && result.block) {
       vec_push(machine->arena, &machine->memory.permanent, result.block);
