@@ -143,10 +143,19 @@ class Fuzzer:
         else:
             print(file.read_text())
 
+    def reads_dead_local(self, batch: Batch, index: int) -> bool:
+        """Whether an unchecked memory fault comes first. ASan misses it if the slot is reused."""
+        if batch.kind != "heap" or "memory" in batch.properties:
+            return False
+        command = [str(self.surefoot), "check", "--property=memory", str(batch.files[index])]
+        return b"went out of scope" in subprocess.run(command, capture_output=True).stdout
+
     def compare(self, batch: Batch, index: int, tool: str, answer: str) -> None:
         truth, verdict = batch.truth(index), answer.split(":")[0]
         if TIMED_OUT in answer:
             verdict = "timed out"
+        if (truth, verdict) == ("faulty", "proved") and self.reads_dead_local(batch, index):
+            truth = "dead local"
         self.counts[batch.kind, tool, truth, verdict] += 1
         is_wrong = (truth, verdict) in [("faulty", "proved"), ("safe", "refuted")]
         if is_wrong or verdict in ("contradicted", "failed"):
