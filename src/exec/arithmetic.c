@@ -13,6 +13,7 @@
 enum { LARGEST_USEFUL_BOUND = 1 << 16, SPARE_COEFFICIENT_BITS = 9 };
 
 static const char *const OVERFLOW = "this signed operation may overflow";
+static const char *const ZERO_DIVISOR = "the divisor may be zero";
 
 static void learn(const Transfer *t, Term fact) {
   if (fact != TERM_TRUE) vec_push(t->arena, &t->heap->facts, fact);
@@ -215,8 +216,13 @@ static Term divide_magnitudes(const Transfer *t, Term a, Term b, bool wants_rema
 static Term divide(const Transfer *t, Term a, Term b) {
   const Instruction *instruction = t->instruction;
   bool wants_remainder = instruction->opcode == IR_REMAINDER;
-  if (!require(t, term_ne(b, TERM_ZERO), "the divisor may be zero")) return TERM_NONE;
+  if (!require(t, term_ne(b, TERM_ZERO), ZERO_DIVISOR)) return TERM_NONE;
   b = as_constant(t, b);
+  // Rounded bounds may show a contradiction that assuming the disequality did not.
+  if (b == TERM_ZERO) {
+    transfer_fault(t, PROPERTY_ARITHMETIC, ZERO_DIVISOR);
+    return TERM_NONE;
+  }
   int a_sign = sign_of(t, a), b_sign = sign_of(t, b);
   if (instruction->type.kind == SCALAR_SIGNED && !instruction->wraps && a_sign <= 0 &&
       b_sign <= 0) {
